@@ -1,0 +1,88 @@
+"""Delimited text to a grid."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import charset_normalizer
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import InputError
+from .grid import Grid
+from .limits import check_size
+from .reading import SEPARATORS, Options
+
+# Among all encodings, a short file is often taken for an exotic one.
+ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
+BATCH_CHARACTERS = 4_000_000
+SAMPLE_CHARACTERS = 100_000
+
+
+def text_grid(content: bytes, options: Options) -> Grid:
+    encodings = [options.encoding] if options.encoding else ENCODINGS
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=encodings).best()
+    if decoded is None:
+        raise InputError(
+            f"The file is not text in {' or '.join(encodings)}. Save it as UTF-8 CSV, or name "
+            "its encoding."
+        )
+    text = str(decoded)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    check_size("rows", text.count("\n"))
+    lines = [line.strip(" ") for line in text[:SAMPLE_CHARACTERS].split("\n") if line.strip()][:300]
+    if lines and all(re.fullmatch(r"[\[{(][^\[\]{}()]*[\]})],?", line) for line in lines):
+        text = re.sub(r"(?m)^ *[\[{(]|[\]})],? *$|'", "", text)  # rows written as {a, b} or (0, 1)
+    chosen = options.separator or _separator(lines)
+    separator = SEPARATORS.get(chosen, chosen)
+    batches = _quoted_rows(text, separator) if '"' in text else _plain_rows(text, separator)
+    return Grid.from_rows(batches).noting(f"Text in {decoded.encoding}; separator: {chosen}.")
+
+
+def _separator(lines: list[str]) -> str:
+    """One that gives most lines the same width; failing that, the one on most lines."""
+    lines = [re.sub(r'"[^"]*"', "", line) for line in lines if not line.startswith(("# ", "```"))]
+    best, best_score = "space", (False, 0.0)
+    for name, mark in SEPARATORS.items():
+        counts = [line.count(mark) for line in lines]
+        used = [count for count in counts if count]
+        only_in_title = not any(counts[2:]) and len(used) * 3 < len(lines)
+        if name == "space" or not used or only_in_title:
+            continue
+        regular = Counter(used).most_common(1)[0][1] / len(lines)
+        score = (regular >= 0.8, regular if regular >= 0.8 else len(used) / len(lines))
+        if score > best_score:
+            best, best_score = name, score
+    return best
+
+
+def _plain_rows(text: str, separator: str) -> Iterator[pa.Array]:
+    start, stop = 0, len(text) - text.endswith("\n")
+    while text and start <= stop:
+        end = text.find("\n", start + BATCH_CHARACTERS, stop)
+        end = stop if end < 0 else end
+        lines = pc.split_pattern(pa.array([text[start:end]]), "\n").flatten()
+        if separator != " ":
+            yield pc.split_pattern(lines, separator)
+        elif text.isascii():
+            yield pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
+        else:
+            yield pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
+        start = end + 1
+
+
+def _quoted_rows(text: str, separator: str) -> Iterator[pa.Array]:
+    """Arrow's CSV reader wants rows of one length, which baskets lack."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        while rows := [row or [""] for row in islice(reader, 5_000)]:
+            yield pa.array(rows, pa.list_(pa.string()))
+    except csv.Error as error:
+        raise InputError(
+            f"The quotation marks do not pair up at or before line {reader.line_num:,} ({error}). "
+            "Close or remove the stray one, or choose another separator."
+        ) from None

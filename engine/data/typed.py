@@ -1,0 +1,128 @@
+"""Formats that carry their own types (Parquet, NumPy, MATLAB, data frames) to a grid."""
+
+import io
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ..arrays import offsets_of
+from ..errors import InputError
+from .grid import Grid, shared_codes
+from .limits import check_size
+from .reading import Options
+from .words import Words
+from .workbook import candidates
+
+LIST_MARK = "\x1f"  # joins the members of a real list, which may themselves hold commas
+MATLAB_NUMBERS = ("double", "single", "logical", "sparse", "int", "uint")
+
+
+def parquet_grid(content: bytes, options: Options) -> Grid:
+    import pyarrow.parquet as pq
+
+    file = pq.ParquetFile(io.BytesIO(content))
+    metadata = file.metadata
+    check_size("rows", metadata.num_rows)
+    groups = [metadata.row_group(g) for g in range(metadata.num_row_groups)]
+    check_size("cells", sum(g.column(c).num_values for g in groups for c in range(g.num_columns)))
+    check_size("bytes", sum(group.total_byte_size for group in groups))
+    # Text stays coded: written out, one long repeated value could be any size.
+    table = pq.read_table(io.BytesIO(content), read_dictionary=file.schema_arrow.names)
+    return _columns_grid(table.column_names, table.columns)
+
+
+def frame_grid(frame: pd.DataFrame) -> Grid:
+    columns = []
+    for _, column in frame.items():
+        if column.dtype == object and not column.map(pd.api.types.is_list_like).any():
+            column = column.astype("str")
+        columns.append(pa.chunked_array(pa.array(column, from_pandas=True)))
+    return _columns_grid([str(name) for name in frame.columns], columns)
+
+
+def _columns_grid(names: list[str], columns: list[pa.ChunkedArray]) -> Grid:
+    encoded = [_encoded(pa.array(names, pa.string()))]
+    encoded += [_encoded(column.combine_chunks()) for column in columns]
+    words, (header, *body) = shared_codes(encoded)
+    cells = np.vstack([header, np.array(body, header.dtype).T]) if body else header
+    return Grid.from_matrix(cells, words, header=True)
+
+
+def _encoded(column: pa.Array) -> pa.DictionaryArray:
+    if hasattr(column, "value_lengths"):
+        joined = pc.binary_join(column.cast(pa.list_(pa.string())), LIST_MARK)
+        column = pc.binary_join_element_wise(joined, "", LIST_MARK)
+    if not pa.types.is_dictionary(column.type):
+        column = column.dictionary_encode()
+    texts = pa.concat_arrays([column.dictionary.cast(pa.string()), pa.array([""])])
+    indices = column.indices.cast(pa.int32()).fill_null(len(texts) - 1)
+    return pa.DictionaryArray.from_arrays(indices, texts)
+
+
+def npy_grid(content: bytes, options: Options) -> Grid:
+    return array_grid(np.lib.format.read_array(io.BytesIO(content), allow_pickle=False), options)
+
+
+def mat_grid(content: bytes, options: Options) -> Grid:
+    """The named variable, or else the largest numeric one."""
+    import scipy.io
+
+    if content.startswith(b"MATLAB 7.3"):
+        raise InputError("This is a MATLAB 7.3 file. Save it again with save(..., '-v7').")
+    found = [v for v in scipy.io.whosmat(io.BytesIO(content)) if v[2].startswith(MATLAB_NUMBERS)]
+    sizes = {name: math.prod(shape) for name, shape, _ in found}
+    name = max(candidates(list(sizes), options.sheet, "numeric variable"), key=sizes.__getitem__)
+    if not any(v[0] == name and v[2] == "sparse" for v in found):
+        check_size("cells", sizes[name])
+    array = scipy.io.loadmat(io.BytesIO(content), variable_names=[name], spmatrix=False)[name]
+    grid = array_grid(array, options)
+    return replace(grid, sheets=tuple(sizes)).noting(f"Variable: {name}.")
+
+
+def array_grid(array: NDArray[Any] | sparse.sparray, options: Options) -> Grid:
+    """One axis holds the items; the others, flattened, are the rows."""
+    if array.ndim < 2:
+        array = array.reshape(-1, 1)
+    shape, axis = array.shape, options.item_axis
+    if axis is None:
+        recording = len(shape) > 2 or (shape[1] >= 10 * shape[0] and not sparse.issparse(array))
+        axis = int(np.argmin(shape)) if recording else 1
+    if axis not in range(len(shape)):
+        raise InputError(f"item_axis is {axis}. This array has axes 0 to {len(shape) - 1}.")
+    check_size("items", shape[axis])
+    check_size("rows", math.prod(shape) // max(shape[axis], 1))
+    note = f"An array of {' × '.join(map(str, shape))}; its {shape[axis]:,} items lie on axis {axis}."
+    if isinstance(array, np.ndarray):
+        check_size("cells", array.size)
+        return _dense_grid(np.moveaxis(array, axis, -1)).noting(note)
+    return _sparse_grid(sparse.csr_array(array if axis else array.T)).noting(note)
+
+
+def _dense_grid(array: NDArray[Any]) -> Grid:
+    if array.dtype.kind not in "biufUS" or not array.size:
+        raise InputError(f"The array is empty or of type {array.dtype}. Give numbers or text.")
+    cells = array.reshape(-1, array.shape[-1])
+    if cells.dtype.kind in "biu" and cells.min() >= 0 and cells.max() < 127:  # its own coding
+        words, _ = Words.clean(pa.array(map(str, range(127)), pa.large_string()))
+        return Grid.from_matrix(cells.astype(np.int8) + 1, words, header=False)
+    native = cells.astype(np.float64 if cells.dtype.kind == "f" else cells.dtype.newbyteorder("="))
+    words, (codes,) = shared_codes([pa.array(native.ravel()).dictionary_encode()])
+    return Grid.from_matrix(codes.reshape(cells.shape), words, header=False)
+
+
+def _sparse_grid(matrix: sparse.csr_array) -> Grid:
+    """A 0/1 matrix as baskets of column numbers, each led by a blank so that none is empty."""
+    if not (matrix.data == 1).all():
+        check_size("cells", math.prod(matrix.shape))
+        return _dense_grid(matrix.toarray())
+    numbers = pa.array(np.arange(1, matrix.shape[1] + 1)).cast(pa.large_string())
+    codes = np.insert(matrix.indices + 1, matrix.indptr[:-1], 0)
+    offsets = offsets_of(np.diff(matrix.indptr) + 1)
+    return Grid(offsets, codes, Words.clean(numbers)[0], header=False, baskets=True)

@@ -1,0 +1,122 @@
+"""The distinct cell texts of a file, and what each means. Each is examined once."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..arrays import Flags, Floats, Integers
+
+BLANK = 0
+YES = ("true", "yes", "y", "t", "はい", "あり", "有")
+NO = ("false", "no", "n", "f", "いいえ", "なし", "無")
+TICKS = ("x", "✓", "✔", "○", "◯", "●", "1", "1.0", *YES)
+MISSING = ("", "?", "na", "n/a", "nan", "null", "<na>", "-", ".")
+SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+
+
+class Words:
+    """Texts by code. Code 0 is the blank."""
+
+    def __init__(self, texts: pa.Array) -> None:
+        self.texts = texts
+
+    @classmethod
+    def clean(cls, raw: pa.Array) -> tuple["Words", Integers]:
+        """Merge texts that differ only in outer spaces or Unicode form. Also returns new codes."""
+        texts = pa.concat_arrays([pa.array([""], pa.large_string()), raw.fill_null("")])
+        unusual = pc.invert(pc.string_is_ascii(texts))
+        normal = [unicodedata.normalize("NFKC", text) for text in texts.filter(unusual).to_pylist()]
+        if normal:
+            texts = pc.replace_with_mask(texts, unusual, pa.array(normal, pa.large_string()))
+        encoded = pc.utf8_trim(texts, " \t\r\n\0\x1a\ufeff\u200b").dictionary_encode()
+        codes = encoded.indices.to_numpy()[1:]
+        return cls(encoded.dictionary), codes.astype(np.min_scalar_type(-len(encoded.dictionary)))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, code: int) -> str:
+        return str(self.texts[int(code)].as_py())
+
+    def take(self, codes: Integers | Sequence[int]) -> list[str]:
+        texts: list[str] = self.texts.take(np.asarray(codes, np.int64)).to_pylist()
+        return texts
+
+    def among(self, lowercase: Sequence[str]) -> Flags:
+        return _flags(pc.is_in(self._lower, pa.array(lowercase, pa.large_string())))
+
+    def matching(self, pattern: str) -> Flags:
+        return _flags(pc.match_substring_regex(self.texts, pattern))
+
+    @cached_property
+    def _lower(self) -> pa.Array:
+        return pc.utf8_lower(self.texts)
+
+    @cached_property
+    def missing(self) -> Flags:
+        return self.among(MISSING + SHEET_ERRORS)
+
+    @cached_property
+    def ticks(self) -> Flags:
+        return self.among(TICKS)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """NaN for a word that is not a finite number."""
+        numeric = self.matching(NUMBER)
+        values = np.full(len(self), np.nan)
+        values[numeric] = self.texts.filter(numeric).cast(pa.float64()).to_numpy()
+        return np.where(np.isfinite(values), values, np.nan)
+
+    @cached_property
+    def truths(self) -> Floats:
+        """1 for yes, true and 1; 0 for no, false and 0; NaN for the rest."""
+        yes, no = self.among(YES) | (self.numbers == 1), self.among(NO) | (self.numbers == 0)
+        return np.where(yes, 1.0, np.where(no, 0.0, np.nan))
+
+    @cached_property
+    def prose(self) -> Flags:
+        """Neither a number, nor a truth value, nor missing."""
+        return np.isnan(self.numbers) & np.isnan(self.truths) & ~self.missing
+
+
+def _flags(array: pa.Array) -> Flags:
+    flags: Flags = array.to_numpy(zero_copy_only=False)
+    return flags
+
+
+def merge_spellings(
+    texts: list[str], uses: Integers, match_case: bool
+) -> tuple[list[str], Integers, list[str]]:
+    """Names in natural order, each text's place among them, and a note if any were merged.
+
+    milk, Milk and MILK take their commonest spelling, and 7.0 is 7. Short and mixed-case words
+    keep their case, because genotypes such as AA, Aa and aa differ by nothing else.
+    """
+    spelling: dict[str, str] = {}
+    names = [""] * len(texts)
+    merged: list[str] = []
+    for at in np.argsort(-uses, kind="stable").tolist():
+        text = texts[at]
+        if text.endswith(".0") and text[:-2].isdigit():
+            text = text[:-2]
+        plain = text in (text.lower(), text.upper(), text.title(), text.capitalize())
+        key = text.lower() if plain and len(text) > 2 and not match_case else text
+        names[at] = spelling.setdefault(key, text)
+        if names[at] != text:
+            merged.append(f"{text} as {names[at]}")
+    ordered = sorted(spelling.values(), key=_natural)
+    place = {name: at for at, name in enumerate(ordered)}
+    notes = [f"Letter case is ignored (match_case keeps it): {merged[0]}."] if merged else []
+    return ordered, np.array([place[name] for name in names], np.int32), notes
+
+
+def _natural(text: str) -> tuple[str, str]:
+    """Sorts n2 before n10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.lower()), text

@@ -1,0 +1,1 @@
+"""Information geometry on a poset: coordinates, mixing, decomposition and tests."""

@@ -1,0 +1,1 @@
+"""Finite posets: ζ, μ, covers, containment of patterns, and layout."""
