@@ -25,9 +25,9 @@ _registering = threading.Lock()
 
 
 @contextmanager
-def always_compiled() -> Iterator[None]:
+def always_compiled(when: bool = True) -> Iterator[None]:
     """Compile every kernel that is called inside, however small its input."""
-    token = _always.set(True)
+    token = _always.set(when or _always.get())
     try:
         yield
     finally:
@@ -47,7 +47,9 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     with _registering:
         while _unregistered:
             register_jitable(error_model="numpy")(_unregistered.pop())
-    return cast(Callable[..., Any], numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+    return cast(
+        Callable[..., Any], numba.njit(nogil=True, cache=True, error_model="numpy")(function)
+    )
 
 
 def kernel(function: Function) -> Function:

@@ -39,24 +39,32 @@ def basket_records(grid: Grid, outline: Outline, options: Options) -> tuple[Reco
         codes[grid.offsets[filled[grid.lengths[filled] > j]] + j] = BLANK
     items, values, more = _sets(grid.offsets, codes, grid.words, options)
     values = values if len(rows) == len(grid) else values[rows]
-    return Records(items, values, counts), Reading("baskets", tuple(ids), count, "", (*notes, *more))
+    return Records(items, values, counts), Reading(
+        "baskets", tuple(ids), count, "", (*notes, *more)
+    )
 
 
 def list_records(table: Table, reading: Reading, options: Options) -> tuple[Records, list[str]]:
     column = table.columns[reading.item_column]
     texts = column.words.take(column.distinct)
-    mark = list_mark(column) or next((m for m in ",;|" if any(m in text for text in texts)), LIST_MARK)
+    mark = list_mark(column) or next(
+        (m for m in ",;|" if any(m in text for text in texts)), LIST_MARK
+    )
     # A blank list is an empty basket; any other missing word is an unknown one.
     unknown = column.missing & (column.distinct != BLANK)
     lists = [split_list(text, mark) if text else [] for text in texts]
-    lists = [[""] if skip else members or [""] for members, skip in zip(lists, unknown, strict=True)]
+    lists = [
+        [""] if skip else members or [""] for members, skip in zip(lists, unknown, strict=True)
+    ]
     cells = Grid.from_rows([pa.array(lists, pa.list_(pa.string()))])
     items, values, notes = _sets(cells.offsets, cells.codes, cells.words, options)
     counts = np.ones(table.n_rows, np.int64)
     if reading.count_column:
         counts = table.columns[reading.count_column].as_counts()
     if unknown.any():
-        notes.append(f"Left out {counted(int(counts[unknown[column.codes]].sum()), 'row')} whose list is missing.")
+        notes.append(
+            f"Left out {counted(int(counts[unknown[column.codes]].sum()), 'row')} whose list is missing."
+        )
     records = Records(items, values[column.codes], counts * ~unknown[column.codes])
     return records, notes + _unused(table, reading)
 
@@ -67,13 +75,19 @@ def long_records(table: Table, reading: Reading, options: Options) -> tuple[Reco
     for name in reading.id_columns:
         ids = table.columns[name]
         if BLANK in ids.distinct:
-            raise ids.refuse(ids.distinct == BLANK, ", so its item is in no basket. Fill in the id.")
+            raise ids.refuse(
+                ids.distinct == BLANK, ", so its item is in no basket. Fill in the id."
+            )
         basket = pd.factorize(basket * len(ids.distinct) + ids.codes)[0]
     column = table.columns[reading.item_column]
     cells = np.where(column.missing, BLANK, column.distinct)[column.codes]
     offsets = offsets_of(np.bincount(basket))
-    items, values, notes = _sets(offsets, cells[np.argsort(basket, kind="stable")], column.words, options)
-    return Records(items, values, np.ones(len(offsets) - 1, np.int64)), notes + _unused(table, reading)
+    items, values, notes = _sets(
+        offsets, cells[np.argsort(basket, kind="stable")], column.words, options
+    )
+    return Records(items, values, np.ones(len(offsets) - 1, np.int64)), notes + _unused(
+        table, reading
+    )
 
 
 def _unused(table: Table, reading: Reading) -> list[str]:
@@ -95,7 +109,9 @@ def _sets(
     names, place, notes = merge_spellings(words.take(named), uses[named], options.match_case)
     fillers = words.take(np.flatnonzero((uses > 0) & padding))
     if any(fillers):
-        notes.append(f"Read as padding, not as items: {listed([text for text in fillers if text])}.")
+        notes.append(
+            f"Read as padding, not as items: {listed([text for text in fillers if text])}."
+        )
     item = np.zeros(len(words), np.int32)
     item[named] = place
     present = (~padding).take(codes)
@@ -116,7 +132,9 @@ def _basket_rows(grid: Grid, first_row: int, rule: str | None) -> tuple[Integers
         return rows, []
     if (rule or _blank_rule(filled)) == "empty":
         return rows, [f"{counted(n_blank, 'blank line')}: read as empty baskets (blank_lines)."]
-    return rows[filled], [f"{counted(n_blank, 'blank line')}: skipped, not empty baskets (blank_lines)."]
+    return rows[filled], [
+        f"{counted(n_blank, 'blank line')}: skipped, not empty baskets (blank_lines)."
+    ]
 
 
 def _blank_rule(filled: Flags) -> str:
@@ -127,7 +145,9 @@ def _blank_rule(filled: Flags) -> str:
     return "skip" if double_spaced or stray or not n_gaps else "empty"
 
 
-def _other_columns(grid: Grid, outline: Outline, rows: Integers, options: Options) -> tuple[list[str], str]:
+def _other_columns(
+    grid: Grid, outline: Outline, rows: Integers, options: Options
+) -> tuple[list[str], str]:
     """The id columns and the count column among a basket's cells."""
     named = outline.names if outline.header_row is not None else ()
     count = options.count_column

@@ -93,7 +93,8 @@ class Column:
         bad = ~((numbers >= 0) & (numbers % 1 == 0))
         if bad.any():
             raise self.refuse(
-                bad, ", but a count is a whole number, 0 or more. Correct it, or choose no count column."
+                bad,
+                ", but a count is a whole number, 0 or more. Correct it, or choose no count column.",
             )
         texts = self.words.take(self.distinct)
         pointed = np.array([re.fullmatch(r"[1-9]\d{0,2}\.000", text) is not None for text in texts])

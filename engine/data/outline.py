@@ -59,7 +59,11 @@ def outline(grid: Grid, options: Options) -> Outline:
     sample = _sample(grid, given or 0)
     recognise_titles = given is None and grid.header is None
     preamble = 0
-    while recognise_titles and preamble + 1 < len(sample.rows) and PREAMBLE.match(sample.text(preamble)):
+    while (
+        recognise_titles
+        and preamble + 1 < len(sample.rows)
+        and PREAMBLE.match(sample.text(preamble))
+    ):
         preamble += 1
     rest = sample.after(preamble)
     strangers = _leading_strangers(rest) if grid.header is None else int(grid.header)
@@ -70,7 +74,9 @@ def outline(grid: Grid, options: Options) -> Outline:
         baskets = grid.baskets
     else:
         baskets = _are_baskets(rest, strangers)
-    titles = (_basket_titles if baskets else _table_titles)(rest, strangers) if recognise_titles else 0
+    titles = (
+        (_basket_titles if baskets else _table_titles)(rest, strangers) if recognise_titles else 0
+    )
     rest = rest.after(titles)
     header = options.header if options.header is not None else grid.header
     if header is None:
@@ -91,12 +97,16 @@ def outline(grid: Grid, options: Options) -> Outline:
 def _sample(grid: Grid, start: int) -> _Sample:
     at = start + np.flatnonzero(grid.filled[start:])
     if not len(at):
-        raise InputError("There is no data" + (" after the skipped rows." if start else " in the file."))
+        raise InputError(
+            "There is no data" + (" after the skipped rows." if start else " in the file.")
+        )
     size = int(np.clip(SAMPLE_CELLS * len(grid) // len(grid.codes), 12, SAMPLE_ROWS))
     if len(at) > size:
         head = min(2 * MAX_TITLE_ROWS, size // 2)
-        at = np.concatenate([at[:head], at[np.linspace(head, len(at) - 1, size - head).astype(int)]])
-    rows = [grid.row(r) for r in at]
+        at = np.concatenate(
+            [at[:head], at[np.linspace(head, len(at) - 1, size - head).astype(int)]]
+        )
+    rows = [grid.row(r) for r in at.tolist()]
     return _Sample(grid, at.tolist(), [row[: row.nonzero()[0][-1] + 1].tolist() for row in rows])
 
 
@@ -222,7 +232,9 @@ def _heads_table(sample: _Sample) -> bool:
             numeric = not np.isnan(words.numbers[below]).any()
             votes += 1.5 if numeric else 1 if words.prose[code] or not binary else -1
         else:
-            odd = (binary and words.numbers[code] > 1 and len(below) > 10) or words.prose[below].all()
+            odd = (binary and words.numbers[code] > 1 and len(below) > 10) or words.prose[
+                below
+            ].all()
             votes += 1 if odd else -1
     return votes > 0 or (all_binary and _numbers_columns(first, words))
 

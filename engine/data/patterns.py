@@ -67,7 +67,9 @@ class Patterns:
         return _project(replace(records, values=values, counts=counts), reading, None)
 
     def __repr__(self) -> str:
-        return f"Patterns({self.n_rows:,} rows, {self.n_items:,} items, {self.n_distinct:,} distinct)"
+        return (
+            f"Patterns({self.n_rows:,} rows, {self.n_items:,} items, {self.n_distinct:,} distinct)"
+        )
 
     @cached_property
     def n_rows(self) -> int:
@@ -101,7 +103,9 @@ class Patterns:
         present = sparse.csr_array((values.data > 0, values.indices, values.indptr), values.shape)
         names = [item.name for item in self.records.items]
         totals = pd.Series((self.records.counts @ present)[: len(names)], names)
-        return totals[[item.name for item in self.items]].sort_values(ascending=False, kind="stable")
+        return totals[[item.name for item in self.items]].sort_values(
+            ascending=False, kind="stable"
+        )
 
     @cached_property
     def ceiling(self) -> Integers:
@@ -131,7 +135,9 @@ class Patterns:
         lines = self.reading.describe()
         if self.n_incomplete:
             gaps = [name for name in self.records.incomplete if name in set(self.variables)]
-            lines.append(f"Left out {counted(self.n_incomplete, 'row')} with a missing value in {listed(gaps)}.")
+            lines.append(
+                f"Left out {counted(self.n_incomplete, 'row')} with a missing value in {listed(gaps)}."
+            )
         sizes = f"{counted(self.n_rows, 'row')}, {counted(self.n_items, 'item')}"
         return [*lines, f"{sizes}, {self.n_distinct:,} distinct, {self.n_empty:,} empty."]
 
@@ -148,11 +154,25 @@ class Patterns:
         items = self.records.items
         unknown = wanted - {item.name for item in items} - {item.variable for item in items}
         if unknown or not wanted:
-            cause = f"There is no column or item {min(unknown)!r}" if unknown else "Nothing is chosen"
+            cause = (
+                f"There is no column or item {min(unknown)!r}" if unknown else "Nothing is chosen"
+            )
             known = list(dict.fromkeys(item.variable for item in items))
             raise InputError(f"{cause}. Choose from: {listed(known, 12)}.")
-        chosen = [i for i, item in enumerate(items) if item.name in wanted or item.variable in wanted]
+        chosen = [
+            i for i, item in enumerate(items) if item.name in wanted or item.variable in wanted
+        ]
         return _project(self.records, self.reading, chosen)
+
+    def narrowed(self, names: Iterable[object]) -> "Patterns":
+        """Like `select`, but forgetting the other items, so that further choices are quick."""
+        wanted, records = set(names), self.records
+        chosen = [i for i, item in enumerate(records.items) if item.name in wanted]
+        gaps = list(range(len(records.items), records.values.shape[1]))
+        items = tuple(records.items[i] for i in chosen)
+        return Patterns.of(
+            replace(records, items=items, values=records.values[:, chosen + gaps]), self.reading
+        )
 
     def top(self, k: int) -> "Patterns":
         """Only the k most frequent items."""
@@ -192,7 +212,9 @@ def _project(records: Records, reading: Reading, chosen: list[int] | None) -> Pa
         chosen = list(range(len(records.items)))
     items = tuple(records.items[i] for i in chosen)
     variables = {item.variable for item in items}
-    gaps = [len(records.items) + j for j, name in enumerate(records.incomplete) if name in variables]
+    gaps = [
+        len(records.items) + j for j, name in enumerate(records.incomplete) if name in variables
+    ]
     if gaps:
         counts = counts * (np.diff(rows[:, gaps].indptr) == 0)
     return Patterns(items, *tally(rows[:, chosen], counts), records, reading)

@@ -50,7 +50,11 @@ def interpret(grid: Grid, options: Options) -> Patterns:
         notes += (*table.notes, *more)
 
     # A column of occasional remarks would take nearly every row with it.
-    n_missing = np.bincount(records.values.indices, minlength=records.values.shape[1]) if records.incomplete else []
+    n_missing: Any = (
+        np.bincount(records.values.indices, minlength=records.values.shape[1])
+        if records.incomplete
+        else []
+    )
     patchy = [
         name
         for name, n in zip(records.incomplete, n_missing[len(records.items) :], strict=True)

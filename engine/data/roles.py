@@ -63,8 +63,14 @@ def _count_column(table: Table, options: Options, chosen: set[str]) -> str:
     if len(table.columns) < 2:
         return ""
     for column in columns:
-        numeric = np.isfinite(column.numbers).mean() >= 0.5 if COUNT_NAME.fullmatch(column.name) else False
-        if numeric and (SURE_COUNT_NAME.fullmatch(column.name) or (column.whole and not column.binary)):
+        numeric = (
+            np.isfinite(column.numbers).mean() >= 0.5
+            if COUNT_NAME.fullmatch(column.name)
+            else False
+        )
+        if numeric and (
+            SURE_COUNT_NAME.fullmatch(column.name) or (column.whole and not column.binary)
+        ):
             return column.name
     # Under any other name: the only number in a table that lists each combination once.
     free = [c for c in columns if not (ID_NAME.fullmatch(c.name) or c.name in table.unnamed)]
@@ -113,7 +119,11 @@ def list_mark(column: Column) -> str | None:
             if uneven and (digits or len(set(members)) <= len(texts)):
                 return mark
         elif len(set(members)) < len(members) and not column.fits(column.numbers):
-            return mark if len({len(m) for m in lists}) > 1 or ITEM_NAME.fullmatch(column.name) else None
+            return (
+                mark
+                if len({len(m) for m in lists}) > 1 or ITEM_NAME.fullmatch(column.name)
+                else None
+            )
     return None
 
 
@@ -141,16 +151,21 @@ def _long_pair(
     columns = [
         column
         for column in table.columns.values()
-        if column.name != count and not (column.name in ids and len(column.distinct) == table.n_rows)
+        if column.name != count
+        and not (column.name in ids and len(column.distinct) == table.n_rows)
     ]
     forced = options.layout == "long" or item is not None
     if forced and len(columns) < 2:
         columns = list(table.columns.values())
     if len(columns) < 2:
         if forced:
-            raise InputError("Long format needs an id column and an item column. Choose another layout.")
+            raise InputError(
+                "Long format needs an id column and an item column. Choose another layout."
+            )
         return None
-    item = item or next((c.name for c in columns if ITEM_NAME.fullmatch(c.name) and c.name not in ids), None)
+    item = item or next(
+        (c.name for c in columns if ITEM_NAME.fullmatch(c.name) and c.name not in ids), None
+    )
     item = item or next((c.name for c in columns[::-1] if ITEM_NAME.fullmatch(c.name)), None)
     groups = [c.name for c in columns if c.name in ids and c.name != item]
     if options.id_columns is None:

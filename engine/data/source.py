@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,7 @@ class Upload:
     content: bytes = field(repr=False)
 
 
-Source = str | os.PathLike[str] | Upload | pd.DataFrame | NDArray[Any] | sparse.sparray
+Source: TypeAlias = str | os.PathLike[str] | Upload | pd.DataFrame | NDArray[Any] | sparse.sparray
 
 
 def load_grid(source: Source, options: Options) -> Grid:

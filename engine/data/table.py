@@ -30,7 +30,7 @@ def read_table(grid: Grid, outline: Outline) -> Table:
     width = len(outline.names)
     check_size("items", width)
     rows = np.arange(outline.first_row, len(grid))
-    notes = []
+    notes: list[str] = []
     if grid.header is None:
         rows, notes = _without_furniture(grid, outline, rows[grid.filled[rows]])
     if not len(rows):
@@ -71,8 +71,10 @@ def _without_furniture(grid: Grid, outline: Outline, rows: Integers) -> tuple[In
         cells = grid.row(rows[-1])
         used = np.flatnonzero(cells != BLANK)
         text = grid.words[cells[used[0]]]
-        remark = len(used) == 1 and grid.words.prose[cells[used[0]]] and (
-            text.startswith(("```", "# ")) or (" " in text and len(outline.names) > 2)
+        remark = (
+            len(used) == 1
+            and grid.words.prose[cells[used[0]]]
+            and (text.startswith(("```", "# ")) or (" " in text and len(outline.names) > 2))
         )
         is_total = TOTAL.fullmatch(text) is not None
         if not (remark or is_total) or (grid.column(used[0], rows[:-1]) == cells[used[0]]).any():

@@ -98,7 +98,9 @@ def array_grid(array: NDArray[Any] | sparse.sparray, options: Options) -> Grid:
         raise InputError(f"item_axis is {axis}. This array has axes 0 to {len(shape) - 1}.")
     check_size("items", shape[axis])
     check_size("rows", math.prod(shape) // max(shape[axis], 1))
-    note = f"An array of {' × '.join(map(str, shape))}; its {shape[axis]:,} items lie on axis {axis}."
+    note = (
+        f"An array of {' × '.join(map(str, shape))}; its {shape[axis]:,} items lie on axis {axis}."
+    )
     if isinstance(array, np.ndarray):
         check_size("cells", array.size)
         return _dense_grid(np.moveaxis(array, axis, -1)).noting(note)

@@ -32,7 +32,11 @@ class _Coding:
 
 
 def table_records(table: Table, reading: Reading, options: Options) -> tuple[Records, list[str]]:
-    columns = [c for c in table.columns.values() if c.name not in (reading.count_column, *reading.id_columns)]
+    columns = [
+        c
+        for c in table.columns.values()
+        if c.name not in (reading.count_column, *reading.id_columns)
+    ]
     counts = np.ones(table.n_rows, np.int64)
     if reading.count_column:
         counts = table.columns[reading.count_column].as_counts()
@@ -40,7 +44,9 @@ def table_records(table: Table, reading: Reading, options: Options) -> tuple[Rec
     options = replace(
         options,
         categorical=find_names(names, options.categorical),
-        ordered=dict(zip(find_names(names, list(options.ordered)), options.ordered.values(), strict=True)),
+        ordered=dict(
+            zip(find_names(names, list(options.ordered)), options.ordered.values(), strict=True)
+        ),
         bins=dict(zip(find_names(names, list(options.bins)), options.bins.values(), strict=True)),
     )
     notes = []
@@ -54,7 +60,7 @@ def table_records(table: Table, reading: Reading, options: Options) -> tuple[Rec
     for column in columns:
         missing = column.missing
         if column.name in ticked:
-            coding = _single(Item(column.name, column.name), 1.0 * ~missing)
+            coding = _single(Item(column.name, column.name), (~missing).astype(float))
             missing = missing & (column.distinct != BLANK)
         else:
             coding = _code(column, counts, options, all_integers)
@@ -69,10 +75,16 @@ def table_records(table: Table, reading: Reading, options: Options) -> tuple[Rec
         notes += coding.notes
         check_size("items", len(items))
     if not items:
-        raise InputError("No column varies, so there are no items. Check the layout and the header.")
+        raise InputError(
+            "No column varies, so there are no items. Check the layout and the header."
+        )
     if options.missing in ("level", "zero") and any(column.missing.any() for column in columns):
-        notes.append(f"Missing values are read as {'a level' if options.missing == 'level' else 0}.")
-    entries += [(rows, np.ones(len(rows), np.int8), np.array([len(rows)])) for rows in gaps.values()]
+        notes.append(
+            f"Missing values are read as {'a level' if options.missing == 'level' else 0}."
+        )
+    entries += [
+        (rows, np.ones(len(rows), np.int8), np.array([len(rows)])) for rows in gaps.values()
+    ]
     rows, values, lengths = (np.concatenate(parts) for parts in zip(*entries, strict=True))
     shape = (table.n_rows, len(lengths))
     matrix = sparse.csc_array((values, rows, offsets_of(lengths).astype(np.int32)), shape).tocsr()
@@ -85,7 +97,10 @@ def _entries(column: Column, coding: _Coding) -> tuple[Integers, Integers, Integ
     lengths = np.full(len(coding.items), len(rows))
     if len(coding.items) > 1:
         item = coding.item[column.codes[rows]]
-        rows, lengths = rows[np.argsort(item, kind="stable")], np.bincount(item, minlength=len(lengths))
+        rows, lengths = (
+            rows[np.argsort(item, kind="stable")],
+            np.bincount(item, minlength=len(lengths)),
+        )
     narrow = coding.value.astype(np.int8 if coding.value.max() < 128 else np.int32)
     return rows, narrow[column.codes[rows]], lengths
 
@@ -128,7 +143,8 @@ def _refuse_stray_text(column: Column) -> None:
     letter = values.sum() == 1 and np.isnan(column.numbers[values][0])  # F among M, say
     if n_stray <= max(1, 0.02 * n_proper) and n_proper >= 3 and not letter:
         raise column.refuse(
-            stray, " among numbers or yes/no values. Correct it, or read that column as categorical."
+            stray,
+            " among numbers or yes/no values. Correct it, or read that column as categorical.",
         )
 
 
@@ -136,7 +152,9 @@ def _categorical(column: Column, counts: Integers, match_case: bool) -> _Coding:
     known = ~column.missing
     check_size("items", column.n_values)
     uses = np.bincount(column.codes, counts, len(known))[known]
-    levels, place, notes = merge_spellings(column.words.take(column.distinct[known]), uses, match_case)
+    levels, place, notes = merge_spellings(
+        column.words.take(column.distinct[known]), uses, match_case
+    )
     commonest = int(np.argmax(np.bincount(place, uses)))
     level = np.full(len(known), commonest)
     level[known] = place
@@ -148,7 +166,9 @@ def _categorical(column: Column, counts: Integers, match_case: bool) -> _Coding:
 
 def _ordered(column: Column, levels: Sequence[str]) -> _Coding:
     rank = {str(level).lower(): float(value) for value, level in enumerate(levels)}
-    values = np.array([rank.get(text.lower(), np.nan) for text in column.words.take(column.distinct)])
+    values = np.array(
+        [rank.get(text.lower(), np.nan) for text in column.words.take(column.distinct)]
+    )
     values[column.missing] = np.nan
     if not column.fits(values):
         unlisted = np.isnan(values) & ~column.missing
@@ -160,7 +180,9 @@ def _binned(column: Column, counts: Integers, bins: int | Sequence[float]) -> _C
     """A number of bins of about equal counts, or cut points. A bin holds its upper end."""
     numbers, known = column.numbers, ~column.missing
     if not column.fits(numbers):
-        raise column.refuse(np.isnan(numbers) & known, ", and only numbers go into bins. Correct it.")
+        raise column.refuse(
+            np.isnan(numbers) & known, ", and only numbers go into bins. Correct it."
+        )
     if isinstance(bins, int | np.integer):
         if not 2 <= bins <= MAX_BINS:
             raise InputError(f"{column.name} cannot have {bins} bins. Choose 2 to {MAX_BINS}.")
@@ -196,4 +218,7 @@ def _condensed(notes: list[str]) -> list[str]:
     for note in notes:
         opening, _, detail = note.partition(": ")
         groups.setdefault(opening, []).append(detail.removesuffix("."))
-    return [f"{opening}: {listed(details, 8)}." if details[0] else opening for opening, details in groups.items()]
+    return [
+        f"{opening}: {listed(details, 8)}." if details[0] else opening
+        for opening, details in groups.items()
+    ]

@@ -1,5 +1,6 @@
 """Every kept pattern's coordinates, gain and test."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,7 +8,9 @@ import pandas as pd
 from scipy.special import chdtrc, erfc
 
 from ..arrays import Floats
+from ..compiled import SMALL_INPUT, always_compiled
 from ..data.patterns import Patterns
+from ..data.reading import counted
 from ..errors import InputError, require_choice
 from ..order.containment import support
 from ..order.poset import Poset
@@ -70,7 +73,38 @@ class Decomposition:
         tier[0] = 4
         return table.iloc[np.lexsort((-table["gain"].to_numpy(), tier))]
 
-    def expected(self, pattern: str) -> pd.DataFrame:
+    @property
+    def cautions(self) -> list[str]:
+        """What a reader of the table must know before trusting it."""
+        found = []
+        if len(self.poset) == 1:
+            found.append("Only one pattern is left. Lower σ, or choose fewer items.")
+        elif self.share_kept < 0.5:
+            found.append(
+                f"Only {self.share_kept:.1%} of the rows are kept. Lower σ, or choose fewer items."
+            )
+        if not self.kept.counts[0]:
+            missing = int(self.table["theta"].iloc[1:].isna().sum())
+            found.append(f"For {counted(missing, 'pattern')}, θ is {UNIDENTIFIED}.")
+        if self.n_pooled:
+            found.append(
+                f"Pooling {counted(self.n_pooled, 'rare row')} into ⊥ shifts θ, and can show "
+                "interactions where there are none."
+            )
+        return found
+
+    def describe(self) -> list[str]:
+        found = self.interactions
+        strongest = f"; the strongest is {found['pattern'].iloc[0]}" if len(found) else ""
+        return [
+            f"{counted(len(self.poset), 'element')} at a count of {self.min_count:,} or more; "
+            f"{self.share_kept:.1%} of rows kept; N = {self.n:,}.",
+            f"{counted(len(found), 'significant pure interaction')} at the {LEVEL:.0%} level, "
+            f"corrected for {counted(self.n_tests, 'test')}{strongest}.",
+            *self.cautions,
+        ]
+
+    def expected(self, pattern: Hashable) -> pd.DataFrame:
         """Counts beside those expected with θ(pattern) = 0, for the elements where they differ."""
         x = self.poset.position(pattern)
         if np.isnan(self.table["gain"].iloc[x]):
@@ -103,7 +137,14 @@ def decompose(
     require_choice("correction", correction, CORRECTIONS)
     patterns.require_rows()
     min_count = least_count(patterns.n_rows, sigma, min_count)
-    kept = keep_frequent(patterns, min_count, pool=rare == "pool")
+    with always_compiled(when=patterns.rows.nnz > SMALL_INPUT):
+        return _score(
+            keep_frequent(patterns, min_count, rare == "pool"), min_count, rare, df, correction
+        )
+
+
+def _score(kept: Kept, min_count: int, rare: str, df: str, correction: str) -> Decomposition:
+    patterns = kept.patterns
     poset, counts = kept.poset, kept.counts.astype(np.float64)
     n = counts.sum()
 

@@ -44,7 +44,9 @@ def _solve(mu: Floats, weights: Floats, drop: float, log_ratio: Floats) -> float
     sign = 1.0 if drop > 0 else -1.0
     first = -1  # the element that would run out first
     for s in range(len(mu)):
-        if sign * mu[s] > 0 and (first < 0 or weights[s] * abs(mu[first]) < weights[first] * abs(mu[s])):
+        if sign * mu[s] > 0 and (
+            first < 0 or weights[s] * abs(mu[first]) < weights[first] * abs(mu[s])
+        ):
             first = s
     y = divergence = 0.0
     for _ in range(MAX_NEWTON_STEPS):
@@ -78,7 +80,9 @@ def _solve_one(mu: Floats, weights: Floats, drop: float, log_ratio: Floats) -> f
 
 
 @kernel
-def _knock_down_each(start: Integers, rows: Integers, mu: Floats, weights: Floats, theta: Floats) -> Floats:
+def _knock_down_each(
+    start: Integers, rows: Integers, mu: Floats, weights: Floats, theta: Floats
+) -> Floats:
     gains = np.full(len(theta), np.nan)
     log_ratio = np.empty(len(theta))
     for x in range(1, len(theta)):

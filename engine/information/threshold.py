@@ -75,7 +75,9 @@ def threshold_curve(patterns: Patterns) -> pd.DataFrame:
     filled = patterns.counts[np.diff(patterns.rows.indptr) > 0]
     min_count, ties = np.unique(filled, return_counts=True)
     rows = np.cumsum((min_count * ties)[::-1])[::-1] + patterns.n_empty
-    return pd.DataFrame({"min_count": min_count, "patterns": np.cumsum(ties[::-1])[::-1], "rows": rows})
+    return pd.DataFrame(
+        {"min_count": min_count, "patterns": np.cumsum(ties[::-1])[::-1], "rows": rows}
+    )
 
 
 def keep_frequent(patterns: Patterns, min_count: int, pool: bool) -> Kept:

@@ -56,7 +56,10 @@ def _count_extensions(
         last = offsets[x + 1] - 1
         shortest = groups[0]
         for g in groups:
-            if group_start[g + 1] - group_start[g] < group_start[shortest + 1] - group_start[shortest]:
+            if (
+                group_start[g + 1] - group_start[g]
+                < group_start[shortest + 1] - group_start[shortest]
+            ):
                 shortest = g
         candidates = group_items[group_start[shortest] : group_start[shortest + 1]]
         if len(groups) == 1:

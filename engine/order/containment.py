@@ -120,7 +120,9 @@ def _scratch(conditions: Conditions, rows: Rows) -> tuple[Integers, Integers]:
 
 
 @kernel
-def _weigh_above(queries: Queries, conditions: Conditions, rows: Rows, weights: Integers) -> Integers:
+def _weigh_above(
+    queries: Queries, conditions: Conditions, rows: Rows, weights: Integers
+) -> Integers:
     masks, hits = _scratch(conditions, rows)
     block = 64 * len(hits)
     found = np.empty(block, np.int32)

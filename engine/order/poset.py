@@ -95,7 +95,9 @@ class Poset:
 
     def above(self, x: int) -> Integers:
         """The positions s ≥ x."""
-        return np.searchsorted(self.zeta.indptr, np.flatnonzero(self.zeta.indices == x), "right") - 1
+        return (
+            np.searchsorted(self.zeta.indptr, np.flatnonzero(self.zeta.indices == x), "right") - 1
+        )
 
     def down_set(self, label: Hashable) -> list[Hashable]:
         return list(self.labels[self.below(self.position(label))])
@@ -129,7 +131,9 @@ def order_closure(
             raise InputError(f"{pair!r} is not a pair. Give each edge as (lower, upper).")
         graph.add_edge(*pair)
     if len(graph) > MAX_ELEMENTS:
-        raise TooLargeError(f"The poset has {len(graph):,} elements; the limit is {MAX_ELEMENTS:,}.")
+        raise TooLargeError(
+            f"The poset has {len(graph):,} elements; the limit is {MAX_ELEMENTS:,}."
+        )
     mention = {label: rank for rank, label in enumerate(graph)}
     try:
         labels = list(nx.lexicographical_topological_sort(graph, key=mention.get))

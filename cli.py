@@ -1,0 +1,155 @@
+"""The `posetile` command. With no subcommand it opens the app."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from engine import Patterns
+
+ROOT = Path(__file__).resolve().parent
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
+        return open_app(arguments)
+    options = parser().parse_args(arguments)
+    # Import the engine as Streamlit has the app do, so that both share one set of compiled kernels.
+    if str(ROOT) not in sys.path:
+        sys.path.insert(0, str(ROOT))
+    from engine import InputError
+    from engine.data.export import to_csv
+
+    try:
+        table = options.run(options)
+    except InputError as error:
+        say(f"posetile: {error}")
+        return 2
+    try:
+        sys.stdout.buffer.write(to_csv(table))
+        sys.stdout.flush()
+    except BrokenPipeError:  # `| head` has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def open_app(streamlit_options: list[str]) -> int:
+    from streamlit.web.cli import main as streamlit
+
+    streamlit(["run", str(ROOT / "app.py"), *streamlit_options], prog_name="posetile")
+    return 0
+
+
+def say(*lines: str) -> None:
+    print(*lines, sep="\n", file=sys.stderr)
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="posetile",
+        description="With no command, opens the app; options such as --server.port go to Streamlit.",
+        epilog="Commands write CSV to standard output and a summary to standard error.",
+    )
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    command = commands.add_parser("decompose", help="score every frequent pattern of a file")
+    command.set_defaults(run=run_decompose)
+    threshold = command.add_mutually_exclusive_group(required=True)
+    threshold.add_argument("--sigma", type=float, help="keep patterns with this share of rows")
+    threshold.add_argument("--min-count", type=int, help="keep patterns with this many rows")
+    command.add_argument("--rare", default="drop", help="drop, or pool into ⊥ as the paper does")
+    command.add_argument("--df", default="tested", help="tested (1), or paper (|S| − 1)")
+    command.add_argument("--correction", default="border", help="border, or kept (S⁺ alone)")
+    add_pattern_options(command)
+    return top
+
+
+def add_file_options(command: argparse.ArgumentParser) -> Any:
+    command.add_argument(
+        "file", help="CSV, text, xlsx, Parquet, .npy or .mat; - for standard input"
+    )
+    group = command.add_argument_group("reading the file (recognised unless given)")
+    group.add_argument("--sheet", help="a workbook's sheet, or a .mat file's variable")
+    group.add_argument("--separator", help="comma, semicolon, tab, bar, space, or one character")
+    group.add_argument("--encoding")
+    group.add_argument("--skip-rows", type=int, help="title rows above the data")
+    group.add_argument("--header", action=argparse.BooleanOptionalAction)
+    return group
+
+
+def add_pattern_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--columns", nargs="+", metavar="NAME", help="only these columns or items")
+    command.add_argument("--top", type=int, metavar="K", help="only the K most frequent items")
+    group = add_file_options(command)
+    group.add_argument("--layout", help="baskets, list, long or table")
+    group.add_argument("--item-axis", type=int, help="the axis of the items; 0 turns a table")
+    group.add_argument("--id-columns", nargs="*", metavar="NAME", help="no name for none")
+    group.add_argument("--count-column", metavar="NAME", help='"" for none')
+    group.add_argument("--item-column", metavar="NAME", help="for the list and long layouts")
+    group.add_argument("--missing", help="drop the row, or read as a level, or as zero")
+    group.add_argument("--blank-lines", help="empty (baskets) or skip")
+    group.add_argument("--match-case", action="store_true", help="keep milk and Milk apart")
+    group.add_argument("--categorical", nargs="+", metavar="NAME", help="numbers that are codes")
+    group.add_argument("--ordered", nargs="+", type=assignment, metavar="NAME=LOW,MID,HIGH")
+    group.add_argument("--bins", nargs="+", type=binning, metavar="NAME=N|NAME=CUT,CUT")
+
+
+def assignment(text: str) -> tuple[str, list[str]]:
+    name, values = text.rsplit("=", 1)
+    return name, values.split(",")
+
+
+def binning(text: str) -> tuple[str, int | list[float]]:
+    name, values = assignment(text)
+    if len(values) == 1 and values[0].isdigit():
+        return name, int(values[0])
+    return name, [float(value) for value in values if value]
+
+
+def source_of(options: argparse.Namespace) -> Any:
+    from engine import Upload
+
+    return Upload("stdin", sys.stdin.buffer.read()) if options.file == "-" else options.file
+
+
+def reading_options(options: argparse.Namespace) -> dict[str, Any]:
+    from engine.data.reading import Options
+
+    given = {name: getattr(options, name, None) for name in Options.__dataclass_fields__}
+    given |= {name: dict(given[name] or ()) or None for name in ("ordered", "bins")}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def patterns_of(options: argparse.Namespace) -> "Patterns":
+    from engine import read_patterns
+
+    patterns = read_patterns(
+        source_of(options), options.columns, options.top, **reading_options(options)
+    )
+    say(*patterns.describe())
+    return patterns
+
+
+def run_decompose(options: argparse.Namespace) -> "pd.DataFrame":
+    from engine import decompose
+
+    result = decompose(
+        patterns_of(options),
+        options.sigma,
+        options.rare,
+        min_count=options.min_count,
+        df=options.df,
+        correction=options.correction,
+    )
+    say(*result.describe())
+    return result.table
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,41 @@
+"""Mounts the components in assets/components, and hands their gestures to Python in order."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from .theme import ASSETS
+
+Gesture = dict[str, Any]
+Handler = Callable[[Gesture], None]
+
+SCRIPTS = {"hasse": ["hasse-view", "hasse-edit"]}
+
+
+@cache
+def _source(name: str, ending: str) -> str:
+    parts = SCRIPTS.get(name, [name]) if ending == "js" else [name]
+    paths = [ASSETS / "components" / f"{part}.{ending}" for part in ["shared", *parts]]
+    return "\n".join(path.read_text("utf-8") for path in paths if path.exists())
+
+
+def mount(name: str, key: str, data: dict[str, Any], handle: Handler | None = None) -> None:
+    """`handle` gets each gesture once, before the page runs again."""
+    confirmed = f"confirmed.{key}"
+
+    def receive() -> None:
+        for gesture in st.session_state[key].get("gestures") or []:
+            if handle and gesture["serial"] > st.session_state.get(confirmed, 0):
+                st.session_state[confirmed] = gesture["serial"]
+                handle(gesture)
+
+    render = st.components.v2.component(
+        f"posetile_{name}", js=_source(name, "js"), css=_source(name, "css")
+    )
+    render(
+        key=key,
+        data=data | {"confirmed": st.session_state.get(confirmed, 0)},
+        on_gestures_change=receive,
+    )

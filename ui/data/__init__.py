@@ -1,0 +1,1 @@
+"""Choosing, reading and thresholding a data set."""

@@ -1,0 +1,130 @@
+"""The current data set, items, σ and rules: the toolbar that the data pages share."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from engine import Decomposition, InputError, Patterns, decompose
+from engine.data.reading import Options, listed
+from engine.information.first_view import first_view, readable_count
+
+from .. import controls, links
+from ..state import forget_when_changed, remembered
+from . import threshold
+from .examples import EXAMPLES
+from .reading import attempt, read_with_panel
+from .sources import Dataset, choose_dataset
+
+MAX_LISTED_ITEMS = 2_000
+RULES = {
+    "rare": ("Rare rows", {"drop": "Drop them", "pool": "Pool them into ⊥ (paper)"}),
+    "df": ("Degrees of freedom", {"tested": "One for each θ tested", "paper": "|S| − 1 (paper)"}),
+    "correction": (
+        "Correct p-values for",
+        {
+            "border": "Kept patterns and their border",
+            "kept": "Kept patterns only (authors' program)",
+        },
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Loaded:
+    dataset: Dataset
+    options: Options
+    patterns: Patterns
+
+
+@dataclass(frozen=True)
+class Analysis:
+    loaded: Loaded
+    patterns: Patterns
+    picked: str  # which items these are, in words
+    min_count: int
+    rules: dict[str, str]
+
+    def result(self) -> Decomposition | InputError:
+        return remembered(
+            "data.result",
+            (self.patterns, self.min_count, self.rules),
+            lambda: attempt(
+                lambda: decompose(self.patterns, None, min_count=self.min_count, **self.rules)
+            ),
+        )
+
+
+def load() -> Loaded | InputError:
+    dataset = choose_dataset("data", EXAMPLES)
+    patterns, options = read_with_panel(dataset)
+    if isinstance(patterns, InputError):
+        return InputError(f"{patterns} Reading choices are under “How it was read”.")
+    return Loaded(dataset, options, patterns)
+
+
+def configure(loaded: Loaded) -> Analysis:
+    dataset, whole = loaded.dataset, loaded.patterns
+    forget_when_changed(
+        "data.file",
+        whole,
+        "data.use",
+        "data.top",
+        "data.items",
+        *(f"data.{rule}" for rule in RULES),
+    )
+    with st.popover("Items", icon=":material/checklist:"):
+        patterns, picked = _choose_items(dataset, whole)
+    patterns.require_rows()
+
+    forget_when_changed("data.patterns", patterns, threshold.KEY)
+    default = dataset.paper_count or readable_count(patterns)
+    min_count = links.setting(
+        threshold.KEY, min(default, patterns.n_rows), controls.within(1, patterns.n_rows)
+    )
+    with st.popover("σ and rules", icon=":material/tune:"):
+        with controls.toolbar():
+            threshold.threshold_fields(patterns.n_rows, min_count)
+        rules = {
+            rule: controls.choice(
+                label, options, f"data.{rule}", list(options)[bool(dataset.paper_count)], "radio"
+            )
+            for rule, (label, options) in RULES.items()
+        }
+    return Analysis(loaded, patterns, picked, min_count, rules)
+
+
+def _choose_items(dataset: Dataset, whole: Patterns) -> tuple[Patterns, str]:
+    ways = {"suggested": "Suggested", "top": "Most frequent", "chosen": "Chosen", "all": "All"}
+    way = controls.choice(
+        "Items to use", ways, "data.use", "all" if dataset.paper_count else "suggested"
+    )
+    view = remembered("data.view", whole, lambda: first_view(whole))
+    names, picked = view.items, view.reason
+    if way == "all":
+        names, picked = None, f"all {whole.n_items:,} items"
+    elif way == "top":
+        k = controls.amount("How many", 1, whole.n_items, "data.top", len(names or whole.items))
+        names, picked = (
+            tuple(whole.frequencies.index[:k]),
+            f"the {k:,} most frequent of {whole.n_items:,} items",
+        )
+    elif way == "chosen":
+        everything = remembered("data.names", whole, lambda: _item_names(whole))
+        offered = list(dict.fromkeys([*everything[:MAX_LISTED_ITEMS], *(names or ())]))
+        start = names or [item.name for item in whole.items]
+        names = tuple(
+            controls.several("Items, commonest first", offered, "data.items", start, width=420)
+        )
+        picked = f"{len(names):,} chosen items"
+    if names is None:
+        return whole, picked
+    return remembered(
+        "data.selection", (whole, names), lambda: whole.select(names)
+    ), f"{picked} ({listed(names, 8)})"
+
+
+def _item_names(whole: Patterns) -> list[str]:
+    """Those in use, then those of columns that were left out as mostly missing."""
+    return list(
+        dict.fromkeys([*whole.frequencies.index, *(item.name for item in whole.records.items)])
+    )

@@ -1,0 +1,66 @@
+"""Where data comes from: an example, an upload or pasted text."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import streamlit as st
+
+from engine import Upload
+
+from .. import controls, links
+
+MAX_UPLOADS = 3  # the earlier ones stay, so that a bad file costs nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    title: str
+    load: Callable[[], Upload]
+    credit: str = ""
+    own: bool = False
+    paper_count: int | None = None  # a threshold from the paper, which brings its rules along
+
+
+def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:
+    """A menu and an upload button. `kind` names the session's collection of files."""
+    uploads: dict[str, Dataset] = st.session_state.setdefault(f"{kind}.uploads", {})
+    datasets = {**dict(reversed(uploads.items())), **examples}
+    titles = {name: dataset.title for name, dataset in datasets.items()}
+    name = controls.choice(
+        "Data", titles, f"{kind}.source", next(iter(examples)), "menu", quiet=True, width=290
+    )
+    with st.popover("Your data", icon=":material/upload:", type="primary"):
+        st.file_uploader(
+            "CSV, TSV, text, Excel, Parquet, .npy or .mat",
+            key=f"{kind}.file",
+            on_change=_take_file,
+            args=(kind,),
+        )
+        st.text_area("Or paste rows", key=f"{kind}.pasted", persist_state="session", width=420)
+        st.button("Read the pasted rows", on_click=_take_text, args=(kind,))
+    if datasets[name].own:
+        links.keep_private()
+    return datasets[name]
+
+
+def adopt(kind: str, dataset: Dataset) -> None:
+    """Make a visitor's own data the current choice."""
+    uploads = st.session_state.setdefault(f"{kind}.uploads", {})
+    serial = st.session_state[f"{kind}.serial"] = st.session_state.get(f"{kind}.serial", 0) + 1
+    for name in [name for name, old in uploads.items() if old.title == dataset.title]:
+        del uploads[name]
+    uploads[f"own-{serial}"] = dataset
+    while len(uploads) > MAX_UPLOADS:
+        del uploads[next(iter(uploads))]
+    st.session_state[f"{kind}.source"] = f"own-{serial}"
+
+
+def _take_file(kind: str) -> None:
+    if file := st.session_state[f"{kind}.file"]:
+        upload = Upload(file.name, file.getvalue())
+        adopt(kind, Dataset(file.name, lambda: upload, own=True))
+
+
+def _take_text(kind: str) -> None:
+    upload = Upload("pasted.txt", st.session_state[f"{kind}.pasted"].encode())
+    adopt(kind, Dataset("Pasted rows", lambda: upload, own=True))

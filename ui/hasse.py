@@ -1,0 +1,145 @@
+"""The Hasse diagram that every page uses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine import Poset
+from engine.arrays import Floats, Integers
+from engine.order.layout import focus, layered_layout
+
+from . import text
+from .components import Handler, mount
+from .theme import GREY, QUANTITIES, ROLES, SKY
+
+MAX_DRAWN = 5_000
+MAX_EDGES = 60_000
+MAX_FOCUSED, MAX_AROUND_SELECTION = 40, 300
+MAX_CANDIDATES = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """The elements in view. `shown` are positions in the poset; `edges` index into `shown`."""
+
+    shown: Integers
+    labels: list[str]
+    points: Floats
+    edges: Integers
+
+
+@dataclass(frozen=True)
+class Highlights:
+    """Positions in the poset."""
+
+    selected: int | None = None
+    down: Sequence[int] = ()
+    up: Sequence[int] = ()
+    picked: Sequence[int] = ()
+    alarm: Sequence[int] = ()
+    marked: Sequence[int] = ()
+
+    @classmethod
+    def around(cls, poset: Poset, x: int | None, **more: Any) -> "Highlights":
+        if x is None:
+            return cls(**more)
+        return cls(x, poset.below(x).tolist(), poset.above(x).tolist(), **more)
+
+
+def scene_of(poset: Poset, shown: Integers | None = None) -> Scene:
+    shown = np.arange(len(poset)) if shown is None else shown
+    part = poset if len(shown) == len(poset) else poset.restricted(shown)
+    edges = part.cover_positions
+    return Scene(
+        shown, [str(label) for label in part.labels], layered_layout(part.levels, edges), edges
+    )
+
+
+def strongest(
+    poset: Poset, ranking: Integers, ranks: Integers, only_these: bool = False
+) -> Integers:
+    """All of a small poset; of a large one, the first of `ranking` with what lies below them."""
+    longest = max(len(str(label)) for label in poset.labels[ranking[:20]])
+    width = 10 if longest <= 16 else 7
+    small = len(poset) <= MAX_FOCUSED and np.unique(ranks, return_counts=True)[1].max() <= width
+    if small and not only_these:
+        return np.arange(len(poset))
+    shown = focus(poset, ranking[:MAX_CANDIDATES].tolist(), ranks, width, MAX_FOCUSED)
+    return including(poset, shown, int(ranking[0]))
+
+
+def including(poset: Poset, shown: Integers, x: int | None) -> Integers:
+    """Bring x into view with its down-set, or with the top of a very large one."""
+    if x is None or x in shown:
+        return shown
+    return np.union1d(shown, poset.below(x)[-MAX_AROUND_SELECTION:])
+
+
+def drawable(poset: Poset) -> bool:
+    return len(poset) <= MAX_DRAWN and len(poset.cover_positions) <= MAX_EDGES
+
+
+def diagram(
+    key: str,
+    scene: Scene,
+    quantity: str,
+    values: Floats,
+    highlights: Highlights,
+    handle: Handler | None,
+    height: int = 420,
+    captions: Sequence[str] | None = None,
+    **editing: Any,
+) -> None:
+    """`values` colour the elements, and are given for the whole poset."""
+    style = QUANTITIES[quantity]
+    shown = values[scene.shown]
+    # θ(⊥) only normalises, and would use up the whole colour scale.
+    scaled = np.where((scene.shown == 0) & (quantity == "theta"), 0.0, shown)
+    largest = np.abs(scaled[np.isfinite(scaled)]).max(initial=1e-12)
+    shades = np.clip(scaled / largest, -1, 1).round(2)
+    if captions is None:
+        captions = [
+            "" if np.isnan(v) else f"{style.symbol} {text.number(v)}" for v in shown.tolist()
+        ]
+
+    def in_view(positions: Sequence[int]) -> list[int]:
+        found: list[int] = np.flatnonzero(np.isin(scene.shown, positions)).tolist()
+        return found
+
+    selected = in_view([] if highlights.selected is None else [highlights.selected])
+    data = {
+        "labels": scene.labels,
+        "x": scene.points[:, 0].round(5).tolist(),
+        "y": scene.points[:, 1].round(5).tolist(),
+        "edges": scene.edges.tolist(),
+        "depth": len(np.unique(scene.points[:, 1])),
+        "layout": "drawn" if editing else str(hash(tuple(scene.labels))),
+        "shades": [None if np.isnan(shade) else shade for shade in shades.tolist()],
+        "captions": list(captions),
+        "selected": selected[0] if selected else None,
+        "palette": ROLES | {"positive": style.colour or GREY, "negative": SKY},
+        "legend": _legend(quantity, scaled, highlights),
+        "height": height,
+    }
+    roles = {role: in_view(getattr(highlights, role)) for role in [*ROLES, "marked"]}
+    mount("hasse", key, data | roles | editing, handle)
+
+
+def _legend(
+    quantity: str, values: Floats, highlights: Highlights
+) -> list[tuple[str | None, str, str]]:
+    style, finite = QUANTITIES[quantity], values[np.isfinite(values)]
+    entries = []
+    if (finite > 1e-12).any():
+        entries.append((style.colour, "fill", f"{style.symbol} up to {text.number(finite.max())}"))
+    if (finite < -1e-12).any():
+        entries.append((SKY, "fill", f"down to {text.number(finite.min())}"))
+    if highlights.down:
+        entries += [(ROLES["down"], "ring", "down-set"), (ROLES["up"], "ring", "up-set")]
+    if highlights.picked:
+        entries.append((ROLES["picked"], "ring", "the set I"))
+    if highlights.marked:
+        entries.append((None, "none", "★ interaction"))
+    return entries

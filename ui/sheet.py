@@ -1,0 +1,86 @@
+"""A sortable table whose selection is the diagram's."""
+
+from collections.abc import Collection
+
+import pandas as pd
+import streamlit as st
+
+from . import text
+from .components import Gesture, Handler, mount
+from .hasse import Highlights
+from .theme import QUANTITIES, ROLES
+
+PAGE_ROWS = 50
+
+
+def sheet(
+    key: str,
+    title: str,
+    frame: pd.DataFrame,
+    highlights: Highlights,
+    handle: Handler,
+    height: int,
+    editable: Collection[str] = (),
+    digits: int = 3,
+) -> None:
+    """`frame` is indexed by position in the poset, and its first column holds the labels."""
+    view = st.session_state.setdefault(f"view.{key}", {"sort": None, "page": 0, "at": None})
+
+    def on_gesture(gesture: Gesture) -> None:
+        if gesture["type"] == "sort":
+            cycle = [f"-{gesture['column']}", f"+{gesture['column']}", None]
+            view["sort"] = (
+                cycle[cycle.index(view["sort"]) + 1] if view["sort"] in cycle[:2] else cycle[0]
+            )
+            view["page"] = 0
+        elif gesture["type"] == "turn":
+            view["page"] += int(gesture["by"])
+        else:
+            handle(gesture)
+
+    if view["sort"] and view["sort"][1:] in frame:
+        frame = frame.sort_values(view["sort"][1:], ascending=view["sort"][0] == "+", kind="stable")
+    if highlights.selected != view["at"] and highlights.selected in frame.index:
+        view["page"] = frame.index.get_loc(highlights.selected) // PAGE_ROWS
+    view["at"] = highlights.selected
+    view["page"] = min(max(view["page"], 0), max(len(frame) - 1, 0) // PAGE_ROWS)
+    first = view["page"] * PAGE_ROWS
+    page = frame.iloc[first : first + PAGE_ROWS]
+
+    roles: dict[int | None, str] = {x: role for role in ROLES for x in getattr(highlights, role)}
+    roles[highlights.selected] = "selected"
+    cells = zip(
+        *([_cell(name, v, digits) for v in page[name].tolist()] for name in page), strict=True
+    )
+    data = {
+        "title": title,
+        "columns": [_heading(name, name in editable) for name in frame],
+        "rows": [
+            {"label": row[0], "cells": row, "role": roles.get(x)}
+            for x, row in zip(page.index.tolist(), cells, strict=True)
+        ],
+        "first": first,
+        "total": len(frame),
+        "sort": view["sort"],
+        "selected": highlights.selected,
+        "palette": ROLES,
+        "height": height,
+    }
+    mount("sheet", key, data, on_gesture)
+
+
+def _heading(name: str, editable: bool) -> dict[str, object]:
+    quantity = QUANTITIES[name]
+    return {
+        "name": name,
+        "title": quantity.symbol,
+        "help": quantity.meaning,
+        "colour": quantity.colour,
+        "editable": editable,
+    }
+
+
+def _cell(column: str, value: str | float, digits: int) -> str:
+    if isinstance(value, str):
+        return value
+    return text.chance(value) if column.startswith("p_") else text.number(value, digits)

@@ -1,0 +1,77 @@
+"""What surrounds every page: navigation, style, errors and the address."""
+
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import cache
+
+import streamlit as st
+
+from engine import InputError
+from engine.data.reading import listed
+from engine.warm_up import warm_up
+
+from . import links, text
+from .theme import ASSETS, ROOT
+
+PAGES = {
+    "home": ("Home", "home"),
+    "data": ("Interactions", "table_chart"),
+}
+
+_navigating = ContextVar("navigating", default=False)
+
+
+def script_of(name: str) -> str:
+    return str(ROOT / ("app.py" if name == "home" else f"pages/{name}.py"))
+
+
+def enter(body: Callable[[], None]) -> None:
+    """Every script ends with this call: a deep link to a fresh server bypasses app.py."""
+    if not _navigating.get():
+        _navigate()
+        return
+    st.html(ASSETS / "page.css")
+    links.begin()
+    notices = st.empty()
+    try:
+        body()
+    except InputError as error:
+        text.error(error)
+    if damaged := links.finish():
+        with notices:
+            text.say(
+                f"Part of this link is damaged or out of range ({listed(damaged)}), so the "
+                "default is shown there. Ask for the link again.",
+                style="notice",
+            )
+    _compile_in_background()
+
+
+def _navigate() -> None:
+    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
+    pages = [
+        st.Page(script_of(name), title=title, icon=f":material/{icon}:", default=name == "home")
+        for name, (title, icon) in PAGES.items()
+    ]
+    token = _navigating.set(True)
+    try:
+        page = st.navigation(pages, position="top")
+        st.set_page_config(page_title=f"{page.title} · Posetile")
+        page.run()
+    finally:
+        _navigating.reset(token)
+
+
+@cache
+def _compile_in_background() -> None:
+    """Another process compiles, since the compiler holds the interpreter lock; this one loads."""
+
+    def compile_then_load() -> None:
+        subprocess.run([sys.executable, "-m", "engine.warm_up"], cwd=ROOT, check=False)
+        warm_up()
+
+    if st.runtime.exists():
+        threading.Thread(target=compile_then_load, daemon=True).start()

@@ -1,0 +1,83 @@
+"""Text on a page. Users' words go through here and never through Markdown, which would run them."""
+
+import math
+from collections.abc import Iterable, Sequence
+from html import escape
+from numbers import Integral
+
+import streamlit as st
+
+from .theme import QUANTITIES
+
+
+class Safe(str):
+    """HTML that this module has built."""
+
+
+def number(value: float, digits: int = 3) -> str:
+    """Counts in full, other values to `digits` significant figures, and a dash for none."""
+    if isinstance(value, Integral):
+        return f"{value:,}"
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if 10**digits - 0.5 <= abs(value) < 1e12:
+        return f"{value:,.0f}".replace("-", "−")
+    if 1e-3 <= abs(value) < 1e12 or value == 0:
+        return f"{value + 0.0:.{digits}g}".replace("-", "−")
+    mantissa, exponent = f"{value:.{digits - 2}e}".split("e")
+    return f"{mantissa}e{int(exponent)}".replace("-", "−")
+
+
+def chance(value: float) -> str:
+    """A p-value, which is never exactly 0."""
+    return "<1e−300" if value < 1e-300 else number(value)
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return "".join(part if isinstance(part, Safe) else escape(part) for part in parts)
+
+
+def strong(text: str, colour: str | None = None) -> Safe:
+    underline = f' style="border-bottom:3px solid {colour}"' if colour else ""
+    return Safe(f"<b{underline}>{escape(text)}</b>")
+
+
+def symbol(name: str) -> Safe:
+    """A quantity's symbol, explained on hover."""
+    quantity = QUANTITIES[name]
+    return Safe(f'<abbr title="{escape(quantity.meaning)}">{escape(quantity.symbol)}</abbr>')
+
+
+def line(*parts: str, style: str = "") -> Safe:
+    role = ' role="alert"' if "error" in style else ""
+    return Safe(f'<p class="{style}"{role}>{_joined(parts)}</p>')
+
+
+def heading(text: str) -> Safe:
+    return Safe(f"<h2>{escape(text)}</h2>")
+
+
+def grid(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> Safe:
+    head = "".join(f"<th>{_joined([cell])}</th>" for cell in header)
+    body = "".join(
+        "<tr>" + "".join(f"<td>{_joined([cell])}</td>" for cell in row) + "</tr>" for row in rows
+    )
+    return Safe(f'<div class="scroll" tabindex="0"><table><tr>{head}</tr>{body}</table></div>')
+
+
+def show(*blocks: Safe) -> None:
+    st.html(f'<div class="pt">{"".join(blocks)}</div>')
+
+
+def say(*parts: str, style: str = "") -> None:
+    show(line(*parts, style=style))
+
+
+def claim(title: str, *explanation: str) -> None:
+    show(Safe(f"<h1>{escape(title)}</h1>"), line(*explanation))
+
+
+def error(message: object) -> None:
+    say(str(message), style="notice error")
