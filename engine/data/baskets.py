@@ -10,7 +10,7 @@ from ..errors import InputError
 from .column import Column, find_names
 from .grid import Grid
 from .limits import check_size
-from .outline import Outline
+from .outline import BASKET_HEADING, Outline
 from .patterns import Item, Records
 from .reading import Options, Reading, counted, listed
 from .roles import COUNT_NAME, ID_NAME, list_mark, split_list
@@ -18,7 +18,7 @@ from .table import Table
 from .typed import LIST_MARK
 from .words import BLANK, Words, merge_spellings
 
-PADDING = ("", "nan", "na", "n/a", "null", "<na>", "#n/a", "```")  # what fills short rows
+PADDING = ("", "nan", "na", "n/a", "null", "<na>", "#n/a")  # what fills short rows
 STRAY_BLANK_SHARE = 0.05
 
 
@@ -39,9 +39,8 @@ def basket_records(grid: Grid, outline: Outline, options: Options) -> tuple[Reco
         codes[grid.offsets[filled[grid.lengths[filled] > j]] + j] = BLANK
     items, values, more = _sets(grid.offsets, codes, grid.words, options)
     values = values if len(rows) == len(grid) else values[rows]
-    return Records(items, values, counts), Reading(
-        "baskets", tuple(ids), count, "", (*notes, *more)
-    )
+    reading = Reading("baskets", tuple(ids), count, notes=(*notes, *more))
+    return Records(items, values, counts), reading
 
 
 def list_records(table: Table, reading: Reading, options: Options) -> tuple[Records, list[str]]:
@@ -85,9 +84,8 @@ def long_records(table: Table, reading: Reading, options: Options) -> tuple[Reco
     items, values, notes = _sets(
         offsets, cells[np.argsort(basket, kind="stable")], column.words, options
     )
-    return Records(items, values, np.ones(len(offsets) - 1, np.int64)), notes + _unused(
-        table, reading
-    )
+    records = Records(items, values, np.ones(len(offsets) - 1, np.int64))
+    return records, notes + _unused(table, reading)
 
 
 def _unused(table: Table, reading: Reading) -> list[str]:
@@ -156,7 +154,11 @@ def _other_columns(
     count = "".join(find_names(outline.names, [count] if count else []))
     if options.id_columns is not None:
         return find_names(outline.names, options.id_columns), count
-    ids = [name for name in named if ID_NAME.fullmatch(name)]
+    # Beside Item 1, Item 2, …, a column under any other name is about the basket.
+    slots = {name for name in named if BASKET_HEADING.fullmatch(name) and name[-1].isdigit()}
+    others = set(named) - slots - outline.unnamed - {count} if len(slots) > 1 else set()
+    others |= outline.unnamed.intersection(named[:1])
+    ids = [name for name in named if ID_NAME.fullmatch(name) or name in others]
     if not ids and not grid.baskets and _leads_with_ids(grid, rows):
         ids = [outline.names[0]]
     return [name for name in ids if len(outline.names) > 1], count
@@ -171,5 +173,7 @@ def _leads_with_ids(grid: Grid, rows: Integers) -> bool:
         return False
     if first.numbers_rows and len(rows) >= 10:
         return True
+    if not grid.words.prose.any() and (len(rows) < 10 or (np.diff(first.numbers) < 0).any()):
+        return False  # among numbers, rare items look like codes
     only_there = np.bincount(grid.codes[grid.offsets[rows[0]] :])[first.distinct].max() == 1
     return bool(only_there and grid.words.matching(r"\d")[first.distinct].all())

@@ -19,7 +19,8 @@ SAMPLE_ROWS, SAMPLE_CELLS = 300, 100_000
 MAX_TITLE_ROWS = 20
 PREAMBLE = re.compile(r"#(\s|#|$)|```|sep=|@(relation|attribute|data)\b", re.IGNORECASE)
 BASKET_HEADING = re.compile(
-    r"(items?|item\(s\)|products?|baskets?|transactions?|tags?|商品|品目|アイテム)[ _.#-]*\d*",
+    r"(items?|item\(s\)|products?|baskets?|transactions?|tags?|商品|品目|アイテム)[ _.#-]*\d*"
+    r"|(v|x|col|column)[ _.]?\d+",  # as R and spreadsheets name columns that had no name
     re.IGNORECASE,
 )
 
@@ -126,8 +127,6 @@ def _are_baskets(sample: _Sample, strangers: int) -> bool:
     """Baskets differ in length, do not repeat a word within a row, and share words across columns."""
     words, body = sample.grid.words, sample.after(strangers)
     rows = body.rows
-    if not rows:
-        return False
     width, modal = Counter(sample.grid.lengths[body.at].tolist()).most_common(1)[0]
     widest = max(map(len, rows))
     head = sample.rows[strangers - 1] if strangers else []
@@ -135,31 +134,36 @@ def _are_baskets(sample: _Sample, strangers: int) -> bool:
     if len(rows) > 2 and widest > 1 and len({row[0] for row in rows}) == len(rows):
         rows = [row[1:] for row in rows]  # ids say nothing either way
     cells = [code for row in rows for code in row if code]
-    repeating = _share([len(set(row) - {BLANK}) < len(row) - row.count(BLANK) for row in rows])
+    named = bool(words.prose[cells].any())
+    filled = [[code for code in row if not words.missing[code]] for row in rows]
+    repeating = _share([len(set(row)) < len(row) for row in filled])
     if modal < len(rows):
         if len(head) >= width > 1 and modal >= 0.7 * len(rows):
             return False  # a table with a few damaged rows
-        return repeating < 0.5 or (modal < 0.7 * len(rows) and bool(words.prose[cells].any()))
+        return repeating < 0.5 or (modal < 0.7 * len(rows) and named)
     if widest == 1:
         lists = words.matching(r"[,;|\x1f]")[cells].any()
-        return not (lists or (headed and len(set(cells)) * 2 <= len(cells) + 2))
-    truth_values = not np.isnan(words.truths[cells][~words.missing[cells]]).any()
-    if truth_values or repeating > 0.2 or _share([BLANK in row[1:] for row in rows]) > 0.05:
+        return not (lists or (len(head) == 1 and len(set(cells)) * 2 <= len(cells) + 2))
+    if repeating > 0.2 or not np.isnan(words.truths[cells][~words.missing[cells]]).any():
         return False
 
-    padded = _share([len(row) < widest for row in body.rows])
+    # Short rows, as padding leaves them: blanks or NA at the end, and none before an item.
+    gaps = _share([row[: len(kept)] != kept for row, kept in zip(rows, filled, strict=True)]) > 0.05
+    slots = max(map(len, rows))
+    padded = not gaps and _share([len(row) < slots for row in filled]) > 0.2
     places = Counter(code for code, _ in {(code, j) for row in rows for j, code in enumerate(row)})
-    shared = _share([places[code] > 1 for code in cells])
-    if not words.prose[cells].any():
+    shared = _share([places[code] > 1 for code in cells if words.prose[code] == named])
+    basket_header = headed and _heads_baskets(sample.after(strangers - 1))
+    if not named:
+        if headed or gaps:
+            return padded and basket_header
         values = [words.numbers[row].tolist() for row in rows]
         rising = all(a < b and b % 1 == 0 for row in values for a, b in pairwise(row))
-        several = len(rows) > 2 and max(map(len, rows)) > 1
-        if headed:
-            return padded > 0.2 and _heads_baskets(sample.after(strangers - 1))
-        return padded > 0.2 or (rising and several and (widest > 2 or shared > 0))
+        several = len(rows) > 2 and slots > 1
+        return padded or (rising and several and (widest > 2 or shared > 0))
     if headed:
-        return shared > 0.3 and (padded > 0.2 or _heads_baskets(sample.after(strangers - 1)))
-    return shared > 0.3 or padded > 0.2
+        return (shared > 0.3 and (padded or basket_header)) or (padded and basket_header)
+    return padded or (shared > 0.5 and repeating < 0.05)
 
 
 def _share(flags: list[bool]) -> float:
@@ -183,18 +187,27 @@ def _basket_titles(sample: _Sample, strangers: int) -> int:
 
 def _heads_baskets(sample: _Sample) -> bool:
     words, (first, *body) = sample.grid.words, sample.rows
-    later = {code for row in body for code in row}
+    if not body:
+        return False
+    indexed = first[0] == BLANK
+    later = [code for row in body for code in row[indexed:] if code]
+    if _numbers_columns(first, words, least=2) and len(first) == max(map(len, sample.rows)):
+        floats = words.matching(r"^\d+\.0$")[later].any()  # pandas pads numbers with NaN
+        if (
+            indexed
+            or _share(words.prose[later].tolist()) > 0.5
+            or (floats and first[0] not in later)
+        ):
+            return True
     named = [code for code in first if code]
-    if _numbers_columns(first, words) and words.prose[list(later)].mean() > 0.5:
-        return True
     headings = sum(BASKET_HEADING.fullmatch(text) is not None for text in words.take(named))
-    return bool(body) and later.isdisjoint(named) and headings >= max(1, len(named) - 2)
+    return set(later).isdisjoint(named) and headings >= max(1, len(named) - 2)
 
 
-def _numbers_columns(row: Row, words: Words) -> bool:
+def _numbers_columns(row: Row, words: Words, least: int = 3) -> bool:
     """A header of 0, 1, 2, … or 1, 2, 3, …, as data frames without names are saved."""
     values = words.numbers[row[1:] if row[0] == BLANK else row]
-    return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    return len(values) >= least and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
 def _table_titles(sample: _Sample, strangers: int) -> int:
@@ -226,17 +239,33 @@ def _heads_table(sample: _Sample) -> bool:
         all_binary &= binary or code == BLANK
         if words.missing[code]:
             votes += j == 0 and code == BLANK and len(set(below)) == len(body)
-        elif code in below:
+        elif code in below or (len(first) <= 3 and _shares_members(words, code, below)):
             votes -= 1
         elif np.isnan(words.numbers[code]):
             numeric = not np.isnan(words.numbers[below]).any()
             votes += 1.5 if numeric else 1 if words.prose[code] or not binary else -1
         else:
-            odd = (binary and words.numbers[code] > 1 and len(below) > 10) or words.prose[
-                below
-            ].all()
-            votes += 1 if odd else -1
+            beyond_binary = binary and words.numbers[code] > 1 and len(below) > 10
+            votes += 1 if beyond_binary or words.prose[below].all() else -1
     return votes > 0 or (all_binary and _numbers_columns(first, words))
+
+
+def _shares_members(words: Words, code: int, below: Row) -> bool:
+    """Whether a cell is a list, or a member of one, like those below it."""
+    first, *later = (
+        {member.strip(" '[]{}") for member in re.split("[,;|]", text)}
+        for text in words.take([code, *below])
+    )
+    return any(first & members for members in later)
+
+
+def _lacks_corner(sample: _Sample) -> bool:
+    """R writes row names, and leaves their column out of the header."""
+    head, *body = sample.rows
+    lengths = sample.grid.lengths[sample.at]
+    longer = lengths[0] == len(head) and (lengths[1:] == len(head) + 1).all()
+    row_names = len(body) > 1 and len({row[0] for row in body}) == len(body)
+    return bool(longer and row_names and max(map(len, body)) > len(head))
 
 
 def _names(sample: _Sample, header: bool, baskets: bool) -> tuple[tuple[str, ...], frozenset[str]]:
@@ -244,10 +273,8 @@ def _names(sample: _Sample, header: bool, baskets: bool) -> tuple[tuple[str, ...
     texts = sample.grid.words.take(sample.rows[0]) if header else []
     lengths = sample.grid.lengths[sample.at[header:]]
     width = max(map(len, body), default=0) if baskets else int(np.median(lengths)) if body else 0
-    row_names = len(body) > 1 and len({row[0] for row in body}) == len(body)
-    if header and row_names and not baskets and {len(row) for row in body} == {len(texts) + 1}:
-        if sample.grid.lengths[sample.at[0]] == len(texts):
-            texts.insert(0, "")  # R leaves the row names out of its header
+    if header and not baskets and _lacks_corner(sample):
+        texts.insert(0, "")
     texts += [""] * (width - len(texts))
     names: dict[str, bool] = {}
     for j, text in enumerate(texts):

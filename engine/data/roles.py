@@ -24,6 +24,7 @@ ITEM_NAME = re.compile(
     r"|商品名?|品目|品名|アイテム",
     re.IGNORECASE,
 )
+PLURAL_NAME = re.compile(r".*(s|list|basket)", re.IGNORECASE)
 LIST_MARKS = (LIST_MARK, ";", "|", ",", "、", " ")
 
 
@@ -45,7 +46,9 @@ def assign_roles(table: Table, options: Options) -> Reading:
 
     layout = options.layout
     if layout in (None, "list"):
-        lists = [c.name for c in rest if c.name == (item or c.name) and _holds_lists(c, len(rest))]
+        grouped = any(len(table.columns[name].distinct) < table.n_rows for name in ids)
+        candidates = [c for c in rest if item in (None, c.name)]
+        lists = [c.name for c in candidates if _holds_lists(c, len(rest) == 1, grouped)]
         if lists or layout:
             return Reading("list", tuple(ids), count, item or (lists or [rest[-1].name])[0])
     if layout in (None, "long"):
@@ -63,15 +66,11 @@ def _count_column(table: Table, options: Options, chosen: set[str]) -> str:
     if len(table.columns) < 2:
         return ""
     for column in columns:
-        numeric = (
-            np.isfinite(column.numbers).mean() >= 0.5
-            if COUNT_NAME.fullmatch(column.name)
-            else False
-        )
-        if numeric and (
-            SURE_COUNT_NAME.fullmatch(column.name) or (column.whole and not column.binary)
-        ):
+        sure = SURE_COUNT_NAME.fullmatch(column.name) and np.isfinite(column.numbers).mean() >= 0.5
+        if sure or (COUNT_NAME.fullmatch(column.name) and column.whole and not column.binary):
             return column.name
+    if columns and columns[-1].name == "0" and columns[-1].whole and "1" not in table.columns:
+        return "0"  # as pandas saves groupby(...).size()
     # Under any other name: the only number in a table that lists each combination once.
     free = [c for c in columns if not (ID_NAME.fullmatch(c.name) or c.name in table.unnamed)]
     integers = [c for c in free if not c.binary and c.whole and not c.missing.any()]
@@ -113,17 +112,15 @@ def list_mark(column: Column) -> str | None:
             return mark
         lists = [split_list(text, mark) for text in texts]
         members = [member for members in lists for member in members]
+        uneven = len({len(members) for members in lists}) > 1
         if mark == " ":  # "whole milk" is one item, so spaces need more evidence
             digits = all(any(character.isdigit() for character in member) for member in members)
-            uneven = len({len(members) for members in lists}) > 1
-            if uneven and (digits or len(set(members)) <= len(texts)):
+            if uneven and (digits or len(set(members)) < len(texts)):
                 return mark
+        elif PLURAL_NAME.fullmatch(column.name) and ITEM_NAME.fullmatch(column.name):
+            return mark
         elif len(set(members)) < len(members) and not column.fits(column.numbers):
-            return (
-                mark
-                if len({len(m) for m in lists}) > 1 or ITEM_NAME.fullmatch(column.name)
-                else None
-            )
+            return mark if uneven or ITEM_NAME.fullmatch(column.name) else None
     return None
 
 
@@ -136,12 +133,13 @@ def split_list(text: str, mark: str) -> list[str]:
     return [member for member in members if member]
 
 
-def _holds_lists(column: Column, n_candidates: int) -> bool:
-    if column.binary:
+def _holds_lists(column: Column, alone: bool, ids_repeat: bool) -> bool:
+    if any(text.endswith(LIST_MARK) for text in column.words.take(column.distinct[:2])):
+        return True
+    # Where ids repeat, "Milk, whole" is more likely one product than a list of two.
+    if column.binary or (ids_repeat and not PLURAL_NAME.fullmatch(column.name)):
         return False
-    alone_or_named = n_candidates == 1 or ITEM_NAME.fullmatch(column.name) is not None
-    real_lists = column.words[column.distinct[0]].endswith(LIST_MARK)
-    return real_lists or (alone_or_named and list_mark(column) is not None)
+    return (alone or bool(ITEM_NAME.fullmatch(column.name))) and list_mark(column) is not None
 
 
 def _long_pair(
@@ -185,5 +183,6 @@ def _runs_of_ids(first: Column, second: Column) -> bool:
     n = len(first.codes)
     runs = 1 + np.count_nonzero(first.codes[1:] != first.codes[:-1])
     pairs = len(pd.unique(first.codes.astype(np.int64) * len(second.distinct) + second.codes))
-    enough = runs >= (10 if second.whole else 3)
+    coded = first.words.matching(r"\d")[first.distinct].all()
+    enough = runs >= (10 if second.whole else 3 if coded else 5)
     return bool(runs == len(first.distinct) and enough and pairs >= 0.9 * n and not second.binary)

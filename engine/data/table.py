@@ -62,11 +62,9 @@ def _without_furniture(grid: Grid, outline: Outline, rows: Integers) -> tuple[In
         if 0 < repeats.sum() < len(rows) and grid.words.prose[grid.row(outline.header_row)].any():
             rows = rows[~repeats]
             notes.append(f"Skipped {counted(int(repeats.sum()), 'repeat')} of the header.")
-        first = grid.words.take(grid.row(rows[0]))
-        if any(first) and all(re.fullmatch(r"-*|\(.*\)|\[.*\]", text) for text in first):
-            if len(rows) > 1 and not np.isin(grid.row(rows[0]), grid.row(rows[1])).all():
-                notes.append(f"Skipped row {rows[0] + 1}, which holds units or a rule.")
-                rows = rows[1:]
+        if len(rows) > 1 and _holds_units(grid, rows[0]) and not _holds_units(grid, rows[1]):
+            notes.append(f"Skipped row {rows[0] + 1}, which holds units or a rule.")
+            rows = rows[1:]
     for _ in range(min(MAX_FOOTER_ROWS, len(rows) - 1)):
         cells = grid.row(rows[-1])
         used = np.flatnonzero(cells != BLANK)
@@ -74,7 +72,7 @@ def _without_furniture(grid: Grid, outline: Outline, rows: Integers) -> tuple[In
         remark = (
             len(used) == 1
             and grid.words.prose[cells[used[0]]]
-            and (text.startswith(("```", "# ")) or (" " in text and len(outline.names) > 2))
+            and (text.startswith("# ") or (" " in text and len(outline.names) > 2))
         )
         is_total = TOTAL.fullmatch(text) is not None
         if not (remark or is_total) or (grid.column(used[0], rows[:-1]) == cells[used[0]]).any():
@@ -82,6 +80,12 @@ def _without_furniture(grid: Grid, outline: Outline, rows: Integers) -> tuple[In
         notes.append(f"Skipped row {rows[-1] + 1:,} below the data (“{shortened(text)}”).")
         rows = rows[:-1]
     return rows, notes
+
+
+def _holds_units(grid: Grid, r: int) -> bool:
+    """Nothing but (cm), [kg] and dashes. Lists such as ['a', 'b'] are data."""
+    texts = grid.words.take(grid.row(r))
+    return all(re.fullmatch(r"-*|[(\[][^,']*[)\]]", text) for text in texts)
 
 
 def _equal_to(grid: Grid, rows: Integers, cells: Integers) -> Flags:

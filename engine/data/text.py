@@ -24,7 +24,11 @@ SAMPLE_CHARACTERS = 100_000
 
 def text_grid(content: bytes, options: Options) -> Grid:
     encodings = [options.encoding] if options.encoding else ENCODINGS
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=encodings).best()
+    # Data is not prose: judged on how its text looks, even valid UTF-8 can lose to another
+    # encoding. With one character to judge, the first encoding that fits all the bytes wins.
+    decoded = charset_normalizer.from_bytes(
+        content, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
     if decoded is None:
         raise InputError(
             f"The file is not text in {' or '.join(encodings)}. Save it as UTF-8 CSV, or name "
@@ -33,6 +37,8 @@ def text_grid(content: bytes, options: Options) -> Grid:
     text = str(decoded)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.startswith("```"):  # copied with its code fence; the first line passes for a title
+        text = text.rstrip().removesuffix("```")
     check_size("rows", text.count("\n"))
     lines = [line.strip(" ") for line in text[:SAMPLE_CHARACTERS].split("\n") if line.strip()][:300]
     if lines and all(re.fullmatch(r"[\[{(][^\[\]{}()]*[\]})],?", line) for line in lines):
@@ -45,8 +51,10 @@ def text_grid(content: bytes, options: Options) -> Grid:
 
 def _separator(lines: list[str]) -> str:
     """One that gives most lines the same width; failing that, the one on most lines."""
+    # A line that is one quoted list comes from a CSV file of one column.
+    one_column = any(re.fullmatch(r'"[^"]*,[^"]*"', line) for line in lines[2:])
+    best, best_score = "comma" if one_column else "space", (False, 0.0)
     lines = [re.sub(r'"[^"]*"', "", line) for line in lines if not line.startswith(("# ", "```"))]
-    best, best_score = "space", (False, 0.0)
     for name, mark in SEPARATORS.items():
         counts = [line.count(mark) for line in lines]
         used = [count for count in counts if count]

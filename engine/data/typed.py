@@ -2,6 +2,8 @@
 
 import io
 import math
+import struct
+import zlib
 from dataclasses import replace
 from typing import Any
 
@@ -22,6 +24,7 @@ from .workbook import candidates
 
 LIST_MARK = "\x1f"  # joins the members of a real list, which may themselves hold commas
 MATLAB_NUMBERS = ("double", "single", "logical", "sparse", "int", "uint")
+MAT_COMPRESSED = 15
 
 
 def parquet_grid(content: bytes, options: Options) -> Grid:
@@ -76,14 +79,28 @@ def mat_grid(content: bytes, options: Options) -> Grid:
 
     if content.startswith(b"MATLAB 7.3"):
         raise InputError("This is a MATLAB 7.3 file. Save it again with save(..., '-v7').")
-    found = [v for v in scipy.io.whosmat(io.BytesIO(content)) if v[2].startswith(MATLAB_NUMBERS)]
-    sizes = {name: math.prod(shape) for name, shape, _ in found}
+    check_size("bytes", _unpacked_size(content))
+    found = scipy.io.whosmat(io.BytesIO(content))
+    sizes = {
+        name: math.prod(shape) for name, shape, kind in found if kind.startswith(MATLAB_NUMBERS)
+    }
     name = max(candidates(list(sizes), options.sheet, "numeric variable"), key=sizes.__getitem__)
-    if not any(v[0] == name and v[2] == "sparse" for v in found):
-        check_size("cells", sizes[name])
     array = scipy.io.loadmat(io.BytesIO(content), variable_names=[name], spmatrix=False)[name]
     grid = array_grid(array, options)
     return replace(grid, sheets=tuple(sizes)).noting(f"Variable: {name}.")
+
+
+def _unpacked_size(content: bytes) -> int:
+    """Of the largest compressed variable of a .mat file, which says so in its first 8 bytes."""
+    order = {b"IM": "<", b"MI": ">"}.get(content[126:128])
+    at, largest = 128, 0
+    while order and at + 8 <= len(content):
+        kind, size = struct.unpack_from(f"{order}II", content, at)
+        if kind == MAT_COMPRESSED:
+            tag = zlib.decompressobj().decompress(content[at + 8 : at + 1024], 8)
+            largest = max(largest, struct.unpack(f"{order}II", tag)[1])
+        at += 8 + size
+    return largest
 
 
 def array_grid(array: NDArray[Any] | sparse.sparray, options: Options) -> Grid:
@@ -121,6 +138,9 @@ def _dense_grid(array: NDArray[Any]) -> Grid:
 
 def _sparse_grid(matrix: sparse.csr_array) -> Grid:
     """A 0/1 matrix as baskets of column numbers, each led by a blank so that none is empty."""
+    matrix = matrix.copy()
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
     if not (matrix.data == 1).all():
         check_size("cells", math.prod(matrix.shape))
         return _dense_grid(matrix.toarray())

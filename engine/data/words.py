@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Flags, Floats, Integers
+from .reading import listed
 
 BLANK = 0
 YES = ("true", "yes", "y", "t", "はい", "あり", "有")
@@ -96,7 +97,7 @@ def merge_spellings(
 ) -> tuple[list[str], Integers, list[str]]:
     """Names in natural order, each text's place among them, and a note if any were merged.
 
-    milk, Milk and MILK take their commonest spelling, and 7.0 is 7. Short and mixed-case words
+    milk, Milk and "MILK." take their commonest spelling, and 7.0 is 7. Short and mixed-case words
     keep their case, because genotypes such as AA, Aa and aa differ by nothing else.
     """
     spelling: dict[str, str] = {}
@@ -107,13 +108,15 @@ def merge_spellings(
         if text.endswith(".0") and text[:-2].isdigit():
             text = text[:-2]
         plain = text in (text.lower(), text.upper(), text.title(), text.capitalize())
-        key = text.lower() if plain and len(text) > 2 and not match_case else text
+        loose = plain and len(text) > 2 and not match_case
+        key = text.lower().removesuffix(".") if loose else text
         names[at] = spelling.setdefault(key, text)
         if names[at] != text:
             merged.append(f"{text} as {names[at]}")
     ordered = sorted(spelling.values(), key=_natural)
     place = {name: at for at, name in enumerate(ordered)}
-    notes = [f"Letter case is ignored (match_case keeps it): {merged[0]}."] if merged else []
+    opening = "Letter case and a final period are ignored (match_case keeps them)"
+    notes = [f"{opening}: {listed(merged, 3)}."] if merged else []
     return ordered, np.array([place[name] for name in names], np.int32), notes
 
 
