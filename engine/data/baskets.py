@@ -15,8 +15,7 @@ from .patterns import Item, Records
 from .reading import Options, Reading, counted, listed
 from .roles import COUNT_NAME, ID_NAME, list_mark, split_list
 from .table import Table
-from .typed import LIST_MARK
-from .words import BLANK, Words, merge_spellings
+from .words import BLANK, LIST_MARK, Words, merge_spellings
 
 PADDING = ("", "nan", "na", "n/a", "null", "<na>", "#n/a")  # what fills short rows
 STRAY_BLANK_SHARE = 0.05

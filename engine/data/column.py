@@ -30,7 +30,11 @@ class Column:
 
     @classmethod
     def of(cls, name: str, cells: Integers, rows: Integers, words: Words) -> "Column":
-        codes, distinct = pd.factorize(cells, size_hint=16)
+        if len(words) < len(cells) and cells.itemsize == 1:  # few words: no hash table is needed
+            used = np.bincount(cells) > 0
+            codes, distinct = (used.cumsum(dtype=np.uint8) - 1).take(cells), used.nonzero()[0]
+        else:
+            codes, distinct = pd.factorize(cells, size_hint=16)
         return cls(name, codes.astype(np.min_scalar_type(len(distinct))), distinct, rows, words)
 
     @cached_property
@@ -100,9 +104,9 @@ class Column:
         pointed = np.array([re.fullmatch(r"[1-9]\d{0,2}\.000", text) is not None for text in texts])
         if pointed.any() and not all("." in text for text in texts):
             raise self.refuse(pointed, ", which may mean thousands. Write it without the point.")
-        if not 0 < numbers @ self.uses < MAX_TOTAL:
+        if numbers.max() >= MAX_TOTAL or not 0 < numbers @ self.uses < MAX_TOTAL:
             raise InputError(
-                f"The counts in {self.name} add up to {numbers @ self.uses:g}. Check that column."
+                f"The counts in {self.name} add up to 0, or to more than 2^53. Check that column."
             )
         return numbers.astype(np.int64)[self.codes]
 

@@ -31,7 +31,9 @@ class Grid:
         lengths, cells = [], []
         for batch in batches:
             lengths.append(batch.value_lengths().to_numpy())
-            cells.append(batch.flatten().dictionary_encode())
+            coded = batch.flatten().dictionary_encode()
+            narrow = pa.from_numpy_dtype(np.min_scalar_type(len(coded.dictionary)))
+            cells.append(coded.cast(pa.dictionary(narrow, coded.type.value_type), safe=False))
             check_size("rows", sum(map(len, lengths)))
             check_size("cells", sum(map(len, cells)))
         words, codes = shared_codes(cells)
@@ -92,5 +94,6 @@ def shared_codes(parts: Sequence[pa.DictionaryArray]) -> tuple[Words, list[Integ
     words, recode = Words.clean(pa.concat_arrays(texts))
     starts = offsets_of(np.array([len(text) for text in texts]))
     return words, [
-        recode[start:][part.indices.to_numpy()] for part, start in zip(parts, starts, strict=False)
+        recode[start:].take(part.indices.to_numpy())
+        for part, start in zip(parts, starts, strict=False)
     ]

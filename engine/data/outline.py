@@ -19,10 +19,11 @@ SAMPLE_ROWS, SAMPLE_CELLS = 300, 100_000
 MAX_TITLE_ROWS = 20
 PREAMBLE = re.compile(r"#(\s|#|$)|```|sep=|@(relation|attribute|data)\b", re.IGNORECASE)
 BASKET_HEADING = re.compile(
-    r"(items?|item\(s\)|products?|baskets?|transactions?|tags?|商品|品目|アイテム)[ _.#-]*\d*"
-    r"|(v|x|col|column)[ _.]?\d+",  # as R and spreadsheets name columns that had no name
+    r"(items?|item\(s\)|products?|baskets?|transactions?|tags?|商品|品目|アイテム)[ _.#-]*\d*",
     re.IGNORECASE,
 )
+STOCK_HEADING = re.compile(r"(v|x|col|column)[ _.]?\d+", re.IGNORECASE)  # from R or a spreadsheet
+UNIT_OR_RULE = re.compile(r":?-*:?|[(\[][^,']*[)\]]")  # not a list such as ['a', 'b']
 
 Row = list[int]
 
@@ -127,43 +128,51 @@ def _are_baskets(sample: _Sample, strangers: int) -> bool:
     """Baskets differ in length, do not repeat a word within a row, and share words across columns."""
     words, body = sample.grid.words, sample.after(strangers)
     rows = body.rows
+    if not rows:
+        return False
     width, modal = Counter(sample.grid.lengths[body.at].tolist()).most_common(1)[0]
     widest = max(map(len, rows))
     head = sample.rows[strangers - 1] if strangers else []
-    headed = len(head) >= max(widest - 1, min(widest, 2))
     if len(rows) > 2 and widest > 1 and len({row[0] for row in rows}) == len(rows):
         rows = [row[1:] for row in rows]  # ids say nothing either way
     cells = [code for row in rows for code in row if code]
-    named = bool(words.prose[cells].any())
-    filled = [[code for code in row if not words.missing[code]] for row in rows]
-    repeating = _share([len(set(row)) < len(row) for row in filled])
+    repeating = _repeating(rows, words)
     if modal < len(rows):
         if len(head) >= width > 1 and modal >= 0.7 * len(rows):
             return False  # a table with a few damaged rows
-        return repeating < 0.5 or (modal < 0.7 * len(rows) and named)
+        return repeating < 0.5 or (modal < 0.7 * len(rows) and bool(words.prose[cells].any()))
     if widest == 1:
         lists = words.matching(r"[,;|\x1f]")[cells].any()
         return not (lists or (len(head) == 1 and len(set(cells)) * 2 <= len(cells) + 2))
     if repeating > 0.2 or not np.isnan(words.truths[cells][~words.missing[cells]]).any():
         return False
+    headed = len(head) >= max(widest - 1, 2)
+    return _are_padded_baskets(rows, words, sample.after(strangers - 1) if headed else None)
 
-    # Short rows, as padding leaves them: blanks or NA at the end, and none before an item.
-    gaps = _share([row[: len(kept)] != kept for row, kept in zip(rows, filled, strict=True)]) > 0.05
-    slots = max(map(len, rows))
-    padded = not gaps and _share([len(row) < slots for row in filled]) > 0.2
+
+def _are_padded_baskets(rows: list[Row], words: Words, from_header: _Sample | None) -> bool:
+    """For rows saved at one width, which a table's are too."""
+    cells = [code for row in rows for code in row if not words.missing[code]]
+    named = bool(words.prose[cells].any())
     places = Counter(code for code, _ in {(code, j) for row in rows for j, code in enumerate(row)})
     shared = _share([places[code] > 1 for code in cells if words.prose[code] == named])
-    basket_header = headed and _heads_baskets(sample.after(strangers - 1))
-    if not named:
-        if headed or gaps:
-            return padded and basket_header
-        values = [words.numbers[row].tolist() for row in rows]
-        rising = all(a < b and b % 1 == 0 for row in values for a, b in pairwise(row))
-        several = len(rows) > 2 and slots > 1
-        return padded or (rising and several and (widest > 2 or shared > 0))
-    if headed:
-        return (shared > 0.3 and (padded or basket_header)) or (padded and basket_header)
-    return padded or (shared > 0.5 and repeating < 0.05)
+    slots = max(map(len, rows))
+    gaps = _share([BLANK in row[1:] for row in rows]) > 0.05
+    padded = not gaps and _share([len(row) < slots for row in rows]) > 0.2
+    if from_header is not None:
+        basket_header = _heads_baskets(from_header)
+        return (shared > 0.3 and (padded or basket_header)) if named else padded and basket_header
+    if named:
+        return padded or (shared > 0.5 and _repeating(rows, words) < 0.05)
+    values = [words.numbers[row].tolist() for row in rows]
+    rising = all(a < b and b % 1 == 0 for row in values for a, b in pairwise(row))
+    return padded or (rising and len(rows) > 2 and slots > 1 and (slots > 2 or shared > 0))
+
+
+def _repeating(rows: list[Row], words: Words) -> float:
+    """The share of rows that hold some word twice."""
+    known = (np.array(row, int)[~words.missing[row]].tolist() for row in rows)
+    return _share([len(set(row)) < len(row) for row in known])
 
 
 def _share(flags: list[bool]) -> float:
@@ -190,18 +199,18 @@ def _heads_baskets(sample: _Sample) -> bool:
     if not body:
         return False
     indexed = first[0] == BLANK
-    later = [code for row in body for code in row[indexed:] if code]
-    if _numbers_columns(first, words, least=2) and len(first) == max(map(len, sample.rows)):
-        floats = words.matching(r"^\d+\.0$")[later].any()  # pandas pads numbers with NaN
-        if (
-            indexed
-            or _share(words.prose[later].tolist()) > 0.5
-            or (floats and first[0] not in later)
-        ):
-            return True
+    later = list({code for row in body for code in row[indexed:] if code})
     named = [code for code in first if code]
-    headings = sum(BASKET_HEADING.fullmatch(text) is not None for text in words.take(named))
-    return set(later).isdisjoint(named) and headings >= max(1, len(named) - 2)
+    texts, new = words.take(named), set(later).isdisjoint(named)
+    if (sample.grid.lengths[sample.at] == len(first)).all():  # as a data frame is saved
+        prose = _share(words.prose[later].tolist()) > 0.5
+        if _numbers_columns(first, words, least=2):
+            floats = words.matching(r"^\d+\.0$")[later].any()  # pandas pads numbers with NaN
+            return indexed or prose or bool(floats and first[0] not in later)
+        if new and prose and all(map(STOCK_HEADING.fullmatch, texts)):
+            return True
+    headings = sum(BASKET_HEADING.fullmatch(text) is not None for text in texts)
+    return new and headings >= max(1, len(named) - 2)
 
 
 def _numbers_columns(row: Row, words: Words, least: int = 3) -> bool:
@@ -217,13 +226,20 @@ def _table_titles(sample: _Sample, strangers: int) -> int:
         n_filled = len(row) - row.count(BLANK)
         irregular = n_filled != width or sample.blank_follows(i)
         header_later = i + 1 < strangers and any(
-            len(later) >= width - 1 and _heads_table(sample.after(j))
+            len(later) >= width - 1
+            and not holds_units(sample.grid, sample.at[j])
+            and _heads_table(sample.after(j))
             for j, later in enumerate(sample.rows[i + 1 : strangers], i + 1)
         )
-        lone = n_filled == 1 and (width > 2 or (width == 2 and sample.blank_follows(i)))
+        lone = n_filled == 1 and len(row) < width and (width > 2 or sample.blank_follows(i))
         if not (lone or (irregular and header_later)):
             return i
     return strangers
+
+
+def holds_units(grid: Grid, r: int) -> bool:
+    """Whether a row has nothing but the likes of (cm), [kg] and ---."""
+    return all(map(UNIT_OR_RULE.fullmatch, grid.words.take(grid.row(r))))
 
 
 def _heads_table(sample: _Sample) -> bool:
@@ -231,6 +247,9 @@ def _heads_table(sample: _Sample) -> bool:
     words, (first, *body) = sample.grid.words, sample.rows
     if not body:
         return bool(words.prose[first].any())
+    others = [row for row in body if row != first]
+    if words.prose[first].all() and len(others) >= 0.75 * len(body):
+        body = others  # joined files repeat their header
     votes = 0.0
     all_binary = True
     for j, code in enumerate(first[:200]):

@@ -9,7 +9,7 @@ from ..errors import InputError
 from .column import Column, find_names
 from .reading import Options, Reading
 from .table import Table
-from .typed import LIST_MARK
+from .words import LIST_MARK
 
 ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?(id|uuid)|t?id|index|idx|row ?(names?|no|number)?|#|no\.|unnamed: ?\d+"
@@ -134,7 +134,7 @@ def split_list(text: str, mark: str) -> list[str]:
 
 
 def _holds_lists(column: Column, alone: bool, ids_repeat: bool) -> bool:
-    if any(text.endswith(LIST_MARK) for text in column.words.take(column.distinct[:2])):
+    if column.words.lists[column.distinct].any():
         return True
     # Where ids repeat, "Milk, whole" is more likely one product than a list of two.
     if column.binary or (ids_repeat and not PLURAL_NAME.fullmatch(column.name)):

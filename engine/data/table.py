@@ -10,7 +10,7 @@ from ..errors import InputError
 from .column import Column
 from .grid import Grid
 from .limits import check_size
-from .outline import Outline
+from .outline import Outline, holds_units
 from .reading import counted, listed, shortened
 from .words import BLANK
 
@@ -62,7 +62,7 @@ def _without_furniture(grid: Grid, outline: Outline, rows: Integers) -> tuple[In
         if 0 < repeats.sum() < len(rows) and grid.words.prose[grid.row(outline.header_row)].any():
             rows = rows[~repeats]
             notes.append(f"Skipped {counted(int(repeats.sum()), 'repeat')} of the header.")
-        if len(rows) > 1 and _holds_units(grid, rows[0]) and not _holds_units(grid, rows[1]):
+        if len(rows) > 1 and holds_units(grid, rows[0]) and not holds_units(grid, rows[1]):
             notes.append(f"Skipped row {rows[0] + 1}, which holds units or a rule.")
             rows = rows[1:]
     for _ in range(min(MAX_FOOTER_ROWS, len(rows) - 1)):
@@ -80,12 +80,6 @@ def _without_furniture(grid: Grid, outline: Outline, rows: Integers) -> tuple[In
         notes.append(f"Skipped row {rows[-1] + 1:,} below the data (“{shortened(text)}”).")
         rows = rows[:-1]
     return rows, notes
-
-
-def _holds_units(grid: Grid, r: int) -> bool:
-    """Nothing but (cm), [kg] and dashes. Lists such as ['a', 'b'] are data."""
-    texts = grid.words.take(grid.row(r))
-    return all(re.fullmatch(r"-*|[(\[][^,']*[)\]]", text) for text in texts)
 
 
 def _equal_to(grid: Grid, rows: Integers, cells: Integers) -> Flags:

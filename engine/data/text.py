@@ -18,23 +18,18 @@ from .reading import SEPARATORS, Options
 
 # Among all encodings, a short file is often taken for an exotic one.
 ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
-BATCH_CHARACTERS = 4_000_000
+BINARY = re.compile(r"[\x01-\x08]|\0\w\0\w\0")  # the second: UTF-16 without its mark
+BATCH_CHARACTERS = 500_000  # small enough to stay in the cache
 SAMPLE_CHARACTERS = 100_000
 
 
 def text_grid(content: bytes, options: Options) -> Grid:
-    encodings = [options.encoding] if options.encoding else ENCODINGS
-    # Data is not prose: judged on how its text looks, even valid UTF-8 can lose to another
-    # encoding. With one character to judge, the first encoding that fits all the bytes wins.
-    decoded = charset_normalizer.from_bytes(
-        content, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False
-    ).best()
-    if decoded is None:
+    text, encoding = _decoded(content, options.encoding)
+    if not options.separator and BINARY.search(text, 0, 1_000):
         raise InputError(
-            f"The file is not text in {' or '.join(encodings)}. Save it as UTF-8 CSV, or name "
-            "its encoding."
+            "The file is not plain text. Unpack it if it is compressed, give it the ending of "
+            "its format (.xlsx, .parquet, .npy, .mat), or name its encoding."
         )
-    text = str(decoded)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.startswith("```"):  # copied with its code fence; the first line passes for a title
@@ -46,7 +41,32 @@ def text_grid(content: bytes, options: Options) -> Grid:
     chosen = options.separator or _separator(lines)
     separator = SEPARATORS.get(chosen, chosen)
     batches = _quoted_rows(text, separator) if '"' in text else _plain_rows(text, separator)
-    return Grid.from_rows(batches).noting(f"Text in {decoded.encoding}; separator: {chosen}.")
+    return Grid.from_rows(batches).noting(f"Text in {encoding}; separator: {chosen}.")
+
+
+def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
+    if encoding:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff"), encoding
+        except (LookupError, ValueError) as error:
+            raise InputError(
+                f"The file is not text in {encoding} ({error}). Name another encoding."
+            ) from None
+    # Data is not prose: judged on how its text looks, even valid UTF-8 can lose to another
+    # encoding. So next to nothing is judged, and the first encoding that fits every byte wins.
+    match = charset_normalizer.from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise InputError(
+            f"The file is not text in {' or '.join(ENCODINGS)}. Save it as UTF-8 CSV, or name its encoding."
+        )
+    return str(match), match.encoding
 
 
 def _separator(lines: list[str]) -> str:

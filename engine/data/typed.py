@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from pandas.api.types import is_list_like
 from scipy import sparse
 
 from ..arrays import offsets_of
@@ -19,10 +20,9 @@ from ..errors import InputError
 from .grid import Grid, shared_codes
 from .limits import check_size
 from .reading import Options
-from .words import Words
+from .words import LIST_MARK, Words
 from .workbook import candidates
 
-LIST_MARK = "\x1f"  # joins the members of a real list, which may themselves hold commas
 MATLAB_NUMBERS = ("double", "single", "logical", "sparse", "int", "uint")
 MAT_COMPRESSED = 15
 
@@ -42,12 +42,22 @@ def parquet_grid(content: bytes, options: Options) -> Grid:
 
 
 def frame_grid(frame: pd.DataFrame) -> Grid:
-    columns = []
-    for _, column in frame.items():
-        if column.dtype == object and not column.map(pd.api.types.is_list_like).any():
-            column = column.astype("str")
-        columns.append(pa.chunked_array(pa.array(column, from_pandas=True)))
+    columns = [pa.chunked_array(_arrow(column)) for _, column in frame.items()]
     return _columns_grid([str(name) for name in frame.columns], columns)
+
+
+def _arrow(column: pd.Series) -> pa.Array:
+    """Numbers, text or lists of text: Arrow lacks many of the types that pandas allows."""
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    if column.dtype.kind in "biuf":
+        return pa.array(column, from_pandas=True)
+    if column.dtype != "str" and column.astype(object).map(is_list_like).any():
+        cells = column.astype(object).where(column.notna(), "")
+        return pa.array(
+            [[*map(str, c if is_list_like(c) else [c])] for c in cells], pa.list_(pa.string())
+        )
+    return pa.array(column.astype("str"), from_pandas=True)
 
 
 def _columns_grid(names: list[str], columns: list[pa.ChunkedArray]) -> Grid:

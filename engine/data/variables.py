@@ -93,7 +93,7 @@ def table_records(table: Table, reading: Reading, options: Options) -> tuple[Rec
 
 def _entries(column: Column, coding: _Coding) -> tuple[Integers, Integers, Integers]:
     """Rows and values item by item, and how many each item has."""
-    rows = np.flatnonzero((coding.value > 0)[column.codes]).astype(np.int32)
+    rows = np.flatnonzero((coding.value > 0).take(column.codes)).astype(np.int32)
     lengths = np.full(len(coding.items), len(rows))
     if len(coding.items) > 1:
         item = coding.item[column.codes[rows]]

@@ -13,9 +13,10 @@ from ..arrays import Flags, Floats, Integers
 from .reading import listed
 
 BLANK = 0
-YES = ("true", "yes", "y", "t", "はい", "あり", "有")
-NO = ("false", "no", "n", "f", "いいえ", "なし", "無")
-TICKS = ("x", "✓", "✔", "○", "◯", "●", "1", "1.0", *YES)
+LIST_MARK = "\x1f"  # ends each member of a real list, which may itself hold commas
+YES = ("true", "yes", "y", "t", "はい", "あり", "有", "○", "◯", "〇")
+NO = ("false", "no", "n", "f", "いいえ", "なし", "無", "×")
+TICKS = ("x", "✓", "✔", "●", "1", "1.0", *YES)
 MISSING = ("", "?", "na", "n/a", "nan", "null", "<na>", "-", ".")
 SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
@@ -62,6 +63,10 @@ class Words:
     @cached_property
     def missing(self) -> Flags:
         return self.among(MISSING + SHEET_ERRORS)
+
+    @cached_property
+    def lists(self) -> Flags:
+        return _flags(pc.ends_with(self.texts, LIST_MARK))
 
     @cached_property
     def ticks(self) -> Flags:
