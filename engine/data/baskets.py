@@ -109,12 +109,12 @@ def _sets(
         notes.append(
             f"Read as padding, not as items: {listed([text for text in fillers if text])}."
         )
-    item = np.zeros(len(words), np.int32)
+    item = np.full(len(words), -1, np.int32)
     item[named] = place
-    present = (~padding).take(codes)
+    cells = item.take(codes)
     shape = (len(offsets) - 1, len(names))
-    values = sparse.csr_array((present, item.take(codes), offsets.astype(np.int32)), shape)
-    values.eliminate_zeros()
+    values = sparse.csr_array((cells >= 0, cells, offsets.astype(np.int32)), shape)
+    values.eliminate_zeros()  # the padding
     values.sum_duplicates()
     values.data = values.data.view(np.int8)
     return tuple(Item(name, name) for name in names), values, notes

@@ -30,11 +30,7 @@ class Column:
 
     @classmethod
     def of(cls, name: str, cells: Integers, rows: Integers, words: Words) -> "Column":
-        if len(words) < len(cells) and cells.itemsize == 1:  # few words: no hash table is needed
-            used = np.bincount(cells) > 0
-            codes, distinct = (used.cumsum(dtype=np.uint8) - 1).take(cells), used.nonzero()[0]
-        else:
-            codes, distinct = pd.factorize(cells, size_hint=16)
+        codes, distinct = pd.factorize(cells, size_hint=16)
         return cls(name, codes.astype(np.min_scalar_type(len(distinct))), distinct, rows, words)
 
     @cached_property

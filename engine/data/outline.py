@@ -171,8 +171,8 @@ def _are_padded_baskets(rows: list[Row], words: Words, from_header: _Sample | No
 
 def _repeating(rows: list[Row], words: Words) -> float:
     """The share of rows that hold some word twice."""
-    known = (np.array(row, int)[~words.missing[row]].tolist() for row in rows)
-    return _share([len(set(row)) < len(row) for row in known])
+    suspects = (np.array(row)[~words.missing[row]] for row in rows if len(set(row)) < len(row))
+    return sum(len(np.unique(row)) < len(row) for row in suspects) / len(rows)
 
 
 def _share(flags: list[bool]) -> float:

@@ -1,7 +1,6 @@
 """Delimited text to a grid."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +12,6 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from .grid import Grid
-from .limits import check_size
 from .reading import SEPARATORS, Options
 
 # Among all encodings, a short file is often taken for an exotic one.
@@ -34,7 +32,6 @@ def text_grid(content: bytes, options: Options) -> Grid:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.startswith("```"):  # copied with its code fence; the first line passes for a title
         text = text.rstrip().removesuffix("```")
-    check_size("rows", text.count("\n"))
     lines = [line.strip(" ") for line in text[:SAMPLE_CHARACTERS].split("\n") if line.strip()][:300]
     if lines and all(re.fullmatch(r"[\[{(][^\[\]{}()]*[\]})],?", line) for line in lines):
         text = re.sub(r"(?m)^ *[\[{(]|[\]})],? *$|'", "", text)  # rows written as {a, b} or (0, 1)
@@ -105,7 +102,8 @@ def _plain_rows(text: str, separator: str) -> Iterator[pa.Array]:
 
 def _quoted_rows(text: str, separator: str) -> Iterator[pa.Array]:
     """Arrow's CSV reader wants rows of one length, which baskets lack."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))  # StringIO takes 4 bytes a letter
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         while rows := [row or [""] for row in islice(reader, 5_000)]:
             yield pa.array(rows, pa.list_(pa.string()))
