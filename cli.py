@@ -53,7 +53,9 @@ def say(*lines: str) -> None:
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="posetile",
-        description="With no command, opens the app; options such as --server.port go to Streamlit.",
+        description=(
+            "With no command, opens the app; options such as --server.port go to Streamlit."
+        ),
         epilog="Commands write CSV to standard output and a summary to standard error.",
     )
     commands = top.add_subparsers(required=True, metavar="COMMAND")
@@ -66,6 +68,17 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--rare", default="drop", help="drop, or pool into ⊥ as the paper does")
     command.add_argument("--df", default="tested", help="tested (1), or paper (|S| − 1)")
     command.add_argument("--correction", default="border", help="border, or kept (S⁺ alone)")
+    add_pattern_options(command)
+
+    command = commands.add_parser("orders", help="a full table's information, order by order")
+    command.set_defaults(run=run_orders)
+    command.add_argument("--max-order", type=int, metavar="K")
+    add_pattern_options(command)
+
+    command = commands.add_parser("loglinear", help="fit a hierarchical model to a full table")
+    command.set_defaults(run=run_loglinear)
+    command.add_argument("--model", default=".**2", help="such as 'a*b + c'; all pairs by default")
+    command.add_argument("--pairs", action="store_true", help="write pairwise θ, not the cells")
     add_pattern_options(command)
     return top
 
@@ -149,6 +162,23 @@ def run_decompose(options: argparse.Namespace) -> "pd.DataFrame":
     )
     say(*result.describe())
     return result.table
+
+
+def run_orders(options: argparse.Namespace) -> "pd.DataFrame":
+    from engine.information.loglinear import by_order, share_of_pairs
+
+    orders = by_order(patterns_of(options), options.max_order)
+    if (share := share_of_pairs(orders)) is not None:
+        say(f"Pairs explain {share:.1%} of the dependence.")
+    return orders
+
+
+def run_loglinear(options: argparse.Namespace) -> "pd.DataFrame":
+    from engine import fit_loglinear
+
+    fit = fit_loglinear(patterns_of(options), options.model)
+    say(f"Deviance {fit.deviance:.4f} on {fit.df:,} df, p = {fit.p_value:.4g}.", *fit.cautions)
+    return fit.pairwise().reset_index(names="θ") if options.pairs else fit.cells()
 
 
 if __name__ == "__main__":

@@ -53,7 +53,8 @@ def workbook(path: Path, rows: Iterable[bytes]) -> None:
         book.writestr("_rels/.rels", link.format(f"{relations}/officeDocument", "xl/workbook.xml"))
         book.writestr(
             "xl/workbook.xml",
-            f'<workbook xmlns:r="{relations}"><sheets><sheet name="Data" r:id="r1"/></sheets></workbook>',
+            f'<workbook xmlns:r="{relations}"><sheets><sheet name="Data"'
+            ' r:id="r1"/></sheets></workbook>',
         )
         book.writestr(
             "xl/_rels/workbook.xml.rels", link.format(f"{relations}/worksheet", "worksheets/1.xml")

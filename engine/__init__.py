@@ -4,15 +4,29 @@ from .data.patterns import Patterns
 from .data.read import read_patterns
 from .data.source import Upload
 from .errors import InputError
+from .information.chain import element_gains, entropy_steps, knock_down
 from .information.decomposition import Decomposition, decompose
+from .information.distribution import Distribution, kl
+from .information.loglinear import by_order, fit_loglinear
+from .information.mixing import mix
+from .information.samples import two_samples
 from .order.poset import Poset
 
 __all__ = [
     "Decomposition",
+    "Distribution",
     "InputError",
     "Patterns",
     "Poset",
     "Upload",
+    "by_order",
     "decompose",
+    "element_gains",
+    "entropy_steps",
+    "fit_loglinear",
+    "kl",
+    "knock_down",
+    "mix",
     "read_patterns",
+    "two_samples",
 ]

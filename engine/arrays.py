@@ -7,7 +7,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Integers = NDArray[Any]
 Flags = NDArray[np.bool_]
 
@@ -31,9 +31,12 @@ def row_sums(offsets: Integers, values: NDArray[Any]) -> Integers:
     return np.diff(running[offsets])
 
 
-def row_keys(rows: sparse.csr_array) -> pa.Array:
-    """One byte string a row. Equal rows have equal keys, and keys sort as the rows' items do."""
-    if rows.data.max(initial=1) == 1:
+def row_keys(rows: sparse.csr_array, valued: bool = False) -> pa.Array:
+    """One byte string a row. Equal rows have equal keys, and keys sort as the rows' items do.
+
+    Keys of different matrices compare only if both are `valued`; 0/1 rows are otherwise shorter.
+    """
+    if not valued and rows.data.max(initial=1) == 1:
         entries, width = rows.indices.astype(">i4"), 4
     else:
         entries, width = np.column_stack([rows.indices, rows.data]).astype(">i4"), 8

@@ -4,29 +4,18 @@ import numpy as np
 import streamlit as st
 
 from engine import Decomposition, InputError
+from engine.arrays import Integers
 from engine.data.reading import LAYOUTS, counted
+from engine.drawing.drawing import Drawing
 from ui import controls, hasse, links, shell, text
 from ui.components import Gesture
 from ui.data import analysis, explain
 from ui.data.threshold import threshold_slider
+from ui.posets.sketchbook import session_sketchbook
 from ui.sheet import sheet
 from ui.state import forget_when_changed, remembered
-from ui.theme import QUANTITIES
 
-COLUMNS = [
-    "pattern",
-    "theta",
-    "gain",
-    "p_adjusted",
-    "verdict",
-    "count",
-    "p",
-    "eta",
-    "support",
-    "g",
-    "p_value",
-    "size",
-]
+COLUMNS = "pattern theta gain p_adjusted verdict count p eta support g p_value size"
 
 
 def page() -> None:
@@ -39,21 +28,32 @@ def page() -> None:
         " is the information lost without that.",
     )
     with controls.toolbar():
-        loaded = analysis.load()
-        setup = None if isinstance(loaded, InputError) else analysis.configure(loaded)
-        view = st.container(horizontal=True, width="content")
-    if setup is None:
-        text.error(loaded)
-        return
-    result = setup.result()
+        setup = analysis.configure(analysis.load())
+        with controls.panel("View", "visibility"):
+            quantity = hasse.colour_choice("data.colour")
+            everything = controls.switch("Draw every element", "data.everything")
+        query = st.text_input(
+            "Search",
+            key="data.search",
+            placeholder="Search items",
+            label_visibility="collapsed",
+            width=140,
+            icon=":material/search:",
+        )
+        controls.download_table("CSV", "interactions.csv", lambda: setup.latest().table)
+        if st.button("Draw", icon=":material/draw:", help="Open this poset on the Draw page"):
+            open_in_editor(setup)
     text.say(summary(setup), style="quiet")
+    results(setup, quantity, everything, query.replace(",", " ").split())
+
+
+@shell.fragment
+def results(setup: analysis.Analysis, quantity: str, everything: bool, query: list[str]) -> None:
+    result = setup.result()
     left, right = st.columns([1.55, 1])
     with right:
-        threshold_slider(
-            setup.patterns,
-            setup.min_count,
-            None if isinstance(result, InputError) else len(result.poset),
-        )
+        size = None if isinstance(result, InputError) else len(result.poset)
+        threshold_slider(setup.patterns, setup.min_count, size)
     if isinstance(result, InputError):
         with left:
             text.error(result)
@@ -62,55 +62,45 @@ def page() -> None:
     ranked = remembered(
         "data.ranked",
         result,
-        lambda: result.ranked.assign(verdict=explain.verdicts(result))[COLUMNS],
+        lambda: result.ranked.assign(verdict=explain.verdicts(result))[COLUMNS.split()],
     )
+    for word in query:
+        ranked = ranked[ranked["pattern"].str.contains(word.strip("{}"), case=False, regex=False)]
     forget_when_changed("data.selected", setup.patterns, "data.selected")
     label = links.setting("data.selected", "", lambda label: isinstance(label, str))
-    x = result.poset.position(label) if label in result.poset.labels else None
+    x = result.poset.position(label) if label and label in result.poset.labels else None
     highlights = hasse.Highlights.around(result.poset, x, marked=result.interactions.index.tolist())
-    with view, st.popover("View", icon=":material/visibility:"):
-        colours = {name: QUANTITIES[name].symbol for name in ("theta", "eta", "p", "gain")}
-        quantity = controls.choice("Colour by", colours, "data.colour")
-        everything = controls.switch("Draw every element", "data.everything")
-    with view:
-        query = st.text_input(
-            "Search",
-            key="data.search",
-            placeholder="Search items",
-            label_visibility="collapsed",
-            width=150,
-            icon=":material/search:",
-        )
-        controls.download_table("CSV", "interactions.csv", lambda: result.table)
-    for word in query.replace(",", " ").split():
-        ranked = ranked[ranked["pattern"].str.contains(word.strip("{}"), case=False, regex=False)]
 
     with left:
-        if result.cautions:
-            text.say(" ".join(result.cautions), style="notice")
-        scene = scene_in_view(result, ranked.index.to_numpy(), bool(query.strip()), everything, x)
+        cautions = result.cautions
+        if everything and not hasse.drawable(result.poset):
+            cautions.append(f"At most {hasse.MAX_DRAWN:,} elements can be drawn at once.")
+            everything = False
+        scene = scene_in_view(result, ranked.index.to_numpy(), bool(query), everything, x)
         values = result.table[quantity].to_numpy()
         hasse.diagram(
-            "poset",
-            scene,
-            quantity,
-            values,
-            highlights,
-            select,
-            height=340 if result.cautions else 400,
+            "poset", scene, quantity, values, highlights, select, height=350 if cautions else 410
         )
-        text.show(
-            explain.sentence(result, x)
-            if x is not None
-            else text.line(overview(result, len(scene.shown), len(ranked)))
-        )
+        notice = [text.line(" ".join(cautions), style="notice")] if cautions else []
+        if x is None:
+            text.show(*notice, text.line(overview(result, len(scene.shown), len(ranked))))
+        else:
+            text.show(
+                *notice, explain.sentence(result, x), *explain.neighbourhood(result, highlights)
+            )
     with right:
-        sheet("ranking", "Patterns, interactions first", ranked, highlights, select, height=385)
-    if x is not None:
-        with left:
-            text.show(*explain.neighbourhood(result, highlights))
-        with right:
+        sheet("ranking", "Patterns, interactions first", ranked, highlights, select, height=395)
+        if x is not None:
             text.show(*explain.counts_table(result, x))
+
+
+def open_in_editor(setup: analysis.Analysis) -> None:
+    result = setup.latest()
+    result.kept.require_bottom()
+    weights = dict(zip(result.poset.labels, result.kept.counts.tolist(), strict=True))
+    drawing = Drawing.of(result.poset.covers, weights, setup.loaded.dataset.own)
+    session_sketchbook().edit(lambda _: drawing)
+    shell.go("draw")
 
 
 def select(gesture: Gesture) -> None:
@@ -120,9 +110,8 @@ def select(gesture: Gesture) -> None:
 def summary(setup: analysis.Analysis) -> str:
     patterns, dataset = setup.patterns, setup.loaded.dataset
     origin = dataset.credit or f"Read as {LAYOUTS[patterns.reading.layout]}."
-    left_out = (
-        f" ({patterns.n_incomplete:,} more have missing values)" if patterns.n_incomplete else ""
-    )
+    incomplete = patterns.n_incomplete
+    left_out = f" ({incomplete:,} more have missing values)" if incomplete else ""
     return f"{origin} {counted(patterns.n_rows, 'row')}{left_out}; using {setup.picked}."
 
 
@@ -136,22 +125,15 @@ def overview(result: Decomposition, n_shown: int, n_matching: int) -> str:
 
 
 def scene_in_view(
-    result: Decomposition, ranking: np.ndarray, searching: bool, everything: bool, x: int | None
+    result: Decomposition, ranking: Integers, searching: bool, everything: bool, x: int | None
 ) -> hasse.Scene:
     poset = result.poset
-    if everything and not hasse.drawable(poset):
-        text.say(
-            f"At most {hasse.MAX_DRAWN:,} elements and {hasse.MAX_EDGES:,} edges are drawn at once.",
-            style="notice",
-        )
-        everything = False
     shown = np.arange(len(poset) if everything else 1)
     if len(ranking) and not everything:
-        ranks = result.kept.rows.sum(axis=1)
         shown = remembered(
             "data.shown",
             (result, ranking.tobytes()),
-            lambda: hasse.strongest(poset, ranking, ranks, searching),
+            lambda: hasse.strongest(poset, ranking, result.kept.rows.sum(axis=1), searching),
         )
     shown = hasse.including(poset, shown, x)
     return remembered("data.scene", (result, shown.tobytes()), lambda: hasse.scene_of(poset, shown))

@@ -1,5 +1,6 @@
 """Mounts the components in assets/components, and hands their gestures to Python in order."""
 
+import json
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -11,7 +12,7 @@ from .theme import ASSETS
 Gesture = dict[str, Any]
 Handler = Callable[[Gesture], None]
 
-SCRIPTS = {"hasse": ["hasse-view", "hasse-edit"]}
+SCRIPTS = {"hasse": ["hasse-view", "hasse-edit"], "player": ["pen", "stage-algorithm", "player"]}
 
 
 @cache
@@ -27,15 +28,14 @@ def mount(name: str, key: str, data: dict[str, Any], handle: Handler | None = No
 
     def receive() -> None:
         for gesture in st.session_state[key].get("gestures") or []:
-            if handle and gesture["serial"] > st.session_state.get(confirmed, 0):
+            if gesture["serial"] > st.session_state.get(confirmed, 0):
                 st.session_state[confirmed] = gesture["serial"]
-                handle(gesture)
+                if handle:
+                    handle(gesture)
 
     render = st.components.v2.component(
         f"posetile_{name}", js=_source(name, "js"), css=_source(name, "css")
     )
-    render(
-        key=key,
-        data=data | {"confirmed": st.session_state.get(confirmed, 0)},
-        on_gestures_change=receive,
-    )
+    # As one string: Streamlit would search a dictionary for data frames, which takes longer.
+    payload = json.dumps(data | {"confirmed": st.session_state.get(confirmed, 0)}, allow_nan=False)
+    render(key=key, data=payload, on_gestures_change=receive)

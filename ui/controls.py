@@ -1,6 +1,9 @@
 """Widgets whose values survive a page switch and travel in links."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 import pandas as pd
@@ -14,6 +17,27 @@ Number = TypeVar("Number", int, float)
 Style = Literal["menu", "buttons", "radio"]
 
 
+_closed = ContextVar("closed", default=False)
+
+
+@contextmanager
+def panel(label: str, icon: str) -> Iterator[bool]:
+    """A popover whose controls give their values, but are not built, while it is closed."""
+    popover = st.popover(label, icon=f":material/{icon}:", key=f"panel.{label}", on_change="rerun")
+    token = _closed.set(not popover.open)
+    try:
+        with popover:
+            yield bool(popover.open)
+    finally:
+        _closed.reset(token)
+
+
+def _widget(make: Callable[..., object], key: str, *arguments: Any, **details: Any) -> None:
+    if not _closed.get():
+        st.session_state[key] = st.session_state[key]  # a widget that reappears shows this value
+        make(*arguments, key=key, persist_state="session", **details)
+
+
 def choice(
     label: str,
     options: Mapping[str, str],
@@ -25,14 +49,13 @@ def choice(
 ) -> str:
     """Options map a value to its text. Only a menu is free of Markdown, so fit for users' words."""
     value = setting(key, default or next(iter(options)), lambda value: value in options)
-    details |= {"format_func": options.__getitem__, "key": key, "persist_state": "session"}
     details["label_visibility"] = "collapsed" if quiet else "visible"
-    if style == "buttons":
-        st.segmented_control(label, list(options), required=True, **details)
-    elif style == "menu":
-        st.selectbox(label, list(options), **details)
-    else:
-        st.radio(label, list(options), **details)
+    makers: dict[Style, Callable[..., object]] = {
+        "buttons": partial(st.segmented_control, required=True),
+        "menu": st.selectbox,
+        "radio": st.radio,
+    }
+    _widget(makers[style], key, label, list(options), format_func=options.__getitem__, **details)
     return value
 
 
@@ -43,7 +66,7 @@ def several(
     value = setting(
         key, list(default), lambda value: isinstance(value, list) and set(value) <= known
     )
-    st.multiselect(label, options, key=key, persist_state="session", **details)
+    _widget(st.multiselect, key, label, options, **details)
     return value
 
 
@@ -56,7 +79,7 @@ def slider(
     label: str, low: Number, high: Number, key: str, default: Number, **details: Any
 ) -> Number:
     value = st.session_state[key] = type(low)(setting(key, default, within(low, high)))
-    st.slider(label, low, high, key=key, persist_state="session", **details)
+    _widget(st.slider, key, label, low, high, **details)
     return value
 
 
@@ -64,13 +87,13 @@ def amount(
     label: str, low: Number, high: Number, key: str, default: Number, **details: Any
 ) -> Number:
     value = st.session_state[key] = type(low)(setting(key, default, within(low, high)))
-    st.number_input(label, low, high, key=key, persist_state="session", **details)
+    _widget(st.number_input, key, label, low, high, **details)
     return value
 
 
 def switch(label: str, key: str, default: bool = False, **details: Any) -> bool:
     value = setting(key, default, lambda value: isinstance(value, bool))
-    st.toggle(label, key=key, persist_state="session", **details)
+    _widget(st.toggle, key, label, **details)
     return value
 
 

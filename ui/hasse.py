@@ -10,14 +10,14 @@ from engine import Poset
 from engine.arrays import Floats, Integers
 from engine.order.layout import focus, layered_layout
 
-from . import text
+from . import controls, text
 from .components import Handler, mount
 from .theme import GREY, QUANTITIES, ROLES, SKY
 
 MAX_DRAWN = 5_000
 MAX_EDGES = 60_000
 MAX_FOCUSED, MAX_AROUND_SELECTION = 40, 300
-MAX_CANDIDATES = 300
+MAX_CANDIDATES = 120
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +81,11 @@ def drawable(poset: Poset) -> bool:
     return len(poset) <= MAX_DRAWN and len(poset.cover_positions) <= MAX_EDGES
 
 
+def colour_choice(key: str, quiet: bool = False) -> str:
+    symbols = {name: QUANTITIES[name].symbol for name in ("theta", "eta", "p", "gain")}
+    return controls.choice("Colour by", symbols, key, quiet=quiet)
+
+
 def diagram(
     key: str,
     scene: Scene,
@@ -89,7 +94,6 @@ def diagram(
     highlights: Highlights,
     handle: Handler | None,
     height: int = 420,
-    captions: Sequence[str] | None = None,
     **editing: Any,
 ) -> None:
     """`values` colour the elements, and are given for the whole poset."""
@@ -97,12 +101,12 @@ def diagram(
     shown = values[scene.shown]
     # θ(⊥) only normalises, and would use up the whole colour scale.
     scaled = np.where((scene.shown == 0) & (quantity == "theta"), 0.0, shown)
-    largest = np.abs(scaled[np.isfinite(scaled)]).max(initial=1e-12)
+    largest = np.abs(scaled[np.isfinite(scaled)]).max(initial=1e-9)
     shades = np.clip(scaled / largest, -1, 1).round(2)
-    if captions is None:
-        captions = [
-            "" if np.isnan(v) else f"{style.symbol} {text.number(v)}" for v in shown.tolist()
-        ]
+    captions = [
+        "" if np.isnan(v) else f"{style.symbol} {text.number(v, rounding=1e-12)}"
+        for v in shown.tolist()
+    ]
 
     def in_view(positions: Sequence[int]) -> list[int]:
         found: list[int] = np.flatnonzero(np.isin(scene.shown, positions)).tolist()
@@ -117,7 +121,7 @@ def diagram(
         "depth": len(np.unique(scene.points[:, 1])),
         "layout": "drawn" if editing else str(hash(tuple(scene.labels))),
         "shades": [None if np.isnan(shade) else shade for shade in shades.tolist()],
-        "captions": list(captions),
+        "captions": captions,
         "selected": selected[0] if selected else None,
         "palette": ROLES | {"positive": style.colour or GREY, "negative": SKY},
         "legend": _legend(quantity, scaled, highlights),
@@ -136,8 +140,9 @@ def _legend(
         entries.append((style.colour, "fill", f"{style.symbol} up to {text.number(finite.max())}"))
     if (finite < -1e-12).any():
         entries.append((SKY, "fill", f"down to {text.number(finite.min())}"))
-    if highlights.down:
-        entries += [(ROLES["down"], "ring", "down-set"), (ROLES["up"], "ring", "up-set")]
+    entries += [
+        (ROLES[role], "ring", f"{role}-set") for role in ("down", "up") if getattr(highlights, role)
+    ]
     if highlights.picked:
         entries.append((ROLES["picked"], "ring", "the set I"))
     if highlights.marked:

@@ -9,8 +9,6 @@ from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from engine import InputError
-
 Value = TypeVar("Value")
 
 
@@ -35,38 +33,46 @@ def keep_private() -> None:
     st.session_state["link.outgoing"] = {}
 
 
-def setting(
-    key: str,
-    default: Value,
-    valid: Callable[[Any], object],
-    decode: Callable[[str], Any] | None = None,
-    encode: Callable[[Value], str] | None = None,
-) -> Value:
+def take(name: str, decode: Callable[[str], Value]) -> Value | None:
+    """What a link just followed says under this name, if it does and `decode` accepts it."""
+    if name not in st.session_state["link.incoming"]:
+        return None
+    try:
+        return decode(st.session_state["link.incoming"].pop(name))
+    except (ValueError, TypeError, RecursionError):
+        st.session_state["link.damaged"].append(name)
+        return None
+
+
+def give(name: str, text: str) -> None:
+    """Put a value into the address, or with no text take it out."""
+    st.session_state["link.outgoing"][name] = "" if st.session_state["link.private"] else text
+
+
+def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
     """The current value: from a link just followed, else from this session, else the default."""
-    name, state = key.split(".")[-1], st.session_state
-    plain = isinstance(default, str)
+    name, state, plain = key.split(".")[-1], st.session_state, isinstance(default, str)
+
+    def decode(text: str) -> object:
+        value = text if plain else json.loads(text)
+        if not valid(value):
+            raise ValueError(name)
+        return value
+
     if key not in state or state.get("link.fresh") or not valid(state[key]):
         state[key] = default
-    if name in state["link.incoming"]:
-        text = state["link.incoming"].pop(name)
-        try:
-            value = (decode or (str if plain else json.loads))(text)
-            if not valid(value):
-                raise InputError(name)
-            state[key] = value
-        except (ValueError, TypeError, RecursionError):
-            state["link.damaged"].append(name)
-    value = cast(Value, state[key])
-    if value != default and not state["link.private"]:
-        state["link.outgoing"][name] = (encode or (str if plain else _compact))(value)
-    return value
+    if (linked := take(name, decode)) is not None:
+        state[key] = linked
+    value = state[key]
+    give(name, "" if value == default else value if plain else _compact(value))
+    return cast(Value, value)
 
 
 def finish() -> list[str]:
     """Write the address. Returns the names in a followed link that could not be used."""
     state = st.session_state
     damaged = [*state["link.damaged"], *state["link.incoming"]]
-    state["link.incoming"], state["link.fresh"] = {}, False
+    state["link.incoming"], state["link.damaged"], state["link.fresh"] = {}, [], False
     outgoing = {name: text for name, text in state["link.outgoing"].items() if text}
     if outgoing != st.query_params.to_dict():
         st.query_params.from_dict(outgoing)

@@ -10,7 +10,7 @@ from .components import Gesture, Handler, mount
 from .hasse import Highlights
 from .theme import QUANTITIES, ROLES
 
-PAGE_ROWS = 50
+PAGE_ROWS = 32
 
 
 def sheet(
@@ -49,12 +49,14 @@ def sheet(
 
     roles: dict[int | None, str] = {x: role for role in ROLES for x in getattr(highlights, role)}
     roles[highlights.selected] = "selected"
-    cells = zip(
-        *([_cell(name, v, digits) for v in page[name].tolist()] for name in page), strict=True
-    )
+    names = list(frame)
+    cells = [
+        [_cell(name, value, digits) for name, value in zip(names, row, strict=True)]
+        for row in page.to_numpy(object).tolist()
+    ]
     data = {
         "title": title,
-        "columns": [_heading(name, name in editable) for name in frame],
+        "columns": [_heading(name, name in editable) for name in names],
         "rows": [
             {"label": row[0], "cells": row, "role": roles.get(x)}
             for x, row in zip(page.index.tolist(), cells, strict=True)
@@ -83,4 +85,5 @@ def _heading(name: str, editable: bool) -> dict[str, object]:
 def _cell(column: str, value: str | float, digits: int) -> str:
     if isinstance(value, str):
         return value
-    return text.chance(value) if column.startswith("p_") else text.number(value, digits)
+    floor = 1e-12 if column.startswith("theta") else 1e-24 if column == "gain" else 0.0
+    return text.chance(value) if column.startswith("p_") else text.number(value, digits, floor)

@@ -5,7 +5,8 @@ import sys
 import threading
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, wraps
+from typing import ParamSpec
 
 import streamlit as st
 
@@ -17,15 +18,30 @@ from . import links, text
 from .theme import ASSETS, ROOT
 
 PAGES = {
-    "home": ("Home", "home"),
-    "data": ("Interactions", "table_chart"),
+    "": {"home": ("Home", "home")},
+    "Posets": {
+        "draw": ("Draw", "draw"),
+        "entropy": ("Entropy", "waterfall_chart"),
+        "divergence": ("Divergence", "change_history"),
+        "algorithms": ("Algorithms", "steps"),
+    },
+    "Data": {
+        "data": ("Interactions", "table_chart"),
+        "hierarchy": ("Orders and models", "stacked_bar_chart"),
+    },
 }
+
+Arguments = ParamSpec("Arguments")
 
 _navigating = ContextVar("navigating", default=False)
 
 
 def script_of(name: str) -> str:
     return str(ROOT / ("app.py" if name == "home" else f"pages/{name}.py"))
+
+
+def go(name: str) -> None:
+    st.switch_page(script_of(name))
 
 
 def enter(body: Callable[[], None]) -> None:
@@ -50,12 +66,30 @@ def enter(body: Callable[[], None]) -> None:
     _compile_in_background()
 
 
+def fragment(body: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    """A part of a page that its own controls rerun alone, with errors and the address kept up."""
+
+    @wraps(body)
+    def part(*arguments: Arguments.args, **named: Arguments.kwargs) -> None:
+        try:
+            body(*arguments, **named)
+        except InputError as error:
+            text.error(error)
+        if not _navigating.get():
+            links.finish()
+
+    return st.fragment(part)
+
+
 def _navigate() -> None:
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
-    pages = [
-        st.Page(script_of(name), title=title, icon=f":material/{icon}:", default=name == "home")
-        for name, (title, icon) in PAGES.items()
-    ]
+    pages = {
+        section: [
+            st.Page(script_of(name), title=title, icon=f":material/{icon}:", default=name == "home")
+            for name, (title, icon) in members.items()
+        ]
+        for section, members in PAGES.items()
+    }
     token = _navigating.set(True)
     try:
         page = st.navigation(pages, position="top")

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 from html import escape
-from numbers import Integral
 
+import numpy as np
 import streamlit as st
 
 from .theme import QUANTITIES
@@ -14,9 +14,11 @@ class Safe(str):
     """HTML that this module has built."""
 
 
-def number(value: float, digits: int = 3) -> str:
-    """Counts in full, other values to `digits` significant figures, and a dash for none."""
-    if isinstance(value, Integral):
+def number(value: float, digits: int = 3, rounding: float = 0.0) -> str:
+    """Counts in full, others to `digits` figures, 0 if below `rounding`, and a dash for none."""
+    if abs(value) < rounding:
+        return "0"
+    if isinstance(value, int | np.integer):
         return f"{value:,}"
     if math.isnan(value):
         return "–"

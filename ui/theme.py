@@ -27,6 +27,20 @@ QUANTITIES = {
     "count": Quantity("count", "Rows that are exactly this pattern"),
     "weight": Quantity("weight", "A count, or any number proportional to p"),
     "p": Quantity("p", "The probability of exactly this element", GREEN),
+    "second_weight": Quantity("Q's weight", "A number proportional to q"),
+    "q": Quantity("q", "The probability under the second distribution, Q", ORANGE),
+    "r": Quantity("r", "The probability under the mixed distribution, R", PINK),
+    "theta_r": Quantity("θ of R", "Q's θ on the set I", VERMILION),
+    "eta_r": Quantity("η of R", "P's η off the set I", BLUE),
+    "theta_q": Quantity("θ of Q", "What this element adds to log q", VERMILION),
+    "kl": Quantity("KL", "Kullback–Leibler divergence, Σ p log(p/q): how badly Q predicts P"),
+    "entropy": Quantity("H(P)", "Entropy, −Σ p log p: how uncertain a draw from P is"),
+    "uniform": Quantity("log|S|", "The largest possible entropy, that of equal probabilities"),
+    "set": Quantity("I", "The elements whose θ is taken from the second distribution"),
+    "deviance": Quantity(
+        "deviance", "2N × KL from the data to the fit: how much is left unexplained"
+    ),
+    "df": Quantity("df", "Degrees of freedom: how many θ are held at 0"),
     "theta": Quantity(
         "θ", "What this element adds to log p, beyond all that lies below it", VERMILION
     ),

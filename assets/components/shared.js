@@ -27,7 +27,7 @@ function themeOf(element) {
 class Line {
   pending = [];
   serial = 0;
-  connect({ data, setTriggerValue }) {
+  connect(data, setTriggerValue) {
     this.trigger = setTriggerValue;
     this.serial = Math.max(this.serial, data.confirmed);
     this.pending = this.pending.filter((gesture) => gesture.serial > data.confirmed);
@@ -44,10 +44,10 @@ function download(name, blob) {
   setTimeout(() => URL.revokeObjectURL(link.href), 10000);
 }
 
-async function savePicture(picture, name, format) {
-  const { width, height } = picture.getBoundingClientRect();
+async function savePicture(picture, paper, name, format) {
+  const [width, height] = [picture.width.baseVal.value, picture.height.baseVal.value];
   const copy = fill(picture.cloneNode(true), { width, height }, []);
-  copy.prepend(svg("rect", { x: "-100%", y: "-100%", width: "300%", height: "300%", fill: themeOf(picture).paper }));
+  copy.prepend(svg("rect", { x: "-100%", y: "-100%", width: "300%", height: "300%", fill: paper }));
   const text = new XMLSerializer().serializeToString(copy).replace(/[\0-\x08\x0b\x0c\x0e-\x1f]/g, "");
   if (format === "svg") return download(`${name}.svg`, new Blob([text], { type: "image/svg+xml" }));
   const image = html("img", { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
@@ -57,7 +57,7 @@ async function savePicture(picture, name, format) {
   canvas.toBlob((blob) => download(`${name}.png`, blob));
 }
 const saveButtons = (picture, name) =>
-  ["svg", "png"].map((format) => button(format.toUpperCase(), `Save as ${format.toUpperCase()}`, () => savePicture(picture(), name, format)));
+  ["svg", "png"].map((format) => button(format.toUpperCase(), `Save as ${format.toUpperCase()}`, (event) => savePicture(picture(), themeOf(event.target).paper, name, format)));
 
 // Streamlit calls the result again on every change of data or theme; the view is made only once.
 function component(View) {
@@ -79,8 +79,9 @@ function component(View) {
       views.set(parent, view);
     }
     const view = views.get(parent);
-    view.line.connect(context);
-    view.update(context.data);
+    const data = JSON.parse(context.data);
+    view.line.connect(data, context.setTriggerValue);
+    view.update(data);
     return () => {
       view.resizing.disconnect();
       view.stop?.();

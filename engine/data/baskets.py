@@ -61,7 +61,8 @@ def list_records(table: Table, reading: Reading, options: Options) -> tuple[Reco
         counts = table.columns[reading.count_column].as_counts()
     if unknown.any():
         notes.append(
-            f"Left out {counted(int(counts[unknown[column.codes]].sum()), 'row')} whose list is missing."
+            f"Left out {counted(int(counts[unknown[column.codes]].sum()), 'row')} whose list is"
+            " missing."
         )
     records = Records(items, values[column.codes], counts * ~unknown[column.codes])
     return records, notes + _unused(table, reading)

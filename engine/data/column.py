@@ -94,7 +94,8 @@ class Column:
         if bad.any():
             raise self.refuse(
                 bad,
-                ", but a count is a whole number, 0 or more. Correct it, or choose no count column.",
+                ", but a count is a whole number, 0 or more. Correct it, or choose no count"
+                " column.",
             )
         texts = self.words.take(self.distinct)
         pointed = np.array([re.fullmatch(r"[1-9]\d{0,2}\.000", text) is not None for text in texts])

@@ -125,7 +125,8 @@ def _leading_strangers(sample: _Sample) -> int:
 
 
 def _are_baskets(sample: _Sample, strangers: int) -> bool:
-    """Baskets differ in length, do not repeat a word within a row, and share words across columns."""
+    """Baskets differ in length, do not repeat a word within a row, and share words across
+    columns."""
     words, body = sample.grid.words, sample.after(strangers)
     rows = body.rows
     if not rows:

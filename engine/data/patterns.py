@@ -136,7 +136,8 @@ class Patterns:
         if self.n_incomplete:
             gaps = [name for name in self.records.incomplete if name in set(self.variables)]
             lines.append(
-                f"Left out {counted(self.n_incomplete, 'row')} with a missing value in {listed(gaps)}."
+                f"Left out {counted(self.n_incomplete, 'row')} with a missing value in"
+                f" {listed(gaps)}."
             )
         sizes = f"{counted(self.n_rows, 'row')}, {counted(self.n_items, 'item')}"
         return [*lines, f"{sizes}, {self.n_distinct:,} distinct, {self.n_empty:,} empty."]

@@ -38,8 +38,8 @@ def read_table(grid: Grid, outline: Outline) -> Table:
     for r in rows[grid.lengths[rows] > width].tolist():
         if grid.row(r)[width:].any():
             raise InputError(
-                f"Row {r + 1:,} has {grid.lengths[r]:,} cells, but the table has {width:,} columns. "
-                "Quote values that hold the separator, or set the layout to baskets."
+                f"Row {r + 1:,} has {grid.lengths[r]:,} cells, but the table has {width:,} columns."
+                " Quote values that hold the separator, or set the layout to baskets."
             )
     columns = [
         Column.of(name, cells, rows, grid.words)

@@ -61,7 +61,8 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
     ).best()
     if match is None:
         raise InputError(
-            f"The file is not text in {' or '.join(ENCODINGS)}. Save it as UTF-8 CSV, or name its encoding."
+            f"The file is not text in {' or '.join(ENCODINGS)}. Save it as UTF-8 CSV, or name its"
+            " encoding."
         )
     return str(match), match.encoding
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -52,7 +53,7 @@ class Decomposition:
     @property
     def n_pooled(self) -> int:
         """Rare rows that were counted as ⊥."""
-        empty_bottom = self.table["size"].iloc[0] == 0
+        empty_bottom = self.kept.rows.indptr[1] == 0
         return int(self.kept.counts[0]) - self.kept.patterns.n_empty if empty_bottom else 0
 
     @property
@@ -60,7 +61,7 @@ class Decomposition:
         """The share of rows that are counted under their own pattern."""
         return (self.n - self.n_pooled) / self.kept.patterns.n_rows
 
-    @property
+    @cached_property
     def interactions(self) -> pd.DataFrame:
         """The significant pure interactions, largest gain first."""
         return self.table[self.table["interaction"]].sort_values("gain", ascending=False)

@@ -41,6 +41,13 @@ class Kept:
         complete: Flags = observed_below == np.rint(sub_patterns)
         return complete
 
+    def require_bottom(self) -> None:
+        if not self.counts[0]:
+            raise InputError(
+                "The empty pattern never occurs in these items, so p(⊥), and the θ that depend on "
+                "it, are not identifiable. Choose fewer items, so that empty rows occur."
+            )
+
     def border_size(self) -> int:
         patterns = self.patterns
         floor = patterns.floor if self.excess is not self.rows else 0

@@ -1,5 +1,6 @@
 """Where a Hasse diagram's elements go, and which to show of a poset too large to show whole."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -57,13 +58,16 @@ def focus(poset: Poset, ranking: Iterable[int], ranks: Integers, width: int, mos
 
     There is room for `most` elements, and for `width` that have the same `ranks` value.
     """
-    shown = np.zeros(1, np.int64)
+    shown, taken = {0}, Counter([int(ranks[0])])
     for x in ranking:
-        if len(poset.below(x)) <= most:
-            wider = np.union1d(shown, poset.below(x))
-            if len(wider) <= most and np.unique(ranks[wider], return_counts=True)[1].max() <= width:
-                shown = wider
-    return shown
+        below = poset.below(x)
+        new = set(below.tolist()) - shown if len(below) <= most else set()
+        if new and len(shown) + len(new) <= most:
+            needed = Counter(ranks[list(new)].tolist())
+            if all(taken[rank] + n <= width for rank, n in needed.items()):
+                shown |= new
+                taken += needed
+    return np.array(sorted(shown))
 
 
 def _spread(n: int) -> Floats:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import streamlit as st
-
 from engine import Decomposition, InputError, Patterns, decompose
 from engine.data.reading import Options, listed
 from engine.information.first_view import first_view, readable_count
@@ -36,29 +34,35 @@ class Loaded:
     patterns: Patterns
 
 
-@dataclass(frozen=True)
+@dataclass
 class Analysis:
     loaded: Loaded
     patterns: Patterns
     picked: str  # which items these are, in words
-    min_count: int
     rules: dict[str, str]
+    min_count: int
 
     def result(self) -> Decomposition | InputError:
-        return remembered(
-            "data.result",
-            (self.patterns, self.min_count, self.rules),
-            lambda: attempt(
-                lambda: decompose(self.patterns, None, min_count=self.min_count, **self.rules)
-            ),
-        )
+        """At the σ of this moment, which the slider moves without the toolbar running again."""
+        self.min_count = _min_count(self.loaded.dataset, self.patterns)
+        inputs = (self.patterns, self.min_count, self.rules)
+        return remembered("data.result", inputs, lambda: attempt(self.latest))
+
+    def latest(self) -> Decomposition:
+        """Needs no session, so a download may call it."""
+        return decompose(self.patterns, None, min_count=self.min_count, **self.rules)
 
 
-def load() -> Loaded | InputError:
+def _min_count(dataset: Dataset, patterns: Patterns) -> int:
+    default = min(dataset.paper_count or readable_count(patterns), patterns.n_rows)
+    return links.setting(threshold.KEY, default, controls.within(1, patterns.n_rows))
+
+
+def load() -> Loaded:
     dataset = choose_dataset("data", EXAMPLES)
     patterns, options = read_with_panel(dataset)
     if isinstance(patterns, InputError):
-        return InputError(f"{patterns} Reading choices are under “How it was read”.")
+        raise InputError(f"{patterns} Reading choices are under “How it was read”.")
     return Loaded(dataset, options, patterns)
 
 
@@ -72,25 +76,23 @@ def configure(loaded: Loaded) -> Analysis:
         "data.items",
         *(f"data.{rule}" for rule in RULES),
     )
-    with st.popover("Items", icon=":material/checklist:"):
+    with controls.panel("Items", "checklist"):
         patterns, picked = _choose_items(dataset, whole)
     patterns.require_rows()
 
     forget_when_changed("data.patterns", patterns, threshold.KEY)
-    default = dataset.paper_count or readable_count(patterns)
-    min_count = links.setting(
-        threshold.KEY, min(default, patterns.n_rows), controls.within(1, patterns.n_rows)
-    )
-    with st.popover("σ and rules", icon=":material/tune:"):
-        with controls.toolbar():
-            threshold.threshold_fields(patterns.n_rows, min_count)
+    min_count = _min_count(dataset, patterns)
+    with controls.panel("σ and rules", "tune") as is_open:
+        if is_open:
+            with controls.toolbar():
+                threshold.threshold_fields(patterns.n_rows, min_count)
         rules = {
             rule: controls.choice(
                 label, options, f"data.{rule}", list(options)[bool(dataset.paper_count)], "radio"
             )
             for rule, (label, options) in RULES.items()
         }
-    return Analysis(loaded, patterns, picked, min_count, rules)
+    return Analysis(loaded, patterns, picked, rules, min_count)
 
 
 def _choose_items(dataset: Dataset, whole: Patterns) -> tuple[Patterns, str]:

@@ -45,7 +45,10 @@ def sentence(result: Decomposition, x: int) -> text.Safe:
         meaning = "which says how common it is, and is not an interaction"
     elif row["p_adjusted"] <= LEVEL:
         how = "more" if row["theta"] > 0 else "less"
-        meaning = f"so, with other items absent, these go together {how} than their parts explain ({test})"
+        meaning = (
+            f"so, with other items absent, these go together {how} than their parts explain"
+            f" ({test})"
+        )
     else:
         meaning = f"a gap that chance can explain ({test})"
     seen = (
@@ -87,13 +90,15 @@ def neighbourhood(result: Decomposition, highlights: Highlights) -> list[text.Sa
             text.symbol("support"),
             f" is {text.number(row['support'])}.",
         ),
-        text.line(
-            text.symbol("g"),
-            f" = 2 × {result.n:,} × {text.number(row['gain'])} = {text.number(row['g'])}",
-            f", with df = {result.df}; ",
-            text.symbol("p_value"),
-            f" {text.chance(row['p_value'])}, × {result.n_tests:,} tests.",
-        )
-        if np.isfinite(row["gain"])
-        else text.line(),
+        (
+            text.line(
+                text.symbol("g"),
+                f" = 2 × {result.n:,} × {text.number(row['gain'])} = {text.number(row['g'])}",
+                f", with df = {result.df}; ",
+                text.symbol("p_value"),
+                f" {text.chance(row['p_value'])}, × {result.n_tests:,} tests.",
+            )
+            if np.isfinite(row["gain"])
+            else text.line()
+        ),
     ]

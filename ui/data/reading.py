@@ -14,7 +14,7 @@ from engine.data.reading import LAYOUTS, SEPARATORS, Options, shortened
 from engine.data.source import load_grid
 from engine.data.variables import MAX_BINS
 
-from .. import text
+from .. import controls, text
 from ..state import remembered
 from .sources import Dataset
 
@@ -94,11 +94,8 @@ def attempt(compute: Callable[[], Value]) -> Value | InputError:
 def read_with_panel(dataset: Dataset) -> tuple[Patterns | InputError, Options]:
     choices = Choices("data", dataset)
     patterns = choices.read(interpret)
-    panel = st.popover(
-        "How it was read", icon=":material/rule:", key="data.panel", on_change="rerun"
-    )
-    if panel.open:
-        with panel, st.container(width=660):
+    with controls.panel("How it was read", "rule") as is_open, st.container(width=660):
+        if is_open:
             grid = file_panel(
                 choices,
                 [str(patterns)] if isinstance(patterns, InputError) else patterns.describe(),
@@ -198,9 +195,16 @@ def _bins_row(choices: Choices, names: list[str]) -> None:
         **choices.widget("bins", binned, lambda v: dict.fromkeys(v, count)),
     )
     right.number_input(
-        "Bins", 2, MAX_BINS, count, disabled=not binned, key=f"data.bins.{count}",
-        on_change=lambda: choices.change(bins=dict.fromkeys(binned, st.session_state[f"data.bins.{count}"])),
-    )  # fmt: skip
+        "Bins",
+        2,
+        MAX_BINS,
+        count,
+        disabled=not binned,
+        key=f"data.bins.{count}",
+        on_change=lambda: choices.change(
+            bins=dict.fromkeys(binned, st.session_state[f"data.bins.{count}"])
+        ),
+    )
 
 
 def _order_row(choices: Choices, patterns: Patterns) -> None:

@@ -27,15 +27,12 @@ def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:
     datasets = {**dict(reversed(uploads.items())), **examples}
     titles = {name: dataset.title for name, dataset in datasets.items()}
     name = controls.choice(
-        "Data", titles, f"{kind}.source", next(iter(examples)), "menu", quiet=True, width=290
+        "Data", titles, f"{kind}.source", next(iter(examples)), "menu", quiet=True, width=250
     )
+    # Always built, so that a long upload goes on when the popover closes.
     with st.popover("Your data", icon=":material/upload:", type="primary"):
-        st.file_uploader(
-            "CSV, TSV, text, Excel, Parquet, .npy or .mat",
-            key=f"{kind}.file",
-            on_change=_take_file,
-            args=(kind,),
-        )
+        formats = "CSV, TSV, text, Excel, Parquet, .npy or .mat"
+        st.file_uploader(formats, key=f"{kind}.file", on_change=_take_file, args=(kind,))
         st.text_area("Or paste rows", key=f"{kind}.pasted", persist_state="session", width=420)
         st.button("Read the pasted rows", on_click=_take_text, args=(kind,))
     if datasets[name].own:

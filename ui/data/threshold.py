@@ -63,13 +63,23 @@ def threshold_fields(n_rows: int, min_count: int) -> None:
     ):
         state["data.as_share"] = float(share_text(min_count, n_rows))
     st.number_input(
-        "σ as a share", 0.0, 1.0, step=0.001, format="%g", key="data.as_share", width=130,
+        "σ as a share",
+        0.0,
+        1.0,
+        step=0.001,
+        format="%g",
+        key="data.as_share",
+        width=130,
         on_change=lambda: _set(least_count(n_rows, state["data.as_share"], None)),
-    )  # fmt: skip
+    )
     st.number_input(
-        "σ as a count", 1, n_rows, key="data.as_count", width=130,
+        "σ as a count",
+        1,
+        n_rows,
+        key="data.as_count",
+        width=130,
         on_change=lambda: _set(state["data.as_count"]),
-    )  # fmt: skip
+    )
 
 
 def _set(count: int) -> None:

@@ -1,0 +1,118 @@
+// Replays a run that Python has already computed, so the server is idle while it plays.
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 64];
+
+class Player extends View {
+  time = 0; // in steps; the fraction is how far the next step has got
+  playing = false;
+
+  constructor(root, line) {
+    super(root, line);
+    this.canvas = html("canvas", { role: "img", tabindex: 0, onclick: () => this.toggle() });
+    this.caption = html("p", { class: "caption" });
+    this.counter = html("span", { class: "counter" });
+    this.play = button("▶ Play", "Play or pause", () => this.toggle());
+    this.play.classList.add("play");
+    this.scrubber = html("input", { type: "range", min: 0, class: "gap", "aria-label": "Step", oninput: () => this.seek(Number(this.scrubber.value)) });
+    this.speed = html("select", { "aria-label": "Speed" }, SPEEDS.map((speed) => html("option", { value: speed, selected: speed === 1 }, `${speed}×`)));
+    const stepping = [
+      button("↺", "Back to the start", () => this.seek(0)),
+      button("‹", "Step back", () => this.stepBack()),
+      this.play,
+      button("›", "Step forward", () => this.stepForward()),
+    ];
+    const bar = html("div", { class: "bar" }, stepping, this.scrubber, this.counter, this.speed, saveButtons(() => this.asSvg(), "frame"));
+    root.append(html("div", { class: "frame" }, this.canvas, this.caption, bar));
+    this.listener = (event) => this.key(event);
+    document.addEventListener("keydown", this.listener);
+  }
+
+  stop() {
+    this.playing = false;
+    document.removeEventListener("keydown", this.listener);
+  }
+
+  // The keys work from anywhere on the page that has no use for them itself.
+  key(event) {
+    const target = event.composedPath()[0], taken = "input, select, textarea, [role=slider], [role=radio], [role=listbox], [role=application]";
+    const action = { " ": () => this.toggle(), ArrowLeft: () => this.stepBack(), ArrowRight: () => this.stepForward(), Home: () => this.seek(0), End: () => this.seek(this.data.steps) }[event.key];
+    if (!action || event.altKey || event.ctrlKey || event.metaKey || target.closest(taken) || (event.key === " " && target.closest("button, a, summary"))) return;
+    event.preventDefault();
+    action();
+  }
+
+  update(data) {
+    if (data.story !== this.data?.story || this.time >= this.data.steps) this.time = data.story === this.data?.story ? data.steps : data.start;
+    this.time = Math.min(this.time, data.steps);
+    this.stage = STAGES[data.stage](data.run);
+    this.scrubber.max = data.steps;
+    this.theme = themeOf(this.root);
+    super.update(data);
+  }
+
+  seek(step) {
+    this.playing = false;
+    this.time = clamp(step, 0, this.data.steps);
+    this.draw();
+  }
+  stepBack() {
+    this.seek(Math.ceil(this.time) - 1);
+  }
+  stepForward() {
+    this.seek(Math.floor(this.time) + 1);
+  }
+
+  toggle() {
+    if (this.playing) return this.seek(Math.floor(this.time));
+    if (this.time >= this.data.steps) this.time = 0;
+    const run = (this.playing = {});
+    let last;
+    const tick = (now) => {
+      if (this.playing !== run) return;
+      this.time = Math.min(this.time + (Math.min(now - (last ?? now), 100) / 1000) * this.data.rate * this.speed.value, this.data.steps);
+      last = now;
+      if (this.time < this.data.steps) requestAnimationFrame(tick);
+      else this.playing = false;
+      this.draw();
+    };
+    requestAnimationFrame(tick);
+  }
+
+  // Panels stand side by side, or one under another on a phone.
+  get frame() {
+    const { panels } = this.stage, stacked = this.root.clientWidth < 620, widths = panels.map((panel) => panel.width);
+    const width = stacked ? Math.max(...widths) : widths.reduce((sum, w) => sum + w);
+    const places = panels.map((panel, i) => (stacked ? [(width - panel.width) / 2, i * PANEL_HEIGHT] : [widths.slice(0, i).reduce((sum, w) => sum + w, 0), 0]));
+    return { places, width: width + 16, height: PANEL_HEIGHT * (stacked ? panels.length : 1) + 12 };
+  }
+
+  paint(pen, { places }) {
+    const step = Math.floor(this.time);
+    this.stage.panels.forEach((panel, i) => pen.within(places[i][0] + 8, places[i][1] + 8, () => panel.draw(pen, step, this.time - step)));
+  }
+
+  draw() {
+    const frame = this.frame, { canvas } = this, step = Math.floor(this.time);
+    const scale = Math.max(this.root.clientWidth - 2, 1) / frame.width, density = scale * devicePixelRatio;
+    const [width, height] = [Math.round(frame.width * density), Math.round(frame.height * density)];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const context = canvas.getContext("2d");
+    context.setTransform(density, 0, 0, density, 0, 0);
+    context.clearRect(0, 0, frame.width, frame.height);
+    this.paint(new CanvasPen(context, this.theme), frame);
+    const show = (element, words) => element.textContent !== words && (element.textContent = words);
+    show(this.caption, this.stage.caption(step));
+    show(this.counter, `${step} / ${this.data.steps}`);
+    show(this.play, this.playing ? "❚❚ Pause" : "▶ Play");
+    canvas.ariaLabel = this.caption.textContent;
+    this.scrubber.value = step;
+  }
+
+  asSvg() {
+    const frame = this.frame, picture = svg("svg", { width: frame.width, height: frame.height });
+    this.paint(new SvgPen(picture, this.theme), frame);
+    return picture;
+  }
+}
+
+export default component(Player);

@@ -1,0 +1,1 @@
+"""Weighted Hasse diagrams as users draw, save and exchange them."""

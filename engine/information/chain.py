@@ -1,0 +1,105 @@
+"""Entropy, split along a chain of sets (the paper's eq. 10), and the test of one set."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from ..order.poset import Poset
+from .distribution import Distribution, kl
+from .mixing import mix, upper_positions
+from .single import single_gains
+
+Groups = Mapping[str, Sequence[Hashable]]
+MAX_STEPS = 12
+REST = "the rest"
+
+
+@dataclass(frozen=True)
+class KnockDown:
+    """θ = 0 on a set I: the mixed distribution R of P and the uniform, and what that costs."""
+
+    mixed: Distribution
+    gain: float  # KL[P,R]
+    df: int  # |I|
+
+    def g(self, n: float) -> float:
+        return 2 * n * self.gain
+
+    def p_value(self, n: float) -> float:
+        return float(chdtrc(self.df, self.g(n))) if self.df else 1.0
+
+
+def knock_down(
+    p: Distribution, elements: Iterable[Hashable], progress: Callable[[str], None] | None = None
+) -> KnockDown:
+    chosen = p.poset.labels[upper_positions(p.poset, elements)]
+
+    def observe(_: object, error: float) -> None:
+        if progress:
+            progress(f"η within {error:.0e}")
+
+    mixed = mix(p, Distribution.uniform(p.poset), chosen, observe if len(chosen) > 1 else None)
+    return KnockDown(mixed, kl(p, mixed), len(chosen))
+
+
+def element_gains(p: Distribution) -> pd.Series:
+    """The gain of each element by itself. These do not add up to anything."""
+    theta = p.theta.to_numpy()
+    ordinary = np.where(abs(p.poset.mobius).T @ (p.values < 1e-150) > 0, np.nan, theta)
+    gains = single_gains(p.poset, p.values, ordinary)
+    for x in np.flatnonzero(np.isnan(gains))[1:]:  # zeros put these on the boundary
+        gains[x] = knock_down(p, [p.poset.labels[x]]).gain
+    return pd.Series(gains, p.poset.labels, name="gain")
+
+
+def entropy_steps(
+    p: Distribution, groups: Groups, progress: Callable[[str], None] | None = None
+) -> pd.DataFrame:
+    """From the uniform's log|S| down to H(P), letting one group's θ go free at a time.
+
+    R_i has θ = 0 on the groups after the i-th. The step is KL[R_i,R_{i−1}] = H(R_{i−1}) − H(R_i).
+    Elements in no group make a last step.
+    """
+    held = set(p.poset.labels[1:])
+    before = Distribution.uniform(p.poset)
+    rows: list[tuple[str, int, float, float]] = []
+    for name, freed in completed(p.poset, groups).items():
+        if progress:
+            progress(f"Step {len(rows) + 1}")
+        held.difference_update(freed)
+        after = knock_down(p, held, progress).mixed
+        rows.append((name, len(freed), kl(after, before), after.entropy))
+        before = after
+    return pd.DataFrame(rows, columns=["step", "elements", "divergence", "entropy"])
+
+
+def by_level(poset: Poset) -> dict[str, list[Hashable]]:
+    """Levels from the bottom up; a tall poset's are taken several at a time."""
+    levels = np.arange(1, poset.levels.max() + 1)
+    groups = {}
+    for part in np.array_split(levels, min(len(levels), MAX_STEPS)) if len(levels) else []:
+        name = f"level {part[0]}" if len(part) == 1 else f"levels {part[0]}–{part[-1]}"
+        groups[name] = list(poset.labels[np.isin(poset.levels, part)])
+    return groups
+
+
+def by_element(p: Distribution) -> dict[str, list[Hashable]]:
+    """Each element from the bottom up; of a large poset, those with the largest gains."""
+    labels = p.poset.labels[1:]
+    if len(labels) > MAX_STEPS + 4:
+        labels = labels[np.sort(np.argsort(-element_gains(p).to_numpy()[1:])[:MAX_STEPS])]
+    return {str(label): [label] for label in labels}
+
+
+def completed(poset: Poset, groups: Groups) -> dict[str, list[Hashable]]:
+    """Disjoint, non-empty groups that cover S⁺, so that they can be taken in any order."""
+    for members in groups.values():
+        upper_positions(poset, members)
+    left, result = dict.fromkeys(poset.labels[1:]), {}
+    for name, members in [*groups.items(), (REST + "′" * (REST in groups), list(left))]:
+        if taken := [label for label in members if left.pop(label, 0) is None]:
+            result[name] = taken
+    return result

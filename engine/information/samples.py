@@ -1,0 +1,99 @@
+"""Two groups of rows on one poset, and the test of whether their θ differ."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
+from scipy import sparse
+
+from ..arrays import Integers, row_keys
+from ..data.patterns import Patterns
+from ..errors import InputError
+from ..order.poset import Poset
+from .chain import KnockDown, knock_down
+from .distribution import Distribution
+from .mixing import upper_positions
+from .threshold import keep_frequent
+
+
+@dataclass(frozen=True, eq=False)
+class TwoSamples:
+    poset: Poset
+    first: Integers
+    second: Integers
+
+    @property
+    def has_zeros(self) -> bool:
+        return not (self.first.all() and self.second.all())
+
+    @property
+    def n(self) -> int:
+        return int(self.first.sum() + self.second.sum())
+
+    def distributions(self) -> tuple[Distribution, Distribution]:
+        """With ½ added to every count if any is 0, since a divergence would then be infinite."""
+        half = 0.5 * self.has_zeros
+        return Distribution(self.poset, self.first + half), Distribution(
+            self.poset, self.second + half
+        )
+
+    def test(self, elements: Iterable[Hashable]) -> KnockDown:
+        """The likelihood-ratio test of θ_P = θ_Q on a set I, with |I| degrees of freedom.
+
+        On the product of the poset with the chain first < second, θ(x, second) = θ_Q(x) − θ_P(x).
+        So it is an ordinary knock-down there, with the N of both samples. Taking Q as known, with
+        G = 2N·KL[P,R], would reject far too often.
+        """
+        n, zeta = len(self.poset), self.poset.zeta
+        doubled = Poset(
+            range(2 * n), sparse.block_array([[zeta, zeta], [None, zeta]], format="csc")
+        )
+        both = Distribution(doubled, np.concatenate([self.first, self.second]))
+        return knock_down(both, n + upper_positions(self.poset, elements))
+
+    def smallest_expected(self) -> float:
+        """The least count expected in either sample, were they alike. Below 5, p-values are
+        rough."""
+        return float(
+            (self.first + self.second).min() * min(self.first.sum(), self.second.sum()) / self.n
+        )
+
+
+def two_samples(patterns: Patterns, item: str, min_count: int) -> TwoSamples:
+    """Rows with `item` against rows without it, over the items of the other variables.
+
+    A pattern is kept by its count in both groups together, which says nothing of their difference.
+    """
+    variable = patterns.select([item]).items[0].variable
+    names = [other.name for other in patterns.items if other.variable != variable]
+    if not names:
+        raise InputError(f"Nothing is left to compare besides {variable}. Choose more items.")
+    joint = patterns.select([*names, item])
+    joint.require_rows()
+    at = [other.name for other in joint.items].index(item)
+    rest = np.delete(np.arange(joint.n_items), at)
+    rows, inside = joint.rows[:, rest], joint.rows[:, [at]].toarray()[:, 0] > 0
+    records = replace(
+        joint.records,
+        items=tuple(joint.items[i] for i in rest),
+        values=rows,
+        counts=joint.counts,
+        incomplete=(),
+    )
+    kept = keep_frequent(Patterns.of(records, joint.reading), min_count, pool=False)
+    kept.require_bottom()
+    position = (
+        pc.index_in(row_keys(rows, valued=True), row_keys(kept.rows, valued=True))
+        .fill_null(len(kept.poset))
+        .to_numpy()
+    )
+    first, second = (
+        np.bincount(position, joint.counts * group, len(kept.poset) + 1)[:-1].astype(np.int64)
+        for group in (inside, ~inside)
+    )
+    if not (first.any() and second.any()):
+        raise InputError(
+            f"The kept rows are all with, or all without, {item}. Choose another item."
+        )
+    return TwoSamples(kept.poset, first, second)

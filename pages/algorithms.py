@@ -1,0 +1,126 @@
+"""The paper's two algorithms for the mixed distribution, step by step."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from engine import Distribution, InputError, mix
+from engine.information.algorithms import (
+    CLOSE,
+    Step,
+    bisection_steps,
+    cycling_steps,
+    newton_remaining,
+)
+from ui import controls, shell, text
+from ui.player import player
+from ui.posets.pair import choose_pair
+from ui.posets.subject import PickedSet
+from ui.state import remembered
+from ui.theme import GREEN, GREY, PINK, VERMILION
+
+ALGORITHMS = {"2": "Algorithm 2: a set", "1": "Algorithm 1: one element"}
+MAX_BARS, MAX_SET = 16, 100
+
+
+def page() -> None:
+    text.claim(
+        "R is found by moving probability inside a down-set",
+        "Algorithm 1 bisects on one element's probability until its ",
+        text.symbol("theta"),
+        " is Q's, while those below it keep every other ",
+        text.symbol("eta"),
+        " fixed. Algorithm 2 repeats that around the set ",
+        text.symbol("set"),
+        ".",
+    )
+    with controls.toolbar():
+        pair = choose_pair()
+        which = controls.choice("Algorithm", ALGORITHMS, "algorithms.which", quiet=True)
+        p, q = pair.subject.p, pair.q
+        picked = PickedSet(p.poset)
+    try:
+        chosen = picked.labels[-1:] if which == "1" else picked.labels
+        if not chosen:
+            raise InputError("The set I is empty. Click an element in the diagram.")
+        if len(chosen) > MAX_SET:
+            raise InputError(f"Stepping is for up to {MAX_SET} elements in I. Pick fewer.")
+        run = remembered("algorithm", (pair, which, chosen), lambda: replay(p, q, chosen, which))
+        player("algorithm", run, len(run["frames"]) - 1, 1, 1.0, story=f"{which}{chosen}")
+    except InputError as error:
+        text.error(error)
+    text.say("Click elements to change I. Algorithm 1 works on the one picked last.", style="quiet")
+    picked.diagram(pair.subject, p.theta.to_numpy(), 300)
+    picked.shortcuts()
+
+
+def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str) -> dict[str, Any]:
+    steps = bisection_steps(p, q, chosen[0]) if which == "1" else cycling_steps(p, q, chosen)
+    goal = mix(p, q, chosen)
+    bars = np.sort(np.argsort(-np.abs(goal.values - p.values), kind="stable")[:MAX_BARS])
+    curves = {
+        f"Algorithm {which}": ([step.remaining for step in steps], PINK),
+        "Newton's method": (newton_remaining(p, q, chosen), GREEN),
+    }
+    low = np.log10(CLOSE)
+    high = max(np.ceil(np.log10(max(max(values) for values, _ in curves.values()) + CLOSE)), 0)
+
+    def heights(values: Any) -> list[float]:
+        return list((np.log10(np.maximum(values, CLOSE)) - low) / (high - low))
+
+    def frame(step: Step) -> dict[str, Any]:
+        moved = (
+            []
+            if step.element is None
+            else np.flatnonzero(np.isin(bars, p.poset.below(step.element))).tolist()
+        )
+        return {
+            "r": step.r.values[bars].tolist(),
+            "texts": [text.number(value) for value in step.r.values[bars]],
+            "element": next((i for i, x in enumerate(bars) if x == step.element), None),
+            "moved": moved,
+            "caption": caption(step, q),
+        }
+
+    ticks = 10.0 ** np.arange(0, low - 1, -4)
+    return {
+        "labels": [str(label) for label in p.poset.labels[bars]],
+        "start": p.values[bars].tolist(),
+        "goal": goal.values[bars].tolist(),
+        "frames": [frame(step) for step in steps],
+        "curves": [
+            {"name": name, "colour": colour, "heights": heights(values)}
+            for name, (values, colour) in curves.items()
+        ],
+        "ticks": list(
+            zip(
+                heights(ticks),
+                [text.number(tick).replace(".0e", "e") for tick in ticks],
+                strict=True,
+            )
+        ),
+        "colours": {"element": PINK, "moved": VERMILION, "still": GREY},
+    }
+
+
+def caption(step: Step, q: Distribution) -> str:
+    left = f"Still to go: {text.number(step.remaining)}."
+    if step.element is None:
+        return f"Start at P. {left}"
+    x, label = step.element, q.poset.labels[step.element]
+    now, wanted = (text.number(d.theta.iloc[x], 5, 1e-12) for d in (step.r, q))
+    if step.bracket is None:
+        return (
+            f"Set θ({label}) = {wanted} by moving probability in its down-set, which disturbs the"
+            f" other θ of I. {left}"
+        )
+    low, high = (text.number(end, 5, 1e-15) for end in step.bracket)
+    half = "lower" if step.r.theta.iloc[x] > q.theta.iloc[x] else "upper"
+    return (
+        f"Try r({label}) halfway between {low} and {high}: θ = {now}, against {wanted}. Keep the"
+        f" {half} half."
+    )
+
+
+shell.enter(page)

@@ -1,0 +1,231 @@
+"""The divergence between two distributions, split at a right angle."""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine import Distribution, InputError
+from engine.information.geometry import Triangle, difference_by_element, score_products
+from engine.information.samples import TwoSamples
+from ui import charts, controls, shell, text
+from ui.components import Gesture
+from ui.posets import figures
+from ui.posets.pair import Pair, choose_pair
+from ui.posets.subject import PickedSet
+from ui.sheet import sheet
+from ui.state import remembered
+from ui.theme import GREY, VERMILION
+
+VIEWS = {
+    "triangle": "Triangles",
+    "elements": "By element",
+    "simplex": "Simplex",
+    "orthogonal": "Orthogonality",
+}
+MAX_MATRIX = 64
+
+
+def page() -> None:
+    text.claim(
+        "Divergence obeys Pythagoras",
+        "Click elements to pick a set ",
+        text.symbol("set"),
+        ". The mixed distribution R takes Q's ",
+        text.symbol("theta"),
+        " on I and P's ",
+        text.symbol("eta"),
+        " elsewhere, and it splits ",
+        text.symbol("kl"),
+        "[P,Q] in two, exactly.",
+    )
+    with controls.toolbar():
+        pair = choose_pair()
+    p, q = pair.subject.p, pair.q
+    picked = PickedSet(p.poset)
+    left, right = st.columns([1, 1.2])
+    with left:
+        picked.diagram(pair.subject, p.theta.to_numpy(), 270 if len(p.poset) <= 5 else 380)
+        table(pair, picked)
+        picked.shortcuts()
+    with right:
+        view = controls.choice("View", VIEWS, "divergence.view", quiet=True)
+        if view == "orthogonal":
+            orthogonality(p)
+        elif view == "elements":
+            by_element(p, q)
+        else:
+            forward = remembered(
+                "forward", (pair, picked.labels), lambda: Triangle.of(p, q, picked.labels)
+            )
+            if view == "simplex":
+                simplex(p, q, forward.mixed, picked.labels)
+            else:
+                triangles(pair, forward, picked.labels)
+        if pair.samples:
+            text.show(
+                *two_sample_test(pair.samples, picked.labels),
+                text.line(pair.description, style="quiet"),
+            )
+
+
+def table(pair: Pair, picked: PickedSet) -> None:
+    p, q, book = pair.subject.p, pair.q, pair.book
+    weights = (
+        {name: np.array(book.drawing.weights(name), float) for name in ("weight", "second_weight")}
+        if book
+        else {}
+    )
+    columns = {
+        "element": p.poset.labels,
+        **weights,
+        "p": p.p,
+        "q": q.p,
+        "theta": p.theta,
+        "theta_q": q.theta,
+    }
+
+    def handle(gesture: Gesture) -> None:
+        (book.handle if book and gesture["type"] == "edit" else picked.toggle)(gesture)
+
+    sheet(
+        "pair-table",
+        "P and Q",
+        pd.DataFrame({name: np.asarray(v) for name, v in columns.items()}),
+        picked.highlights,
+        handle,
+        260,
+        weights,
+    )
+    notes = [
+        f"In {name}, {note}"
+        for name, d in (("P", p), ("Q", q))
+        for note in list(d.notes.values())[:2]
+    ]
+    if message := (book and book.message) or " ".join(notes):
+        text.say(message, style="notice")
+
+
+def triangles(pair: Pair, forward: Triangle, chosen: list[Hashable]) -> None:
+    def reversed_triangle() -> Triangle | None:
+        return (
+            None
+            if pair.subject.p.notes.keys() & set(chosen)
+            else Triangle.of(pair.q, pair.subject.p, chosen)
+        )
+
+    backward = remembered("backward", (pair, chosen), reversed_triangle)
+    charts.show(figures.triangles(forward, backward), "triangles")
+    lines = []
+    for triangle, (a, r, b) in [(forward, ("P", "R", "Q")), (backward, ("Q", "R′", "P"))]:
+        if triangle is None:
+            lines.append(
+                text.line(
+                    "R′ would take P's θ on I, and a zero in P makes that infinite or undefined."
+                )
+            )
+            continue
+        whole, first, second = (
+            text.number(v, 4, 1e-14) for v in (triangle.whole, triangle.first, triangle.second)
+        )
+        reason = (
+            f", since {b} is 0 somewhere that {a} is not" if np.isinf(triangle.whole) else " nats"
+        )
+        lines.append(
+            text.line(
+                f"KL[{a},{b}] = KL[{a},{r}] + KL[{r},{b}]: ",
+                text.strong(f"{whole} = {first} + {second}"),
+                reason,
+                style="formula",
+            )
+        )
+    text.show(*lines)
+
+
+def by_element(p: Distribution, q: Distribution) -> None:
+    parts = difference_by_element(p, q)
+    shown = parts.iloc[np.sort(np.argsort(-parts["share"].to_numpy(), kind="stable")[:12])]
+    charts.show(
+        charts.bars(
+            shown.index,
+            {"Where probability differs: p log(p/q) − p + q": (shown["share"], GREY)},
+            220,
+        ),
+        "shares",
+    )
+    upper = parts.iloc[1:]
+    upper = upper.iloc[np.sort(np.argsort(-upper["theta"].abs().to_numpy(), kind="stable")[:12])]
+    charts.show(
+        charts.bars(
+            upper.index, {"Where it starts: θ of P less θ of Q": (upper["theta"], VERMILION)}, 220
+        ),
+        "origins",
+    )
+    text.say(
+        "Over all elements the grey parts add up to KL[P,Q] ="
+        f" {text.number(parts['share'].sum(), 4, 1e-14)}. One θ that differs moves its whole"
+        " up-set."
+    )
+
+
+def simplex(p: Distribution, q: Distribution, r: Distribution, chosen: list[Hashable]) -> None:
+    if len(p.poset) not in (3, 4):
+        raise InputError(
+            f"The simplex can be drawn for 3 or 4 elements, not {len(p.poset):,}. Choose the chain"
+            " or the diamond."
+        )
+    chart, turn = st.container(), 0
+    if len(p.poset) == 4:
+        turn = controls.slider("Turn the tetrahedron", 0, 360, "divergence.turn", 200, step=5)
+    with chart:
+        charts.show(figures.simplex(p, q, r, chosen, turn), "simplex")
+    whole = len(chosen) in (0, len(p.poset) - 1)
+    text.say(
+        "Each point is a distribution. "
+        + (
+            "With this I, one family is a single point and the other is everything."
+            if whole
+            else "The two families meet only at R."
+        )
+    )
+
+
+def orthogonality(p: Distribution) -> None:
+    if not 1 < len(p.poset) <= MAX_MATRIX:
+        raise InputError(
+            f"The matrix is drawn for 2 to {MAX_MATRIX} elements, not {len(p.poset):,}. Choose"
+            " another poset."
+        )
+    captions = [
+        "θ with η, E[∂log p/∂θ(s) · ∂log p/∂η(s′)], is the identity, whatever P is (eq. 6).",
+        "θ with θ is not: one θ cannot be moved without disturbing the estimate of another.",
+    ]
+    for i, (column, products) in enumerate(zip(st.columns(2), score_products(p), strict=True)):
+        with column:
+            charts.show(charts.matrix(products, 360), f"products-{i}")
+            text.say(captions[i])
+
+
+def two_sample_test(samples: TwoSamples, chosen: list[Hashable]) -> list[text.Safe]:
+    test = remembered("samples.test", (samples, chosen), lambda: samples.test(chosen))
+    rough = (
+        " Some expected counts are below 5, so it is rough."
+        if samples.smallest_expected() < 5
+        else ""
+    )
+    g, chance = text.number(test.g(samples.n), 4, 1e-9), text.chance(test.p_value(samples.n))
+    return [
+        text.line(
+            "Do the groups' θ differ on I? ",
+            text.symbol("g"),
+            f" = {g} on {test.df:,} ",
+            text.symbol("df"),
+            "; ",
+            text.symbol("p_value"),
+            f" {chance}.{rough}",
+        )
+    ]
+
+
+shell.enter(page)

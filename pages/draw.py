@@ -1,0 +1,186 @@
+"""Draw a poset, weight it, and see p, θ and η follow one another."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine import Distribution, InputError, Upload, element_gains
+from engine.drawing.drawing import Drawing
+from engine.drawing.files import open_drawing, to_dot, to_json, to_tikz
+from ui import charts, controls, hasse, shell, text
+from ui.posets.sketchbook import Sketchbook, drawn_scene, open_sketchbook
+from ui.sheet import sheet
+from ui.state import remembered
+from ui.theme import ROLES
+
+MAX_TERMS, MAX_MATRIX = 9, 64
+
+
+def page() -> None:
+    text.claim(
+        "One distribution, three sets of coordinates",
+        "Add ",
+        text.symbol("theta"),
+        " over everything below an element to get its log ",
+        text.symbol("p"),
+        "; add p over everything above to get its ",
+        text.symbol("eta"),
+        ". Edit any one, and the others follow.",
+    )
+    with controls.toolbar():
+        book = open_sketchbook()
+        file_menu(book)
+        quantity = hasse.colour_choice("draw.colour", quiet=True)
+        drawing = book.drawing
+        if len(drawing.minimal) > 1:
+            st.button(
+                "Add ⊥ below everything",
+                type="primary",
+                on_click=book.handle,
+                args=({"type": "bottom"},),
+            )
+    order = drawing.order
+    table, p = remembered("draw.table", drawing, lambda: coordinates(drawing))
+    x = order.position(book.selected) if book.selected in drawing.by_name else None
+    highlights = hasse.Highlights.around(order, x, alarm=order.positions(book.alarm).tolist())
+
+    left, right = st.columns([1.4, 1])
+    with left:
+        values = table[quantity].to_numpy() if p else np.full(len(order), np.nan)
+        history = {"editable": True, "can_undo": bool(book.past), "can_redo": bool(book.future)}
+        hasse.diagram(
+            "drawing",
+            drawn_scene(drawing),
+            quantity,
+            values,
+            highlights,
+            book.handle,
+            385,
+            **history,
+        )
+        text.show(*guidance(book, p))
+    with right:
+        sheet(
+            "coordinates",
+            "Coordinates",
+            table,
+            highlights,
+            book.handle,
+            330,
+            ["weight", "p", "theta", "eta"],
+            digits=4,
+        )
+        if p:
+            text.show(
+                *sums(p, x)
+                if x is not None
+                else [text.line("Select an element to see its sums.", style="quiet")]
+            )
+    if p:
+        matrices(p)
+
+
+def coordinates(drawing: Drawing) -> tuple[pd.DataFrame, Distribution | None]:
+    table = pd.DataFrame(
+        {"element": drawing.order.labels, "weight": np.array(drawing.weights(), float)}
+    )
+    try:
+        p = drawing.distribution()
+    except InputError:
+        return table, None
+    return table.join(p.table.assign(gain=element_gains(p)).reset_index(drop=True)), p
+
+
+def guidance(book: Sketchbook, p: Distribution | None) -> list[text.Safe]:
+    drawing = book.drawing
+    if book.message:
+        return [text.line(book.message, style="notice error")]
+    if not drawing.elements:
+        return [text.line("Double-click the sheet to add an element.", style="notice")]
+    if len(drawing.minimal) > 1:
+        return [
+            text.line(
+                "p, θ and η need one least element. Connect the elements, or add ⊥ below"
+                " everything.",
+                style="notice",
+            )
+        ]
+    if p is None:
+        return [text.line("Every weight is 0. Make at least one positive.", style="notice")]
+    if notes := list(p.notes.values()):
+        return [text.line(" ".join(notes[:3]), style="notice")]
+    return [
+        text.line(
+            "Double-click to add or rename; drag to move. An edge goes up from where the drag"
+            " starts.",
+            style="quiet",
+        )
+    ]
+
+
+def sums(p: Distribution, x: int) -> list[text.Safe]:
+    poset = p.poset
+
+    def written(name: str, values: pd.Series, total: float) -> str:
+        shown, more = values.iloc[:MAX_TERMS], " + …" * (len(values) > MAX_TERMS)
+        symbols = " + ".join(f"{name}({label})" for label in shown.index)
+        numbers = " + ".join(text.number(value, 4, 1e-12) for value in shown).replace("+ −", "− ")
+        return f" = {symbols}{more} = {numbers}{more}" + (
+            f" = {text.number(total, 4)}" if len(values) > 1 else ""
+        )
+
+    label = poset.labels[x]
+    return [
+        text.line(
+            text.strong(f"log p({label})", ROLES["down"]),
+            written("θ", p.theta.iloc[poset.below(x)], p.log_p[x]),
+            style="formula",
+        ),
+        text.line(
+            text.strong(f"η({label})", ROLES["up"]),
+            written("p", p.p.iloc[poset.above(x)], p.eta.iloc[x]),
+            style="formula",
+        ),
+    ]
+
+
+def matrices(p: Distribution) -> None:
+    if not controls.switch("Show ζ and μ", "draw.matrices"):
+        return
+    poset = p.poset.restricted(np.arange(min(len(p.poset), MAX_MATRIX)))
+    part = f" The lowest {MAX_MATRIX} elements are shown." if len(poset) < len(p.poset) else ""
+    captions = {
+        "zeta": "ζ(s, x) is 1 where the row's s is below the column's x. It does the sums.",
+        "mobius": "μ = ζ⁻¹ undoes them: θ(x) = Σ μ(s, x) log p(s), and p(s) = Σ μ(s, x) η(x).",
+    }
+    for column, (name, caption) in zip(st.columns(2), captions.items(), strict=True):
+        with column:
+            text.say(caption + part)
+            charts.show(
+                charts.matrix(
+                    pd.DataFrame(getattr(poset, name).toarray(), poset.labels, poset.labels), 380, 4
+                ),
+                name,
+            )
+
+
+def file_menu(book: Sketchbook) -> None:
+    def take_file() -> None:
+        if file := st.session_state["draw.file"]:
+            book.edit(lambda _: open_drawing(Upload(file.name, file.getvalue())))
+
+    drawing = book.drawing
+    with st.popover("Open", icon=":material/folder_open:"):
+        st.file_uploader(
+            "A saved drawing (JSON), GraphML, or an edge list with the lower end first",
+            key="draw.file",
+            on_change=take_file,
+            max_upload_size=20,
+        )
+    with st.popover("Save", icon=":material/save:"):
+        controls.download("Drawing (JSON)", "drawing.json", lambda: to_json(drawing))
+        controls.download("Graphviz (DOT)", "drawing.dot", lambda: to_dot(drawing))
+        controls.download("LaTeX (TikZ)", "drawing.tex", lambda: to_tikz(drawing))
+
+
+shell.enter(page)

@@ -1,0 +1,196 @@
+"""Entropy split over a poset: along a chain of sets, or at one set."""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine import Distribution, entropy_steps, kl, knock_down
+from engine.data.reading import listed
+from engine.information.chain import MAX_STEPS, by_element, by_level, completed
+from ui import charts, controls, links, shell, text
+from ui.posets import figures
+from ui.posets.subject import PickedSet, Subject, choose_origin, subject_of
+from ui.sheet import sheet
+from ui.state import forget_when_changed
+from ui.theme import GREEN, PINK
+from ui.work import Progress, long_task
+
+SPLITS = {"level": "By level", "element": "By element", "chain": "Your chain", "set": "One set"}
+CHAIN = "entropy.chain"
+
+
+def page() -> None:
+    text.claim(
+        "Each θ that is set free takes a slice off the entropy",
+        "With every θ at 0, all elements are equally likely and the entropy is ",
+        text.symbol("uniform"),
+        ". Freeing the θ, group by group, brings it down to ",
+        text.symbol("entropy"),
+        ".",
+    )
+    with controls.toolbar():
+        subject = subject_of(choose_origin())
+        with controls.panel("Unit", "straighten"):
+            unit = controls.choice("Unit", {name: name for name in figures.UNITS}, "entropy.unit")
+    picked = PickedSet(subject.p.poset)
+    left, right = st.columns([1, 1.2])
+    with right:
+        split = controls.choice("Split", SPLITS, "entropy.split", quiet=True)
+    with left:
+        if split in ("chain", "set"):
+            picked.diagram(subject, subject.p.theta.to_numpy())
+            picked.shortcuts()
+        else:
+            subject.diagram()
+    with right:
+        if split == "set":
+            one_set(subject, picked, unit)
+        else:
+            chain(subject.p, split, picked, unit)
+
+
+def chain(p: Distribution, split: str, picked: PickedSet, unit: str) -> None:
+    sets = own_chain(picked) if split == "chain" else []
+
+    def both_ways(progress: Progress) -> tuple[pd.DataFrame, pd.DataFrame]:
+        own = {
+            f"{i}: {listed([str(label) for label in members], 3)}": members
+            for i, members in enumerate(sets, 1)
+        }
+        groups = completed(
+            p.poset,
+            by_level(p.poset) if split == "level" else by_element(p) if split == "element" else own,
+        )
+        return entropy_steps(p, groups, progress), entropy_steps(
+            p, dict(reversed(groups.items())), progress
+        )
+
+    steps, reverse = long_task("entropy.steps", (p, split, sets), both_ways)
+    top, scale = float(np.log(len(p.poset))), figures.UNITS[unit]
+    charts.show(figures.waterfall(steps, reverse, top, p.entropy, unit), "waterfall")
+    terms = "".join(f" − {text.number(step / scale, 4, 1e-12)}" for step in steps["divergence"])
+    lines = [
+        text.line(
+            text.symbol("entropy"),
+            f" = {text.number(top / scale, 4)}{terms} = {text.number(p.entropy / scale, 4)} {unit}",
+            style="formula",
+        )
+    ]
+    if len(steps) > 1:
+        first, last = (
+            text.number(value / scale, 3, 1e-12)
+            for value in (steps["divergence"].iloc[0], reverse["divergence"].iloc[-1])
+        )
+        lines.append(
+            text.line(
+                "The total is fixed, but the slices depend on their order: ",
+                text.strong(steps["step"].iloc[0]),
+                f" takes {first} when first, and {last} when last.",
+            )
+        )
+    text.show(*lines)
+
+
+def own_chain(picked: PickedSet) -> list[list[Hashable]]:
+    upper = set(picked.poset.labels[1:])
+    forget_when_changed(CHAIN, hash(frozenset(upper)), CHAIN)
+    sets: list[list[Hashable]] = links.setting(
+        CHAIN,
+        [],
+        lambda v: (
+            isinstance(v, list)
+            and len(v) <= MAX_STEPS
+            and all(isinstance(s, list) and set(s) <= upper for s in v)
+        ),
+    )
+
+    def store(new: list[list[Hashable]]) -> None:
+        st.session_state.update({CHAIN: new, picked.KEY: []})
+
+    with controls.toolbar():
+        st.button(
+            "Add the picked set as a step",
+            type="primary",
+            disabled=not picked.labels or len(sets) >= MAX_STEPS,
+            on_click=store,
+            args=([*sets, picked.labels],),
+        )
+        st.button(
+            "Last step first", disabled=len(sets) < 2, on_click=store, args=(sets[-1:] + sets[:-1],)
+        )
+        st.button("Remove the last", disabled=not sets, on_click=store, args=(sets[:-1],))
+    return sets
+
+
+def one_set(subject: Subject, picked: PickedSet, unit: str) -> None:
+    p, scale = subject.p, figures.UNITS[unit]
+    test = long_task(
+        "entropy.set", (p, picked.labels), lambda progress: knock_down(p, picked.labels, progress)
+    )
+    r = test.mixed
+    moved = np.sort(np.argsort(-np.abs(p.values - r.values), kind="stable")[:12])
+    series = {
+        "P": (p.values[moved], GREEN),
+        "R: θ = 0 on I, and P's η elsewhere": (r.values[moved], PINK),
+    }
+    charts.show(charts.bars(p.poset.labels[moved], series, 280, "probability"), "mixed")
+    forget_when_changed("entropy.n", subject.n, "entropy.n")
+    n = controls.amount(
+        "Sample size N", 1, 10**15, "entropy.n", int(np.clip(round(subject.n), 1, 1e15)), width=180
+    )
+    top, gain, rest, end = (
+        text.number(value / scale, 4, 1e-14)
+        for value in (
+            np.log(len(p.poset)),
+            test.gain,
+            kl(r, Distribution.uniform(p.poset)),
+            p.entropy,
+        )
+    )
+    text.show(
+        text.line(
+            text.symbol("gain"),
+            " of ",
+            text.symbol("set"),
+            f" = KL[P,R] = {gain} {unit}, and H(P) = {top} − {gain} − {rest} = {end}",
+            style="formula",
+        ),
+        text.line(
+            text.symbol("g"),
+            f" = 2 × {n:,} × {text.number(test.gain, 4, 1e-14)} nats ="
+            f" {text.number(test.g(n), 4, 1e-9)} on {test.df:,} ",
+            text.symbol("df"),
+            ", so the ",
+            text.symbol("p_value"),
+            f" is {text.chance(test.p_value(n))}",
+            style="formula",
+        ),
+        text.line(
+            "Click elements to put them in I or take them out. "
+            + " ".join(list(r.notes.values())[:2]),
+            style="quiet",
+        ),
+    )
+    columns = {
+        "element": p.poset.labels,
+        "p": p.p,
+        "r": r.p,
+        "theta": p.theta,
+        "theta_r": r.theta,
+        "eta": p.eta,
+        "eta_r": r.eta,
+    }
+    sheet(
+        "mixed-table",
+        "P and R",
+        pd.DataFrame({name: np.asarray(v) for name, v in columns.items()}),
+        picked.highlights,
+        picked.toggle,
+        320,
+        digits=4,
+    )
+
+
+shell.enter(page)

@@ -1,0 +1,54 @@
+"""The built wheel, used from outside the checkout."""
+
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from .conftest import ROOT
+
+COMMAND = "import sys; from posetile.cli import main; sys.exit(main())"
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, ROOT],
+        check=True,
+        capture_output=True,
+    )
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+        wheel.extractall(folder / "site")
+    return folder / "site"
+
+
+def run(site, *arguments):
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    return subprocess.run(
+        [sys.executable, "-c", *arguments],
+        cwd=site.parent,
+        env=environment,
+        check=True,
+        capture_output=True,
+        text=True,
+    ).stdout
+
+
+def test_the_wheel_holds_one_package_with_its_settings(site):
+    assert [path.name for path in site.iterdir() if "dist-info" not in path.name] == ["posetile"]
+    assert 'address = "localhost"' in (site / "posetile/.streamlit/config.toml").read_text()
+    assert (site / "posetile/assets/components/player.js").exists()
+
+
+def test_the_command_and_the_library_do_not_trip_over_each_others_kernels(site):
+    rows = site.parent / "rows.txt"
+    rows.write_text("".join(f"{i} {i + 500} 9999\n" * 2 for i in range(5_000)))
+    assert run(site, COMMAND, "decompose", rows, "--min-count", "2").count("\n") == 5_002
+    run(
+        site,
+        "from posetile.engine import *; import sys; decompose(read_patterns('rows.txt'), 0); assert"
+        " 'engine' not in sys.modules",
+    )

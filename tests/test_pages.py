@@ -1,0 +1,84 @@
+"""Every view of every page runs, from its link, with no error."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from engine.drawing.gallery import GALLERY
+from ui import shell
+from ui.data.examples import EXAMPLES
+
+from .conftest import ROOT
+
+VIEWS = [
+    ("home", {}),
+    *(("data", {"source": name}) for name in EXAMPLES),
+    ("data", {"use": "top", "top": "3", "selected": "{C}", "colour": "gain", "everything": "true"}),
+    *(("draw", {"poset": name, "matrices": "true"}) for name in GALLERY if name != "blank"),
+    ("draw", {"poset": "blank"}),
+    *(
+        ("entropy", {"split": split, "from": origin})
+        for split in ("level", "element", "chain", "set")
+        for origin in ("drawing", "data")
+    ),
+    ("entropy", {"split": "chain", "chain": '[["⊤"],["a"]]', "unit": "nats"}),
+    *(
+        ("divergence", {"view": view, "poset": poset})
+        for view in ("triangle", "elements", "simplex", "orthogonal")
+        for poset in ("chain", "diamond")
+    ),
+    ("divergence", {"from": "data", "source": "titanic", "group": "without survived"}),
+    ("divergence", {"view": "simplex", "set": "[]", "q": "uniform"}),
+    *(
+        ("algorithms", {"which": which, "from": origin})
+        for which in "12"
+        for origin in ("drawing", "data")
+    ),
+    *(
+        ("hierarchy", {"view": view, "source": name})
+        for view in ("orders", "model")
+        for name in EXAMPLES
+    ),
+]
+
+
+@pytest.fixture(autouse=True)
+def _no_background_compiler(monkeypatch):
+    monkeypatch.setattr(shell, "_compile_in_background", lambda: None)
+
+
+def opened(page, settings):
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    if page != "home":
+        app.run().switch_page(f"pages/{page}.py")
+    app.session_state["link.incoming"] = dict(settings)
+    return app.run()
+
+
+def text_of(app):
+    assert not app.exception
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+@pytest.mark.parametrize(("page", "settings"), VIEWS, ids=str)
+def test_view(page, settings):
+    shown = text_of(opened(page, settings))
+    assert "<h1>" in shown
+    assert 'role="alert"' not in shown
+    assert "link is damaged" not in shown
+
+
+@pytest.mark.parametrize(
+    ("page", "settings"),
+    [
+        ("data", {"min_count": "-3"}),
+        ("draw", {"poset": "eNoL"}),
+        ("entropy", {"set": '[["x"]]'}),
+        ("data", {"sorce": "x"}),
+    ],
+)
+def test_a_damaged_link_gets_a_message(page, settings):
+    assert "link is damaged" in text_of(opened(page, settings))
+
+
+def test_a_blank_drawing_is_explained():
+    assert "The drawing is empty" in text_of(opened("entropy", {"poset": "blank"}))

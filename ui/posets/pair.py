@@ -1,0 +1,66 @@
+"""P and a second distribution Q: edited, uniform, or another group of rows."""
+
+from dataclasses import dataclass
+
+from engine import Distribution, two_samples
+from engine.information.samples import TwoSamples
+
+from .. import controls
+from ..data.analysis import MAX_LISTED_ITEMS, Analysis
+from ..state import remembered
+from .sketchbook import Sketchbook
+from .subject import Subject, choose_origin, subject_of
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    subject: Subject
+    q: Distribution
+    description: str = ""
+    book: Sketchbook | None = None  # where Q's weights are edited
+    samples: TwoSamples | None = None
+
+
+def choose_pair() -> Pair:
+    """Call it inside a toolbar."""
+    origin = choose_origin()
+    if isinstance(origin, Analysis):
+        names = origin.loaded.patterns.frequencies.index[:MAX_LISTED_ITEMS]
+        groups = {"uniform": "Q is uniform"} | {
+            f"without {name}": f"Q: rows without {name}" for name in names
+        }
+        second = controls.choice("Q", groups, "subject.group", style="menu", quiet=True, width=200)
+        if second != "uniform":
+            inputs = (origin.patterns, second.removeprefix("without "), origin.min_count)
+            return remembered("pair", inputs, lambda: _groups(two_samples(*inputs), inputs[1]))
+    elif (
+        controls.choice(
+            "Q", {"edited": "Q as edited", "uniform": "Q uniform"}, "subject.q", quiet=True
+        )
+        == "edited"
+    ):
+        subject, drawing = subject_of(origin), origin.drawing
+        return remembered(
+            "pair",
+            (subject, "edited"),
+            lambda: Pair(
+                subject,
+                Distribution(subject.p.poset, drawing.weights("second_weight")),
+                book=origin,
+            ),
+        )
+    subject = subject_of(origin)
+    return remembered("pair", subject, lambda: Pair(subject, Distribution.uniform(subject.p.poset)))
+
+
+def _groups(samples: TwoSamples, item: str) -> Pair:
+    p, q = samples.distributions()
+    words = (
+        f"P: the {samples.first.sum():,} kept rows with {item}. Q: the {samples.second.sum():,}"
+        " without."
+    )
+    if samples.has_zeros:
+        words += (
+            " Some counts are 0, so the picture adds ½ to each; the test uses them as they are."
+        )
+    return Pair(Subject.of(p, samples.first.sum()), q, words, samples=samples)

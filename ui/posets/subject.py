@@ -1,0 +1,122 @@
+"""The distribution under study, from the drawing or from data, and the set I picked on it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from engine import Distribution, InputError, Poset
+from engine.arrays import Floats
+from engine.drawing.drawing import Drawing
+
+from .. import controls, hasse, links
+from ..components import Gesture
+from ..data import analysis
+from ..state import forget_when_changed, remembered
+from .sketchbook import Sketchbook, drawn_scene, open_sketchbook
+
+MAX_LINKED_SET = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    p: Distribution
+    n: float  # the sample size, or the total weight
+    scene: hasse.Scene
+
+    @classmethod
+    def of(cls, p: Distribution, n: float) -> "Subject":
+        """With a layout of its own, around the likeliest elements."""
+        ranking = np.argsort(-p.values * (1 + p.poset.levels), kind="stable")
+        return cls(p, n, hasse.scene_of(p.poset, hasse.strongest(p.poset, ranking, p.poset.levels)))
+
+    @classmethod
+    def drawn(cls, drawing: Drawing) -> "Subject":
+        return cls(drawing.distribution(), sum(drawing.weights()), drawn_scene(drawing))
+
+    def diagram(self) -> None:
+        poset, label = self.p.poset, st.session_state.get("subject.selected")
+        x = poset.position(label) if label in poset.labels else None
+
+        def select(gesture: Gesture) -> None:
+            st.session_state["subject.selected"] = gesture["label"]
+
+        highlights = hasse.Highlights.around(poset, x)
+        hasse.diagram(
+            "viewer", self.scene, "theta", self.p.theta.to_numpy(), highlights, select, 430
+        )
+
+
+def choose_origin() -> Sketchbook | analysis.Analysis:
+    """Call it inside a toolbar."""
+    if (
+        controls.choice("From", {"drawing": "Drawing", "data": "Data"}, "subject.from", quiet=True)
+        == "data"
+    ):
+        return analysis.configure(analysis.load())
+    return open_sketchbook()
+
+
+def subject_of(origin: Sketchbook | analysis.Analysis) -> Subject:
+    if isinstance(origin, Sketchbook):
+        return remembered("subject", origin.drawing, lambda: Subject.drawn(origin.drawing))
+    result = origin.result()
+    if isinstance(result, InputError):
+        raise InputError(str(result))
+    result.kept.require_bottom()
+    return remembered(
+        "subject",
+        result,
+        lambda: Subject.of(Distribution(result.poset, result.kept.counts), result.n),
+    )
+
+
+class PickedSet:
+    """The set I, shared by the pages. Clicking an element puts it in or takes it out."""
+
+    KEY = "subject.set"
+
+    def __init__(self, poset: Poset) -> None:
+        self.poset = poset
+        forget_when_changed("subject.poset", hash(frozenset(poset.labels.tolist())), self.KEY)
+        default = (
+            poset.labels[poset.levels == 1][:2].tolist()
+            if len(poset) > 3
+            else poset.labels[1:][-1:].tolist()
+        )
+        upper = set(poset.labels[1:].tolist())
+        self.labels: list[Hashable] = links.setting(
+            self.KEY, default, lambda value: isinstance(value, list) and set(value) <= upper
+        )
+        if len(self.labels) > MAX_LINKED_SET:
+            links.give("set", "")
+        self.highlights = hasse.Highlights(picked=poset.positions(self.labels).tolist())
+
+    def toggle(self, gesture: Gesture) -> None:
+        label, labels = gesture.get("label"), st.session_state[self.KEY]
+        if gesture["type"] == "select" and label not in (None, self.poset.bottom):
+            st.session_state[self.KEY] = [other for other in labels if other != label] + [label] * (
+                label not in labels
+            )
+
+    def shortcuts(self) -> None:
+        levels = self.poset.levels
+        sets = {
+            "None": levels < 0,
+            "Top level": levels == max(levels.max(), 1),
+            "Levels 2 and up": levels >= 2,
+            "All": levels >= 1,
+        }
+        with controls.toolbar():
+            for name, members in sets.items():
+                st.button(
+                    name,
+                    on_click=st.session_state.__setitem__,
+                    args=(self.KEY, self.poset.labels[members].tolist()),
+                )
+
+    def diagram(self, subject: Subject, values: Floats, height: int = 380) -> None:
+        hasse.diagram(
+            "picker", subject.scene, "theta", values, self.highlights, self.toggle, height
+        )
