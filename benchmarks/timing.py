@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -9,6 +10,19 @@ from statistics import median
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared" / "data"
+# A child's peak memory starts from its parent's, so the parent has to be a small one.
+MEASURE = """
+import resource, subprocess, sys, threading, time
+start = time.perf_counter()
+child = subprocess.Popen(sys.argv[2:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+limit = threading.Timer(float(sys.argv[1]), child.terminate)
+limit.start()
+status = child.wait()
+taken = time.perf_counter() - start
+limit.cancel()
+assert status in (0, -15), f"{sys.argv[2:]} ended with status {status}"
+print("inf" if status else taken, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def seconds(work: Callable[[], object], repeats: int = 5, warm: bool = True) -> float:
@@ -27,19 +41,15 @@ def process(
     arguments: Sequence[object], timeout: float = 600, environment: Mapping[str, str] | None = None
 ) -> tuple[float, float]:
     """Seconds and peak megabytes of a command. Infinite seconds if it had to be stopped."""
-    start = time.perf_counter()
-    child = subprocess.Popen(
-        ["timeout", str(timeout), *map(str, arguments)],
+    report = subprocess.run(
+        [sys.executable, "-c", MEASURE, str(timeout), *map(str, arguments)],
         cwd=ROOT,
         env=os.environ | dict(environment or {}),
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
+        check=True,
+        stdout=subprocess.PIPE,
     )
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode not in (0, 124):
-        raise RuntimeError(f"{arguments} ended with status {child.returncode}")
-    return float("inf") if child.returncode else time.perf_counter() - start, usage.ru_maxrss / 1024
+    taken, kilobytes = map(float, report.stdout.split())
+    return taken, kilobytes / 1024
 
 
 def duration(time_taken: float) -> str:

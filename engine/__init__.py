@@ -11,6 +11,9 @@ from .information.loglinear import by_order, fit_loglinear
 from .information.mixing import mix
 from .information.samples import two_samples
 from .order.poset import Poset
+from .partitions.array_models import sample_array_partition
+from .partitions.restaurant import sample_partition
+from .partitions.tiling import sample_tiling, tiling_log_probability, tiling_probability
 
 __all__ = [
     "Decomposition",
@@ -28,5 +31,10 @@ __all__ = [
     "knock_down",
     "mix",
     "read_patterns",
+    "sample_array_partition",
+    "sample_partition",
+    "sample_tiling",
+    "tiling_log_probability",
+    "tiling_probability",
     "two_samples",
 ]

@@ -35,7 +35,8 @@ def always_compiled(when: bool = True) -> Iterator[None]:
 
 
 def subroutine(function: Function) -> Function:
-    """Let kernels call `function`. Keep it in their file: the cache watches only that one."""
+    """Let kernels call `function`. Numba's cache watches only a kernel's own file, so after
+    editing a subroutine that other files use, delete their `__pycache__`."""
     _unregistered.append(function)
     return function
 

@@ -1,12 +1,32 @@
 """Compiles every kernel by running it on a tiny input: `python -m engine.warm_up`."""
 
-from . import Upload, decompose, read_patterns
+from . import (
+    Upload,
+    decompose,
+    read_patterns,
+    sample_array_partition,
+    sample_partition,
+    sample_tiling,
+    tiling_probability,
+)
 from .compiled import always_compiled
+from .partitions.array_models import MODELS, ArrayRun
+from .partitions.labels import kinds_of
+
+
+def _sample_everything() -> None:
+    sample_partition(2)
+    kinds_of(sample_tiling(2, 2, size=1))
+    tiling_probability([[0]])
+    for model in MODELS:
+        ArrayRun.of(2, 2, model, 0, 1.0, 0.5, 1.0)
+        sample_array_partition(2, 2, model)
 
 
 def warm_up() -> None:
     with always_compiled():
         result = decompose(read_patterns(Upload("baskets.txt", b"a\nb\n\na b\na\n")), min_count=1)
+        _sample_everything()
         result.expected(result.poset.covers[0][1])
 
 

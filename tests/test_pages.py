@@ -10,6 +10,35 @@ from ui.data.examples import EXAMPLES
 from .conftest import ROOT
 
 VIEWS = [
+    *(
+        ("restaurant", {"beside": beside, "beta": beta})
+        for beside in ("infinite", "cut", "retrospective", "dishes")
+        for beta in ("0.001", "1000")
+    ),
+    *(
+        ("restaurant", {"view": "runs", "chart": chart, "n": n})
+        for chart in ("tables", "growth", "partitions")
+        for n in ("1", "60")
+    ),
+    *(
+        ("tilings", {"view": view, "p": p})
+        for view in ("cells", "lines", "eight", "walls")
+        for p in ("0", "1")
+    ),
+    ("tilings", {"rows": "1"}),
+    ("tilings", {"view": "walls", "height": "1", "width": "1"}),
+    *(
+        ("arrays", {"view": view, "beta": beta})
+        for view in ("stages", "three")
+        for beta in ("0.001", "10")
+    ),
+    ("arrays", {"view": "three", "budget": "0", "size": "1"}),
+    *(("pitfalls", {"view": view}) for view in ("scorecard", "pieces", "bridge")),
+    *(
+        ("pitfalls", {"view": view, "model": model})
+        for view in ("experiment", "reach")
+        for model in ("cut-off", "tiling", "irm", "mondrian")
+    ),
     ("home", {}),
     *(("data", {"source": name}) for name in EXAMPLES),
     ("data", {"use": "top", "top": "3", "selected": "{C}", "colour": "gain", "everything": "true"}),

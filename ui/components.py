@@ -12,7 +12,17 @@ from .theme import ASSETS
 Gesture = dict[str, Any]
 Handler = Callable[[Gesture], None]
 
-SCRIPTS = {"hasse": ["hasse-view", "hasse-edit"], "player": ["pen", "stage-algorithm", "player"]}
+SCRIPTS = {
+    "hasse": ["hasse-view", "hasse-edit"],
+    "player": [
+        "pen",
+        "stage-algorithm",
+        "stage-restaurant",
+        "stage-tiling",
+        "stage-arrays",
+        "player",
+    ],
+}
 
 
 @cache

@@ -97,8 +97,16 @@ def switch(label: str, key: str, default: bool = False, **details: Any) -> bool:
     return value
 
 
-def toolbar() -> Any:
-    return st.container(horizontal=True, vertical_alignment="center", gap="small")
+def stops(label: str, values: Sequence[float], key: str, default: float, **details: Any) -> float:
+    value = st.session_state[key] = float(setting(key, default, lambda value: value in values))
+    _widget(st.select_slider, key, label, values, format_func=lambda value: f"{value:g}", **details)
+    return value
+
+
+def toolbar(align: Literal["center", "bottom"] = "center") -> Any:
+    """Controls with labels above them line up at the bottom, and need wider gaps."""
+    gap: Literal["small", "medium"] = "small" if align == "center" else "medium"
+    return st.container(horizontal=True, vertical_alignment=align, gap=gap)
 
 
 def download(label: str, name: str, make: Callable[[], bytes | str], **details: Any) -> None:

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from functools import cache, wraps
 from typing import ParamSpec
@@ -25,6 +25,12 @@ PAGES = {
         "divergence": ("Divergence", "change_history"),
         "algorithms": ("Algorithms", "steps"),
     },
+    "Partitions": {
+        "restaurant": ("Restaurant", "restaurant"),
+        "tilings": ("Tilings", "dashboard"),
+        "arrays": ("Arrays", "grid_view"),
+        "pitfalls": ("Pitfalls", "warning"),
+    },
     "Data": {
         "data": ("Interactions", "table_chart"),
         "hierarchy": ("Orders and models", "stacked_bar_chart"),
@@ -40,7 +46,10 @@ def script_of(name: str) -> str:
     return str(ROOT / ("app.py" if name == "home" else f"pages/{name}.py"))
 
 
-def go(name: str) -> None:
+def go(name: str, settings: Mapping[str, str] | None = None) -> None:
+    """With `settings`, the page opens as from a link; without, as it was left."""
+    if settings is not None:
+        links.follow(settings)
     st.switch_page(script_of(name))
 
 

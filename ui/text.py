@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from html import escape
 
 import numpy as np
@@ -35,6 +36,14 @@ def number(value: float, digits: int = 3, rounding: float = 0.0) -> str:
 def chance(value: float) -> str:
     """A p-value, which is never exactly 0."""
     return "<1e−300" if value < 1e-300 else number(value)
+
+
+def fraction(value: float | Fraction, largest_denominator: int = 10**7, both: bool = True) -> str:
+    """An exact value as a fraction where that is short, with its decimal if `both`."""
+    decimal = number(float(value), 4, 1e-14 if isinstance(value, float) else 0.0)
+    if isinstance(value, Fraction) and 1 < value.denominator <= largest_denominator:
+        return f"{value} ≈ {decimal}" if both else str(value)
+    return decimal
 
 
 def _joined(parts: Iterable[str]) -> str:

@@ -8,6 +8,7 @@ ASSETS = ROOT / "assets"
 
 BLUE, SKY, GREEN, ORANGE = "#0072B2", "#56B4E9", "#009E73", "#E69F00"
 VERMILION, PINK, YELLOW, GREY = "#D55E00", "#CC79A7", "#F0E442", "#8A8F98"
+BLOCK_COLOURS = [SKY, ORANGE, GREEN, PINK, YELLOW, BLUE, VERMILION, GREY, "#B8E0D2"]
 
 # The down-set sums θ and the up-set sums to η, so each takes that colour.
 ROLES = {"down": VERMILION, "up": BLUE, "picked": PINK, "alarm": ORANGE}

@@ -73,3 +73,6 @@ const cut = (words, most) => (words.length > most ? `${words.slice(0, most - 1)}
 // `step` events have happened, and the next is `share` of the way there.
 const STAGES = {};
 const PANEL_HEIGHT = 400;
+
+// Past the palette, hues a golden angle apart.
+const colourOf = (palette, k) => palette[k] ?? `hsl(${(k * 137.5) % 360} 50% ${[45, 70, 58][k % 3]}%)`;

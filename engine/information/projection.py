@@ -13,7 +13,7 @@ from functools import partial
 from typing import Protocol
 
 import numpy as np
-from scipy.linalg import LinAlgError, cho_factor, cho_solve
+from scipy.linalg import cho_solve
 from scipy.sparse.linalg import LinearOperator, cg
 
 from ..arrays import Flags, Floats, Integers
@@ -200,7 +200,8 @@ def factorised(matrix: Floats) -> Operator:
     while True:
         np.fill_diagonal(matrix, 1 + ridge)
         try:
-            factor = cho_factor(matrix.T, check_finite=False)
+            # NumPy's, since SciPy's own BLAS threads would compete with those just used.
+            factor = (np.linalg.cholesky(matrix).T, False)
             return lambda b: cho_solve(factor, b / scale, check_finite=False) / scale
-        except LinAlgError:
+        except np.linalg.LinAlgError:
             ridge *= 100

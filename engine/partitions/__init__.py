@@ -1,0 +1,1 @@
+"""Random partitions of lists and arrays: samplers, and their exact laws."""

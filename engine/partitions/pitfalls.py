@@ -1,0 +1,95 @@
+"""Exchangeability and projectivity as experiments: two laws that should be one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from ..arrays import Integers
+from ..errors import InputError, require_choice
+from . import laws
+from .array_models import sample_array_partition
+from .laws import Law
+
+# The widest kind of tiling that each model reaches, and whether in any order of rows and columns.
+REACH = {
+    "irm": ("grid", True),
+    "mondrian": ("hierarchical", True),
+    "process": ("neither", False),
+    "cut-off": ("neither", True),
+    "tiling": ("neither", True),
+}
+RUNS = 100_000
+NOISE_DRAWS = 200
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    beta: float = 1.0
+    p: float = 0.5
+    budget: float = 1.0
+
+    def law(self, rows: int, columns: int, rng: np.random.Generator) -> Law:
+        """In Fractions where the enumeration is small, and simulated where there is none."""
+        require_choice("model", self.name, tuple(REACH))
+        beta, p = laws.as_fraction(self.beta), laws.as_fraction(self.p)
+        if self.name == "irm":
+            return laws.irm_law(rows, columns, beta)
+        if self.name == "process":
+            return laws.tiling_law(rows, columns, p)
+        if self.name == "cut-off" and rows * columns <= 6:
+            return laws.cut_off_law(rows, columns, beta, p)
+        if self.name == "cut-off":
+            return laws.cut_off_law(rows, columns, self.beta, self.p)
+        return Law.simulated(
+            sample_array_partition(
+                rows, columns, self.name, rng, self.beta, self.p, self.budget, size=RUNS
+            )
+        )
+
+    def reach(self, rows: int, columns: int) -> Integers:
+        return laws.family(rows, columns, *REACH[self.name])
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """`changed` is a larger or reordered array's law; `direct` is the model's own at that size."""
+
+    changed: Law
+    direct: Law
+    distance: float | Fraction
+    noise_mean: float  # of the distance between two simulations of one law; 0 if exact
+    noise_spread: float
+
+    @property
+    def noise_limit(self) -> float:
+        return self.noise_mean + 4 * self.noise_spread + 1e-12
+
+    @property
+    def laws_differ(self) -> bool:
+        return bool(self.distance > self.noise_limit)
+
+
+def experiment(
+    model: Model,
+    shape: tuple[int, int],
+    rows: Sequence[int],
+    columns: Sequence[int],
+    rng: np.random.Generator,
+) -> Experiment:
+    """Keep these rows and columns of an array, in this order."""
+    if not (rows and columns):
+        raise InputError("Nothing is left of the array. Keep at least one row and one column.")
+    changed = model.law(*shape, rng).seen_through(rows, columns)
+    direct = model.law(len(rows), len(columns), rng)
+    noise = np.zeros(1)
+    if direct.runs:
+        support = changed.joint_support(direct)
+        pooled = changed.on(support) + direct.on(support)
+        first, second = rng.multinomial(direct.runs, pooled / pooled.sum(), (2, NOISE_DRAWS))
+        noise = abs(first - second).sum(axis=1) / (2 * direct.runs)
+    return Experiment(
+        changed, direct, changed.distance(direct), float(noise.mean()), float(noise.std())
+    )

@@ -1,0 +1,159 @@
+"""The rectangular tiling process.
+
+A cell joins the block on its left (L), joins the block above (U), or starts one, with chances
+that depend only on which of L, U and the diagonal neighbour D are together.
+"""
+
+import math
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Integers
+from ..compiled import kernel, subroutine
+from .labels import as_labels, is_tiling
+from .streams import draw_keys, labels_for, require_affordable, require_within, uniform
+
+Chance = TypeVar("Chance", float, Fraction)
+
+# The inner cases are 1·(D ≠ U) + 2·(D ≠ L).
+TOGETHER, WALL_DOWN, WALL_ACROSS, ALL_APART, FIRST_ROW, FIRST_COLUMN, FIRST_CELL = range(7)
+LEFT, UP, NEW = range(3)
+
+
+@subroutine
+def growth_rule(p: Any) -> Any:
+    """The chances of (LEFT, UP, NEW) in each case; exact for a Fraction.
+
+    With q = p/(p² − p + 1), these are the usual (p + q)/2, p(2 − p − q)/(2(1 − p)) and
+    (1 − p)(1 − q), with the factor 1 − p cancelled so that p = 1 is no special case.
+    """
+    zero, one, base = 0 * p, 0 * p + 1, p * p - p + 1
+    half = (1 + (1 - p) / base) / 2
+    follow, stop = (p + p / base) / 2, (1 - p) * half
+    return (
+        (one, zero, zero),
+        (zero, follow, stop),
+        (follow, zero, stop),
+        (p * half, p * half, (1 - p) ** 3 / base),
+        (p, zero, 1 - p),
+        (zero, p, 1 - p),
+        (zero, zero, one),
+    )
+
+
+@subroutine
+def case_of(i: int, j: int, left: Any, up: Any, diagonal: Any) -> Any:
+    if i == 0:
+        return FIRST_CELL if j == 0 else FIRST_ROW
+    return FIRST_COLUMN if j == 0 else 1 * (diagonal != up) + 2 * (diagonal != left)
+
+
+def sample_tiling(
+    rows: int,
+    columns: int,
+    p: float = 0.5,
+    rng: np.random.Generator | int | None = None,
+    *,
+    size: int | None = None,
+) -> Integers:
+    """Block labels 0, 1, … in reading order; a stack of `size` of them, if given."""
+    labels_for(size, rows=rows, columns=columns)
+    keys = draw_keys(rng, 1, size)[0]
+    everywhere = (np.tile(np.arange(n, dtype=np.int32), (len(keys), 1)) for n in (rows, columns))
+    labels = tiling_at(keys, p, *everywhere)
+    return labels if size else labels[0]
+
+
+def tiling_at(keys: Integers, p: float, rows: Integers, columns: Integers) -> Integers:
+    """For each run, its infinite tiling's labels at some rows and columns, which may repeat."""
+    require_within("p", p, 0, 1)
+    labels = labels_for(len(keys), rows=rows.shape[1], columns=columns.shape[1])
+    require_affordable(
+        (rows.max(axis=1) + 1.0) @ (columns.max(axis=1) + 1.0), "Use a smaller β or fewer runs."
+    )
+    order = np.argsort(rows, axis=1, kind="stable")
+    lines = np.zeros((2, columns.max() + 2), np.int32)
+    _grow(keys, np.cumsum(growth_rule(float(p)), axis=1), rows, order, columns, lines, labels)
+    return labels
+
+
+@kernel
+def _grow(
+    keys: Integers,
+    cumulative: Floats,
+    rows: Integers,
+    order: Integers,
+    columns: Integers,
+    lines: Integers,
+    labels: Integers,
+) -> None:
+    """Only two lines are held at a time. Column j is at index j + 1."""
+    for run in range(len(keys)):
+        key, width, blocks, done = keys[run], columns[run].max() + 1, 0, 0
+        for i in range(rows[run].max() + 1):
+            now, before, left = i & 1, 1 - (i & 1), 0
+            for j in range(width):
+                up = lines[before, j + 1]
+                case = case_of(i, j, left, up, lines[before, j])
+                u = uniform(key, (i << 32) + j)
+                not_left, new = int(u >= cumulative[case, LEFT]), int(u >= cumulative[case, UP])
+                left += not_left * (up - left) + new * (blocks - up)  # no branch to mispredict
+                blocks += new
+                lines[now, j + 1] = left
+            while done < rows.shape[1] and rows[run, order[run, done]] == i:
+                row = order[run, done]
+                for j in range(columns.shape[1]):
+                    labels[run, row, j] = lines[now, columns[run, j] + 1]
+                done += 1
+
+
+def local_steps(tilings: Integers) -> Integers:
+    """For each cell of a stack of tilings, 3 × its case + its move."""
+    steps = np.empty(tilings.shape, np.int8)
+    _read_steps(np.ascontiguousarray(tilings, np.int32), steps)
+    return steps
+
+
+@subroutine
+def step_at(tiling: Integers, i: int, j: int) -> int:
+    left, up = tiling[i, j - 1], tiling[i - 1, j]
+    move = LEFT if j and tiling[i, j] == left else UP if i and tiling[i, j] == up else NEW
+    return 3 * case_of(i, j, left, up, tiling[i - 1, j - 1]) + move
+
+
+@kernel
+def _read_steps(tilings: Integers, steps: Integers) -> None:
+    for run in range(len(tilings)):
+        tiling = tilings[run]
+        for i in range(tiling.shape[0]):
+            for j in range(tiling.shape[1]):
+                steps[run, i, j] = step_at(tiling, i, j)
+
+
+def _factors(labels: ArrayLike, p: Chance) -> list[tuple[Chance, int]]:
+    """Each local chance, and how often it is taken."""
+    require_within("p", p, 0, 1)
+    tiling = as_labels(labels)
+    chances = [chance for case in growth_rule(p) for chance in case]
+    if not is_tiling(tiling):
+        return [(0 * p, 1)]
+    uses = np.bincount(local_steps(tiling[None]).ravel()).tolist()
+    return [(chance, n) for chance, n in zip(chances, uses, strict=False) if n]
+
+
+def tiling_probability(labels: ArrayLike, p: Chance = 0.5) -> Chance:  # type: ignore[assignment]
+    """The product of the cells' chances: exact for a Fraction, and 0 if a block is no rectangle."""
+    return math.prod((chance**n for chance, n in _factors(labels, p)), start=0 * p + 1)
+
+
+def tiling_log_probability(labels: ArrayLike, p: float = 0.5) -> float:
+    """Finite on arrays where the probability itself underflows."""
+    return sum(n * math.log(chance) if chance else -math.inf for chance, n in _factors(labels, p))
+
+
+def expected_blocks(rows: int, columns: int, p: Chance) -> Chance:
+    """(1 + (m − 1)(1 − p))(1 + (n − 1)(1 − p))"""
+    return (1 + (rows - 1) * (1 - p)) * (1 + (columns - 1) * (1 - p))

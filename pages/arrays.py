@@ -1,0 +1,58 @@
+"""Exchangeable models for arrays: the tiling model in stages, and three models side by side."""
+
+import pandas as pd
+
+from engine.partitions.array_models import MODELS, ArrayRun, noisy_matrix
+from ui import controls, shell, text
+from ui.partitions import array_story, parameters
+from ui.player import player
+from ui.state import remembered
+
+VIEWS = {"stages": "The tiling model in stages", "three": "Three models"}
+
+
+def page() -> None:
+    text.claim(
+        "Let rows and columns fall at random, and their order stops mattering",
+        "Cut the unit square into blocks, then drop each row and each column on it uniformly. The"
+        " models differ only in how they cut.",
+    )
+    with controls.toolbar("bottom"):
+        view = controls.choice("View", VIEWS, "arrays.view", quiet=True)
+        beta = parameters.beta("arrays", 2.0, most=10)
+        p = parameters.p("arrays")
+        budget = parameters.budget("arrays", 3.0) if view == "three" else 0.0
+        with controls.panel("Size", "grid_on"):
+            key, usual, most = ("arrays.size", 40, 80) if view == "three" else ("arrays.n", 12, 30)
+            n = controls.slider("Rows and columns", 1, most, key, usual, width=240)
+        seed = parameters.seed("arrays", 3)
+    inputs = (view, n, seed, beta, p, budget)
+    names = MODELS if view == "three" else ("tiling",)
+    runs = remembered(
+        "arrays.runs",
+        inputs,
+        lambda: {name: ArrayRun.of(n, n, name, seed, beta, p, budget) for name in names},
+    )
+    if view == "stages":
+        story = remembered(
+            "arrays.story", inputs, lambda: array_story.in_stages(runs["tiling"], seed)
+        )
+        player("arrays", story, len(story["captions"]) - 1, len(story["captions"]) - 2, 1.5, view)
+        return
+    story = remembered("arrays.story", inputs, lambda: array_story.side_by_side(runs, seed, budget))
+    player("arrays", story, len(story["captions"]) - 1, len(story["captions"]) - 4, 1.0, view)
+    with controls.toolbar():
+        for name, run in runs.items():
+            matrix_button(name, run, seed)
+
+
+def matrix_button(name: str, run: ArrayRun, seed: int) -> None:
+    def matrix() -> pd.DataFrame:
+        frame = pd.DataFrame(noisy_matrix(run.labels, seed)).add_prefix("c").add_prefix("r", axis=0)
+        return frame.reset_index(names="row")
+
+    title = array_story.TITLES[name].split(":")[0]
+    controls.download_table(f"{title}: noisy matrix", f"simulated-{name}.csv", matrix)
+
+
+shell.enter(page)

@@ -1,0 +1,351 @@
+"""Where models of arrays break: experiments, a scorecard, closed forms, and the bridge to
+posets."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine import InputError
+from engine.drawing.bridge import refinement_drawing
+from engine.partitions import laws
+from engine.partitions.labels import PINWHEEL
+from engine.partitions.pitfalls import RUNS, Experiment, Model, experiment
+from ui import charts, controls, links, shell, text
+from ui.partitions import figures, parameters
+from ui.posets.sketchbook import session_sketchbook
+from ui.theme import BLUE, GREEN, ORANGE, PINK, SKY, VERMILION
+
+VIEWS = {
+    "experiment": "Experiment",
+    "scorecard": "Scorecard",
+    "reach": "Reach",
+    "pieces": "Cutting off",
+    "bridge": "As a poset",
+}
+MODELS = {
+    "process": "Tiling process",
+    "cut-off": "Tiling model, cut off",
+    "tiling": "Tiling model (R1)",
+    "irm": "IRM",
+    "mondrian": "Mondrian",
+}
+SWAP, DELETE = {"rows": "2 1 3"}, {"rows": "1 3"}
+PRESETS = {
+    "Pitfall 1: delete a middle row": DELETE,
+    "Pitfall 1: swap two rows": SWAP,
+    "Pitfall 2: cut the sticks off": {
+        "model": "cut-off",
+        "height": "1",
+        "rows": "1",
+        "columns": "1 2",
+    },
+}
+MAX_BARS = 14
+
+
+def page() -> None:
+    text.claim(
+        "Deleting or reordering rows should not change a model",
+        "A model is projective if deleting rows gives the smaller array's law, and exchangeable if"
+        " reordering them changes nothing. Two natural constructions fail.",
+    )
+    view = controls.choice("View", VIEWS, "pitfalls.view", quiet=True)
+    {
+        "experiment": two_laws,
+        "scorecard": scorecard,
+        "reach": reach,
+        "pieces": closed_forms,
+        "bridge": bridge,
+    }[view]()
+
+
+@st.cache_data(max_entries=64, show_spinner=False)
+def outcome(
+    model: Model, shape: tuple[int, int], rows: list[int], columns: list[int], seed: int
+) -> Experiment:
+    """Nothing here is a visitor's own, so all share it."""
+    return experiment(model, shape, rows, columns, np.random.default_rng(seed))
+
+
+def choose_model() -> tuple[Model, int]:
+    name = controls.choice("Model", MODELS, "pitfalls.model", style="menu", width=200)
+    with controls.panel("Parameters", "tune"):
+        model = Model(
+            name,
+            parameters.beta("pitfalls", most=10),
+            parameters.p("pitfalls"),
+            parameters.budget("pitfalls"),
+        )
+        return model, parameters.seed("pitfalls")
+
+
+def kept_lines(side: str, n: int, default: str) -> list[int]:
+    choices = {" ".join(str(i + 1) for i in kept): kept for kept in laws.arrangements(n)}
+    key = controls.choice(
+        f"Keep {side}, in order",
+        {words: words for words in choices},
+        f"pitfalls.{side}",
+        default if default in choices else None,
+        "menu",
+        width=160,
+    )
+    return choices[key]
+
+
+def two_laws() -> None:
+    with controls.toolbar("bottom"):
+        model, seed = choose_model()
+        shape = (
+            controls.slider("Rows", 1, 3, "pitfalls.height", 3, width=90),
+            controls.slider("Columns", 1, 3, "pitfalls.width", 3, width=90),
+        )
+        rows, columns = (
+            kept_lines("rows", shape[0], DELETE["rows"]),
+            kept_lines("columns", shape[1], "1 2 3"),
+        )
+        with st.popover("The paper's pitfalls"):
+            for name, settings in PRESETS.items():
+                st.button(name, on_click=links.follow, args=(settings,))
+    found = outcome(model, shape, rows, columns, seed)
+    support = found.changed.joint_support(found.direct)
+    changed, direct = (law.on(support).astype(float) for law in (found.changed, found.direct))
+    shown = support[
+        np.argsort(-(abs(changed - direct) if found.laws_differ else direct), kind="stable")[
+            :MAX_BARS
+        ]
+    ]
+    names = (
+        f"{shape[0]}×{shape[1]}, then these rows and columns",
+        f"{len(rows)}×{len(columns)}, drawn directly",
+    )
+    charts.show(
+        figures.law_chart(
+            shown, {names[0]: (found.changed, ORANGE), names[1]: (found.direct, BLUE)}, 370
+        ),
+        "laws",
+    )
+    if found.direct.runs:
+        how = (
+            f"Simulated, {RUNS:,} runs each: two runs of one law are {found.noise_mean:.4f} ±"
+            f" {2 * found.noise_spread:.4f} apart. Bars show two standard errors."
+        )
+    else:
+        how = "Exact, by enumeration."
+    if len(support) > MAX_BARS:
+        how += (
+            f" Shown: the {MAX_BARS} {'that differ most' if found.laws_differ else 'likeliest'} of"
+            f" {len(support)} partitions."
+        )
+    verdict = (
+        "The laws differ."
+        if found.laws_differ
+        else "No difference beyond noise."
+        if found.direct.runs
+        else "The laws are the same."
+    )
+    text.show(
+        text.line(
+            text.strong(verdict),
+            f" Total variation distance: {text.fraction(found.distance)}.",
+            style="formula",
+        ),
+        text.line(how, style="quiet"),
+    )
+
+
+def scorecard() -> None:
+    text.say("Each verdict is computed on a 3×3 array. Click one to open its evidence.")
+    everything = len(Model("tiling").reach(3, 3))
+    with st.container(width=1000):
+        for column, title in zip(
+            st.columns(4),
+            ["Model", "Exchangeable", "Projective", "Partitions it can reach"],
+            strict=True,
+        ):
+            with column:
+                text.say(text.strong(title))
+        for name, title in MODELS.items():
+            first, *cells, last = st.columns(4, vertical_alignment="center")
+            with first:
+                text.say(title, style="formula")
+            for cell, settings in zip(cells, (SWAP, DELETE), strict=True):
+                broken = outcome(
+                    Model(name),
+                    (3, 3),
+                    [int(i) - 1 for i in settings["rows"].split()],
+                    [0, 1, 2],
+                    0,
+                ).laws_differ
+                cell.button(
+                    "**:red[✗ No]**" if broken else "✓ Yes",
+                    f"{name}{settings}",
+                    on_click=links.follow,
+                    args=({"model": name, **settings},),
+                    width="stretch",
+                )
+            reached = len(Model(name).reach(3, 3))
+            last.button(
+                f"**:red[{reached} of {everything}]**"
+                if reached < everything
+                else f"all {reached}",
+                f"{name} reach",
+                on_click=links.follow,
+                args=({"model": name, "view": "reach"},),
+                width="stretch",
+            )
+    text.show(
+        text.heading("The paper's open question"),
+        text.line(
+            "The tiling model passes all three, but only by way of a latent grid of infinitely many"
+            " pieces. A list has the restaurant, which needs no stick. Whether rectangles have such"
+            " a form, seating each new row from the partition so far alone, is not known."
+        ),
+    )
+
+
+def reach() -> None:
+    with controls.toolbar("bottom"):
+        model, seed = choose_model()
+    rng, rows = np.random.default_rng(seed), []
+    for shape in [(2, 2), (2, 3), (3, 3)]:
+        law = model.law(*shape, rng)
+        counts = (
+            len(Model("tiling").reach(*shape)),
+            len(model.reach(*shape)),
+            np.count_nonzero(law.probabilities),
+        )
+        rows.append([f"{shape[0]}×{shape[1]}", *map(str, counts)])
+    seen = f"seen in {RUNS:,} runs" if law.runs else "with probability above 0"
+    left, right = st.columns([1, 1.2])
+    with left:
+        text.show(
+            text.grid(rows, ["array", "rectangular in some order", "of this model's kind", seen])
+        )
+        text.say(
+            "A pinwheel has " + ("frequency " if law.runs else "probability "),
+            text.strong(text.fraction(law.on(PINWHEEL[None])[0])),
+            ".",
+            style="formula",
+        )
+    with right:
+        examples = np.array(
+            [
+                [[0, 0, 1], [0, 0, 1], [2, 2, 3]],
+                [[0, 1, 0], [0, 1, 0], [2, 3, 2]],
+                [[0, 0, 0], [1, 2, 2], [1, 3, 3]],
+                PINWHEEL,
+            ]
+        )
+        names = [
+            f"{name}<br>{text.number(float(value))}"
+            for name, value in zip(
+                ["grid", "shuffled grid", "hierarchical", "pinwheel"], law.on(examples), strict=True
+            )
+        ]
+        charts.show(
+            figures.law_chart(examples, {"": (law, GREEN)}, 400, names).update_layout(margin_t=50),
+            "reach",
+        )
+
+
+def closed_forms() -> None:
+    with controls.toolbar("bottom"):
+        beta, p = parameters.beta("pitfalls", most=10), parameters.p("pitfalls")
+        exact = [
+            text.fraction(laws.two_cells_together(laws.as_fraction(beta), laws.as_fraction(p), d))
+            for d in (2, 3, None)
+        ]
+        text.say(
+            "Two cells of a row are together with probability ",
+            text.strong(exact[0]),
+            " on 2 pieces, ",
+            text.strong(exact[1]),
+            " on 3, and ",
+            text.strong(exact[2]),
+            " = 1/(1 + β(1 − p)) on all.",
+            style="formula",
+        )
+    betas, ps = np.linspace(0.01, 10, 100), np.linspace(0, 1, 100)
+    for column, (name, x, now, arguments) in zip(
+        st.columns(2), [("β", betas, beta, (betas, p)), ("p", ps, p, (beta, ps))], strict=True
+    ):
+        colours = {2: VERMILION, 3: ORANGE, 6: PINK, 15: SKY, None: BLUE}
+        traces: list[Any] = [
+            go.Scatter(
+                x=x,
+                y=laws.two_cells_together(*arguments, d),
+                name=f"{d or '∞'} pieces",
+                line={"color": colour, "width": 2.5 if d else 4.5},
+            )
+            for d, colour in colours.items()
+        ]
+        with column:
+            charts.show(
+                charts.figure(
+                    [*traces, charts.dotted([now, now], [0, 1])],
+                    340,
+                    xaxis_title=name,
+                    yaxis_title="together",
+                    yaxis_range=[0, 1.02],
+                ),
+                f"curves-{name}",
+            )
+    text.show(
+        text.line(
+            "Two pieces: (β² + 2βp + β + 2)/((β + 1)(β + 2)). Three: that less 2β²(1 − p)(βp + β +"
+            " 2p + 1)/((β + 1)²(β + 2)²)."
+        ),
+        text.line(
+            "If the pieces are as many as the columns, a third column changes the first two. The"
+            " paper's Remark 4.1 is right about that, but its printed forms give 7/6 and 65/48 at β"
+            " = 1, p = ½.",
+            style="quiet",
+        ),
+    )
+
+
+def bridge() -> None:
+    text.say(
+        "Ordered by refinement, partitions form a poset whose ⊥ is all singletons, so these laws"
+        " have ",
+        text.symbol("theta"),
+        " and ",
+        text.symbol("eta"),
+        " too. η(π) is the probability that everything together in π ends up together.",
+    )
+    with controls.toolbar("bottom"):
+        if (
+            controls.choice(
+                "Law",
+                {"restaurant": "Restaurant", "process": "Tiling process"},
+                "pitfalls.law",
+                quiet=True,
+            )
+            == "restaurant"
+        ):
+            law = laws.restaurant_law(
+                controls.slider("Items", 2, 6, "pitfalls.items", 4, width=140),
+                parameters.beta("pitfalls"),
+            )
+        else:
+            shape = (
+                controls.slider("Rows", 1, 3, "pitfalls.m", 2, width=100),
+                controls.slider("Columns", 2, 3, "pitfalls.n", 2, width=100),
+            )
+            law = laws.tiling_law(*shape, parameters.p("pitfalls"))
+        for name, title in {
+            "draw": "Open its Hasse diagram",
+            "entropy": "Split its entropy",
+        }.items():
+            if st.button(title, type="primary"):
+                if not session_sketchbook().edit(lambda _: refinement_drawing(law)):
+                    raise InputError(session_sketchbook().message)
+                shell.go(name, {})
+    shown = law.partitions[np.argsort(-law.probabilities, kind="stable")[:15]]
+    charts.show(figures.law_chart(shown, {"": (law, GREEN)}, 360), "bridge")
+    text.say(f"The likeliest {len(shown)} of {len(law.partitions)} partitions.", style="quiet")
+
+
+shell.enter(page)

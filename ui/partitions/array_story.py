@@ -1,0 +1,141 @@
+"""The frames and captions in which the player tells how an array's partition comes about."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.partitions.array_models import ArrayRun, noisy_matrix
+from engine.partitions.labels import colour_blocks
+
+from .. import text
+from ..theme import BLOCK_COLOURS
+
+TITLES = {
+    "irm": "IRM: grids",
+    "mondrian": "Mondrian: nested cuts",
+    "tiling": "Tiling model: any rectangles",
+}
+EMPTY = {
+    "row_pieces": 0,
+    "column_pieces": 0,
+    "cuts": 0,
+    "painted": 0.0,
+    "rows": 0,
+    "columns": 0,
+    "sorted": 0,
+}
+
+
+def _model(
+    run: ArrayRun, seed: int, frames: list[dict[str, Any]], title: str = ""
+) -> dict[str, Any]:
+    rows, columns = run.orders
+    lists = {
+        name: getattr(run, name).tolist()
+        for name in ("labels", "boxes", "row_spots", "column_spots", "row_edges", "column_edges")
+    }
+    return lists | {
+        "title": title,
+        "colours": colour_blocks(run.square, run.labels, run.labels[np.ix_(rows, columns)]),
+        "row_ranks": np.argsort(rows).tolist(),
+        "column_ranks": np.argsort(columns).tolist(),
+        "cuts": [cut.ends for cut in run.cuts],
+        "noisy": noisy_matrix(run.labels, seed).tolist(),
+        "frames": frames,
+    }
+
+
+def in_stages(run: ArrayRun, seed: int) -> dict[str, Any]:
+    frames: list[dict[str, Any]] = [EMPTY]
+    captions = [
+        "Start with the unit square. Each side is a stick, broken at fractions from Beta(1, β)."
+    ]
+
+    def then(caption: str, **changes: object) -> None:
+        frames.append(frames[-1] | {"falling": None} | changes)
+        captions.append(caption)
+
+    for side, edges in {"row": run.row_edges, "column": run.column_edges}.items():
+        for k, length in enumerate(np.diff(edges), 1):
+            then(
+                f"1. Break the {side} stick: piece {k} will catch a {side} with probability"
+                f" {text.number(length, 2)}.",
+                **{f"{side}_pieces": k},
+            )
+    for edge in run.row_edges[1:]:
+        then(
+            "2. Run the tiling process on the grid of pieces. Pieces that nothing will fall on"
+            " count too.",
+            painted=edge,
+        )
+    for side, spots in {"row": run.row_spots, "column": run.column_spots}.items():
+        for k, spot in enumerate(spots, 1):
+            then(
+                f"3. {side.capitalize()} {k} falls uniformly, at {spot:.2f}. A cell's block is"
+                " where its row and column cross.",
+                falling=side,
+                **{f"{side}s": k},
+            )
+    then("4. Sort rows and columns by where they fell, and every block is a rectangle.", sorted=1)
+    then(
+        "5. Shuffled back, this is what data looks like. Any order of rows and columns is as"
+        " likely.",
+        sorted=0,
+    )
+    return {"models": [_model(run, seed, frames)], "captions": captions, "palette": BLOCK_COLOURS}
+
+
+def side_by_side(runs: dict[str, ArrayRun], seed: int, budget: float) -> dict[str, Any]:
+    cuts = runs["mondrian"].cuts
+    length = max(len(cuts), len(runs["irm"].row_edges) + len(runs["irm"].column_edges) - 2)
+    captions = []
+    for k in range(length + 1):
+        if k < len(cuts):
+            cut = cuts[k]
+            captions.append(
+                f"Next Mondrian cut: its box waits Exp({cut.rate:.2f}), here until {cut.time:.2f}"
+                f" of a budget of {budget:g}, and is cut across with probability"
+                f" {cut.chance_across:.0%}. The others break their sticks."
+            )
+        else:
+            captions.append(
+                "No Mondrian box can afford another cut. The others break their sticks."
+            )
+    endings: list[tuple[str, dict[str, object]]] = [
+        ("The IRM keeps every line; the tiling model merges pieces into rectangles.", {}),
+        ("Rows and columns have fallen on the square. Here is the array, sorted.", {"array": True}),
+        (
+            "Each block gets a rate, and each cell is a coin toss at that rate (simulated data).",
+            {"array": True, "noisy": True},
+        ),
+        (
+            "Shuffled, it is a matrix as one would meet it. Fitting has to find the way back.",
+            {"array": True, "noisy": True, "sorted": 0},
+        ),
+    ]
+    models = []
+    for name, run in runs.items():
+        n_rows = len(run.row_edges) - 1
+        growth = [
+            EMPTY
+            | (
+                {"cuts": k}
+                if run.cuts or name == "mondrian"
+                else {"row_pieces": k, "column_pieces": max(k - n_rows, 0)}
+            )
+            for k in range(length + 1)
+        ]
+        whole = EMPTY | {
+            "painted": 1.0,
+            "sorted": 1,
+            "rows": len(run.row_spots),
+            "columns": len(run.column_spots),
+        }
+        models.append(
+            _model(run, seed, growth + [whole | changes for _, changes in endings], TITLES[name])
+        )
+    return {
+        "models": models,
+        "captions": captions + [caption for caption, _ in endings],
+        "palette": BLOCK_COLOURS,
+    }
