@@ -80,6 +80,18 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--model", default=".**2", help="such as 'a*b + c'; all pairs by default")
     command.add_argument("--pairs", action="store_true", help="write pairwise θ, not the cells")
     add_pattern_options(command)
+
+    command = commands.add_parser("fit", help="find the blocks of a matrix or an edge list")
+    command.set_defaults(run=run_fit)
+    command.add_argument("--model", default="irm", help="irm, mondrian or tiling")
+    outputs = ["assignments", "blocks", "predictions", "missing", "surprises", "comparison"]
+    command.add_argument("--output", default=outputs[0], choices=outputs)
+    command.add_argument("--likelihood", help="binary, categorical, count or real")
+    for name in ("seed", "chains", "sweeps"):
+        command.add_argument(f"--{name}", type=int)
+    group = add_file_options(command)
+    group.add_argument("--form", help="matrix, edges or undirected")
+    group.add_argument("--row-labels", action=argparse.BooleanOptionalAction)
     return top
 
 
@@ -179,6 +191,28 @@ def run_loglinear(options: argparse.Namespace) -> "pd.DataFrame":
     fit = fit_loglinear(patterns_of(options), options.model)
     say(f"Deviance {fit.deviance:.4f} on {fit.df:,} df, p = {fit.p_value:.4g}.", *fit.cautions)
     return fit.pairwise().reset_index(names="θ") if options.pairs else fit.cells()
+
+
+def run_fit(options: argparse.Namespace) -> "pd.DataFrame":
+    from engine import compare_models, fit_blocks, read_matrix
+
+    categorical = options.likelihood == "categorical"
+    matrix = read_matrix(
+        source_of(options),
+        options.form,
+        options.row_labels,
+        categorical=categorical,
+        **reading_options(options),
+    )
+    say(*matrix.describe())
+    given = {name: getattr(options, name) for name in ("likelihood", "seed", "chains", "sweeps")}
+    settings = {name: value for name, value in given.items() if value is not None}
+    if options.output == "comparison":
+        return compare_models(matrix, **settings)
+    fit = fit_blocks(matrix, options.model, **settings)
+    say(f"Model: {fit.model}; likelihood: {fit.cells.likelihood}.", *fit.describe())
+    table = getattr(fit, options.output)
+    return table() if callable(table) else table
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ SMALL_INPUT = 12_000  # array entries, over all arguments
 PATIENCE = 0.25  # seconds that one kernel may spend in the interpreter
 
 _always = ContextVar("always_compile", default=False)
-_unregistered: list[Callable[..., Any]] = []
+_unregistered: list[tuple[Callable[..., Any], dict[str, bool]]] = []
 _registering = threading.Lock()
 
 
@@ -37,7 +37,20 @@ def always_compiled(when: bool = True) -> Iterator[None]:
 def subroutine(function: Function) -> Function:
     """Let kernels call `function`. Numba's cache watches only a kernel's own file, so after
     editing a subroutine that other files use, delete their `__pycache__`."""
-    _unregistered.append(function)
+    _unregistered.append((function, {}))
+    return function
+
+
+def lean(function: Function) -> Function:
+    """A subroutine that makes no arrays, and so is spared Numba's reference counting, which would
+    otherwise take most of its time."""
+    _unregistered.append((function, {"_nrt": False}))
+    return function
+
+
+def inlined(function: Function) -> Function:
+    """A lean subroutine for inner loops, where a call would cost more than its work."""
+    _unregistered.append((function, {"_nrt": False, "forceinline": True}))
     return function
 
 
@@ -47,7 +60,8 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
 
     with _registering:
         while _unregistered:
-            register_jitable(error_model="numpy")(_unregistered.pop())
+            helper, options = _unregistered.pop()
+            register_jitable(error_model="numpy", **options)(helper)
     return cast(
         Callable[..., Any], numba.njit(nogil=True, cache=True, error_model="numpy")(function)
     )

@@ -2,7 +2,9 @@
 
 from . import (
     Upload,
+    compare_models,
     decompose,
+    fit_blocks,
     read_patterns,
     sample_array_partition,
     sample_partition,
@@ -28,6 +30,11 @@ def warm_up() -> None:
         result = decompose(read_patterns(Upload("baskets.txt", b"a\nb\n\na b\na\n")), min_count=1)
         _sample_everything()
         result.expected(result.poset.covers[0][1])
+
+        for model in MODELS:
+            fit_blocks([[0, 1], [1, 1]], model, chains=1, sweeps=1).surprises()
+        fit_blocks([[0, 1], [1, 1]], chains=1, sweeps=1).predict()
+        compare_models([[0, 1, 1, 0]] * 8, chains=1, sweeps=1)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,13 @@
 """Exchangeable models for arrays: the tiling model in stages, and three models side by side."""
 
-import pandas as pd
+from dataclasses import replace
 
-from engine.partitions.array_models import MODELS, ArrayRun, noisy_matrix
+import streamlit as st
+
+from engine.partitions.array_models import MODELS, ArrayRun
 from ui import controls, shell, text
+from ui.blocks.examples import sampled
+from ui.data.sources import adopt
 from ui.partitions import array_story, parameters
 from ui.player import player
 from ui.state import remembered
@@ -47,12 +51,14 @@ def page() -> None:
 
 
 def matrix_button(name: str, run: ArrayRun, seed: int) -> None:
-    def matrix() -> pd.DataFrame:
-        frame = pd.DataFrame(noisy_matrix(run.labels, seed)).add_prefix("c").add_prefix("r", axis=0)
-        return frame.reset_index(names="row")
-
     title = array_story.TITLES[name].split(":")[0]
-    controls.download_table(f"{title}: noisy matrix", f"simulated-{name}.csv", matrix)
+    if st.button(
+        f"Fit the {title} matrix".replace("Tiling model", "tiling model's"),
+        icon=":material/view_quilt:",
+    ):
+        adopt("blocks", replace(sampled(title, run, seed), own=True))
+        st.session_state["blocks.model"] = name
+        shell.go("blocks")
 
 
 shell.enter(page)

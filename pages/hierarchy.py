@@ -171,11 +171,7 @@ def model(table: FullTable) -> None:
     with left:
         charts.show(observed_against_fitted(fit), "fitted")
         worst = fit.cells(np.argsort(-np.abs(fit.residuals), kind="stable")[:MAX_LISTED])
-        rows = [
-            [v if isinstance(v, str) else text.number(v, 4, 1e-9) for v in row]
-            for row in worst.to_numpy(object)
-        ]
-        text.show(text.heading("Cells, the worst fitted first"), text.grid(rows, list(worst)))
+        text.show(text.heading("Cells, the worst fitted first"), text.table(worst, 4))
         controls.download_table("Observed and fitted counts", "fitted.csv", fit.cells)
     with right:
         pairs = remembered("hierarchy.pairs", fit, fit.pairwise)

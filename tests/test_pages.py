@@ -5,11 +5,13 @@ from streamlit.testing.v1 import AppTest
 
 from engine.drawing.gallery import GALLERY
 from ui import shell
+from ui.blocks.examples import EXAMPLES as MATRICES
 from ui.data.examples import EXAMPLES
 
 from .conftest import ROOT
 
 VIEWS = [
+    *(("blocks", {"source": name}) for name in MATRICES),
     *(
         ("restaurant", {"beside": beside, "beta": beta})
         for beside in ("infinite", "cut", "retrospective", "dishes")

@@ -34,6 +34,7 @@ PAGES = {
     "Data": {
         "data": ("Interactions", "table_chart"),
         "hierarchy": ("Orders and models", "stacked_bar_chart"),
+        "blocks": ("Blocks of a matrix", "view_quilt"),
     },
 }
 

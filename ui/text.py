@@ -6,6 +6,7 @@ from fractions import Fraction
 from html import escape
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from .theme import QUANTITIES
@@ -76,6 +77,14 @@ def grid(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> Safe:
         "<tr>" + "".join(f"<td>{_joined([cell])}</td>" for cell in row) + "</tr>" for row in rows
     )
     return Safe(f'<div class="scroll" tabindex="0"><table><tr>{head}</tr>{body}</table></div>')
+
+
+def table(frame: pd.DataFrame, digits: int = 3) -> Safe:
+    rows = [
+        [v if isinstance(v, str) else number(v, digits, 1e-12) for v in row]
+        for row in frame.to_numpy(object)
+    ]
+    return grid(rows, [str(name).replace("_", " ") for name in frame])
 
 
 def show(*blocks: Safe) -> None:

@@ -17,9 +17,31 @@ Value = TypeVar("Value")
 Progress = Callable[[str], None]
 
 QUIET_SECONDS = 0.4  # work that ends sooner shows nothing, and needs no turn
-# One core stays free for visitors who only move a slider.
-TURNS = threading.BoundedSemaphore(max((os.cpu_count() or 2) - 1, 1))
+SLICE_SECONDS = 1.0
 WAITING = "Waiting: the server is busy with other visitors' work."
+# One core stays free for visitors who only move a slider.
+_cores = threading.BoundedSemaphore(max((os.cpu_count() or 2) - 1, 1))
+
+
+class Turn:
+    """A share of the cores for heavy work, given up every second to whoever is waiting."""
+
+    def __init__(self) -> None:
+        self._since: float | None = None
+
+    def take(self) -> bool:
+        """Whether it is this job's turn. Waits a little if not."""
+        if self._since is not None and time.monotonic() - self._since > SLICE_SECONDS:
+            self.give_up()
+            time.sleep(0.01)
+        if self._since is None and _cores.acquire(timeout=0.2):
+            self._since = time.monotonic()
+        return self._since is not None
+
+    def give_up(self) -> None:
+        if self._since is not None:
+            self._since = None
+            _cores.release()
 
 
 def long_task(slot: str, inputs: object, compute: Callable[[Progress], Value]) -> Value:
@@ -40,26 +62,27 @@ def long_task(slot: str, inputs: object, compute: Callable[[Progress], Value]) -
 
 def _run(slot: str, stop: Callable[[], None], compute: Callable[[Progress], Value]) -> Value:
     place, began = st.empty(), time.monotonic()
-    status, has_turn = None, False
+    status, turn, shown = None, Turn(), 0.0
 
     def report(message: str) -> None:
-        nonlocal status, has_turn
+        nonlocal status, shown
         if time.monotonic() - began < QUIET_SECONDS:
             return
         if status is None:
             with place.container(horizontal=True, vertical_alignment="center"):
                 st.button("Stop", key=f"stop.{slot}", icon=":material/stop:", on_click=stop)
                 status = st.empty()
-        while not (has_turn := has_turn or TURNS.acquire(timeout=0.2)):
+        while not turn.take():
             with status:
                 text.say(WAITING)
-        with status:
-            text.say(f"{message} ({time.monotonic() - began:.0f} s)…")
+        if time.monotonic() - shown > 0.2:
+            shown = time.monotonic()
+            with status:
+                text.say(f"{message} ({shown - began:.0f} s)…")
 
     try:
         result = compute(report)
     finally:
-        if has_turn:
-            TURNS.release()
+        turn.give_up()
     place.empty()
     return result

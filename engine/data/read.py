@@ -1,17 +1,16 @@
 """From a file to patterns."""
 
 from collections.abc import Iterable
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
 from .baskets import basket_records, list_records, long_records
 from .grid import Grid
 from .outline import outline
 from .patterns import Patterns
-from .reading import Options, listed
+from .reading import Options, listed, options_from
 from .roles import assign_roles
 from .source import Source, load_grid
 from .table import read_table
@@ -28,10 +27,7 @@ def read_patterns(
     `columns` keeps the named columns or items, and `top` the most frequent items of those. Rows
     with a missing value in what is kept are left out. `describe()` says what was done.
     """
-    known = [option.name for option in fields(Options)]
-    for name in options.keys() - known:
-        raise InputError(f"There is no option {name!r}. Choose from: {', '.join(known)}.")
-    choices = Options(**options)
+    choices = options_from(options)
     patterns = interpret(load_grid(path, choices), choices)
     if columns is not None:
         patterns = patterns.select(columns)

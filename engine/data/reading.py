@@ -1,7 +1,8 @@
 """The choices that reading a file involves: as the user may set them, and as they were made."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 from ..errors import InputError, require_choice
 
@@ -48,6 +49,13 @@ class Options:
         for name in ("id_columns", "categorical"):
             if isinstance(getattr(self, name), str):
                 object.__setattr__(self, name, (getattr(self, name),))
+
+
+def options_from(given: Mapping[str, Any]) -> Options:
+    known = [option.name for option in fields(Options)]
+    for name in given.keys() - known:
+        raise InputError(f"There is no option {name!r}. Choose from: {', '.join(known)}.")
+    return Options(**given)
 
 
 @dataclass(frozen=True)

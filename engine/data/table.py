@@ -26,7 +26,8 @@ class Table:
     notes: tuple[str, ...]
 
 
-def read_table(grid: Grid, outline: Outline) -> Table:
+def read_table(grid: Grid, outline: Outline, keep_empty: bool = False) -> Table:
+    """Named columns with no value are left out, unless `keep_empty`."""
     width = len(outline.names)
     check_size("items", width)
     rows = np.arange(outline.first_row, len(grid))
@@ -46,10 +47,11 @@ def read_table(grid: Grid, outline: Outline) -> Table:
         for name, cells in zip(outline.names, grid.columns(rows, width), strict=True)
     ]
     empty = [c.name for c in columns if not c.n_values and c.name not in outline.unnamed]
-    if empty:
+    if empty and not keep_empty:
         notes.append(f"Left out, being empty: {listed(empty)}.")
-    filled = {column.name: column for column in columns if column.n_values}
-    if not filled:
+    wanted = set(empty) if keep_empty and outline.header_row is not None else set()
+    filled = {c.name: c for c in columns if c.n_values or c.name in wanted}
+    if not any(column.n_values for column in columns):
         raise InputError("Every cell below the header is empty or missing. Check the file.")
     return Table(filled, outline.unnamed, len(rows), tuple(notes))
 

@@ -155,3 +155,16 @@ def noisy_matrix(labels: Integers, rng: np.random.Generator | int) -> Integers:
     generator = np.random.default_rng(rng)
     noise = generator.random(labels.shape)
     return (noise < generator.beta(0.5, 0.5, labels.max() + 1)[labels]).astype(np.int8)
+
+
+def planted(
+    pattern: Integers, rates: Floats, n: int, rng: np.random.Generator
+) -> tuple[Integers, Integers, Integers]:
+    """A shuffled n×n matrix of coin tosses on a small pattern of blocks, and the pattern's row for
+    each row, and its column for each column."""
+    rows, columns = (rng.permutation(np.arange(n) * k // n) for k in pattern.shape)
+    return (
+        (rng.random((n, n)) < rates[pattern[np.ix_(rows, columns)]]).astype(np.int8),
+        rows,
+        columns,
+    )

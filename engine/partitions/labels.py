@@ -117,3 +117,21 @@ def colour_blocks(*arrangements: Integers, preferred: int = 7) -> list[int]:
         )
         colours.append(next(colour for colour in choices if colour not in taken))
     return colours
+
+
+def agreement(one: Integers, other: Integers) -> float:
+    """The adjusted Rand index of two partitions: 1 if they are equal, and 0 on average by
+    chance."""
+
+    def pairs(labels: Integers) -> float:
+        sizes = np.unique(labels, return_counts=True)[1].astype(float)
+        return float(sizes @ (sizes - 1)) / 2
+
+    first, second, both = (
+        pairs(one),
+        pairs(other),
+        pairs(one.astype(np.int64) * (other.max() + 1) + other),
+    )
+    by_chance = first * second / max(one.size * (one.size - 1) / 2, 1)
+    room = (first + second) / 2 - by_chance
+    return (both - by_chance) / room if room else 1.0

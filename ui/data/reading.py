@@ -27,13 +27,15 @@ BLANKS = {"empty": "empty baskets", "skip": "skipped"}
 class Choices:
     """One data set's overrides, and widgets that change them."""
 
-    def __init__(self, kind: str, dataset: Dataset) -> None:
-        self.kind, self.dataset = kind, dataset
+    def __init__(self, kind: str, dataset: Dataset, start: Options) -> None:
+        self.kind, self.dataset, self.start = kind, dataset, start
         self._key = f"{kind}.options.{st.session_state[f'{kind}.source']}"
-        self.options: Options = st.session_state.get(self._key, Options())
+        self.options: Options = st.session_state.get(self._key, self.start)
 
     def change(self, **changes: Any) -> None:
-        st.session_state[self._key] = replace(st.session_state.get(self._key, Options()), **changes)
+        st.session_state[self._key] = replace(
+            st.session_state.get(self._key, self.start), **changes
+        )
 
     def reset(self) -> None:
         st.session_state.pop(self._key, None)
@@ -70,7 +72,9 @@ class Choices:
             f"{self.kind}.grid", inputs, lambda: attempt(lambda: load_grid(self.dataset.load(), o))
         )
 
-    def read(self, reader: Callable[[Grid, Options], Value]) -> Value | InputError:
+    def read(
+        self, reader: Callable[[Grid, Options], Value], *settings: object
+    ) -> Value | InputError:
         def compute() -> Value | InputError:
             with st.spinner("Reading the file…"):
                 grid = self.grid()
@@ -80,7 +84,7 @@ class Choices:
                     else attempt(lambda: reader(grid, self.options))
                 )
 
-        return remembered(f"{self.kind}.read", (self.dataset, self.options), compute)
+        return remembered(f"{self.kind}.read", (self.dataset, self.options, settings), compute)
 
 
 def attempt(compute: Callable[[], Value]) -> Value | InputError:
@@ -92,7 +96,7 @@ def attempt(compute: Callable[[], Value]) -> Value | InputError:
 
 
 def read_with_panel(dataset: Dataset) -> tuple[Patterns | InputError, Options]:
-    choices = Choices("data", dataset)
+    choices = Choices("data", dataset, Options())
     patterns = choices.read(interpret)
     with controls.panel("How it was read", "rule") as is_open, st.container(width=660):
         if is_open:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from engine import Upload
+from engine.inference.state import Arrangement
 
 from .. import controls, links
 
@@ -18,6 +19,7 @@ class Dataset:
     load: Callable[[], Upload]
     credit: str = ""
     own: bool = False
+    truth: Arrangement | None = None  # where a matrix is simulated
     paper_count: int | None = None  # a threshold from the paper, which brings its rules along
 
 

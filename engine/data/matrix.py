@@ -1,0 +1,136 @@
+"""A labelled matrix, from a table or an edge list."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy import sparse
+
+from ..arrays import Flags, Floats, Integers
+from ..errors import InputError, TooLargeError
+from .column import Column
+from .reading import shortened
+from .words import Words, merge_spellings
+
+MAX_CELLS = 40_000_000
+MAX_SIDE = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """NaN is missing. If there are `levels`, the values are positions among them."""
+
+    values: Floats = field(repr=False)
+    rows: pd.Index = field(repr=False)
+    columns: pd.Index = field(repr=False)
+    levels: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if np.isnan(self.values).all():
+            raise InputError("The matrix has no observed cell. Check the file and its header.")
+        if (infinite := np.isinf(self.values)).any():
+            raise self.refuse(infinite, "which no model allows. Correct it, or leave it empty.")
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        if not self.levels:
+            return pd.DataFrame(self.values, self.rows, self.columns, copy=False)
+        names = np.array([*self.levels, None], object)
+        return pd.DataFrame(
+            names[np.nan_to_num(self.values, nan=-1).astype(int)], self.rows, self.columns
+        )
+
+    @property
+    def symmetric(self) -> bool:
+        square = len(self.rows) == len(self.columns) > 1
+        return square and np.array_equal(self.values, self.values.T, equal_nan=True)
+
+    def distinct(self, most: int) -> Floats:
+        """The values that occur, in order; if they are many, `most` or more of them."""
+        found, flat = np.empty(0), self.values.ravel(order="K")
+        for start in range(0, len(flat), 1_000_000):
+            part = pd.unique(flat[start : start + 1_000_000])
+            found = np.union1d(found, part[~np.isnan(part)])
+            if len(found) >= most:
+                break
+        return found
+
+    def refuse(self, bad: Flags, complaint: str) -> InputError:
+        i, j = np.unravel_index(np.argmax(bad), bad.shape)
+        value = self.levels[int(self.values[i, j])] if self.levels else f"{self.values[i, j]:g}"
+        place = f"row {shortened(str(self.rows[i]))}, column {shortened(str(self.columns[j]))}"
+        return InputError(f"The cell in {place} holds “{shortened(value)}”, {complaint}")
+
+    def describe(self) -> list[str]:
+        size = f"{len(self.rows):,} × {len(self.columns):,}"
+        return [*self.notes, f"{size}, with {int(np.isnan(self.values).sum()):,} cells missing."]
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS or max(rows, columns) > MAX_SIDE:
+        raise TooLargeError(
+            f"The matrix is {rows:,} × {columns:,}; the limit is {MAX_CELLS:,} cells, and"
+            f" {MAX_SIDE:,} on a side. Use part of it."
+        )
+
+
+def as_matrix(data: Any, categorical: bool = False) -> Matrix:
+    """From an array, a sparse array or a data frame."""
+    if isinstance(data, Matrix):
+        return data
+    try:
+        array = (
+            data if isinstance(data, pd.DataFrame) or sparse.issparse(data) else np.asanyarray(data)
+        )
+    except ValueError:
+        raise InputError("The rows differ in length. Fill the gaps with NaN.") from None
+    if array.ndim != 2:
+        raise InputError(
+            f"A matrix has 2 dimensions, not {array.ndim}. Give an array or a data frame; read"
+            " files with read_matrix."
+        )
+    check_shape(*array.shape)
+    frame = pd.DataFrame(array.toarray() if sparse.issparse(array) else array, copy=False)
+    if all(dtype.kind in "biuf" for dtype in frame.dtypes):
+        return Matrix(frame.to_numpy(np.float64, na_value=np.nan), frame.index, frame.columns)
+    codes, texts = pd.factorize(frame.to_numpy(object).ravel())
+    words, recode = Words.clean(pa.array([*map(str, texts), ""], pa.large_string()))
+    return matrix_of_words(
+        recode[codes].reshape(frame.shape), words, frame.index, frame.columns, categorical
+    )
+
+
+def matrix_of_words(
+    codes: Integers, words: Words, rows: pd.Index, columns: pd.Index, categorical: bool = False
+) -> Matrix:
+    """Numbers, yes/no, or else categories. A little text among numbers is taken for a slip."""
+    cells = Column.of("", codes.ravel(), np.empty(0, int), words)
+    known, local = ~cells.missing, cells.codes.reshape(codes.shape)
+    for values in (cells.numbers, cells.truths):
+        if cells.fits(values):
+            return Matrix(values[local], rows, columns)
+    if known.sum() > 100_000:  # far too many for categories, so only the text need be named
+        known &= np.isnan(cells.numbers)
+    levels, place, notes = merge_spellings(
+        words.take(cells.distinct[known]), cells.uses[known], False
+    )
+    values = np.full(len(known), np.nan)
+    values[known] = place
+    matrix = Matrix(values[local], rows, columns, tuple(levels), tuple(notes))
+    stray = np.isnan(cells.numbers) & np.isnan(cells.truths) & ~cells.missing
+    mostly_numbers = cells.uses[stray].sum() < cells.uses[np.isfinite(cells.numbers)].sum()
+    few = cells.uses[stray].sum() <= max(1, 0.02 * cells.uses[~cells.missing].sum())
+    if (
+        stray.any()
+        and (mostly_numbers or (few and np.isfinite(cells.truths).any()))
+        and not categorical
+    ):
+        raise matrix.refuse(
+            stray[local],
+            "among numbers or yes/no values. Correct it, leave it empty, or choose the categorical"
+            " likelihood.",
+        )
+    return matrix

@@ -1,0 +1,1 @@
+"""Fitting block models to a matrix by Markov chain Monte Carlo."""

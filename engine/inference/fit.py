@@ -1,0 +1,117 @@
+"""Runs several chains on one matrix."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from ..data.matrix import Matrix, as_matrix
+from ..errors import InputError, require_choice
+from ..partitions.array_models import MODELS
+from .cells import Cells
+from .chain import ROUND, Chain, warm_up_rounds
+from .diagnostics import Convergence
+from .posterior import BlockFit
+
+CHAINS, SWEEPS = 8, 160
+MAX_CHAINS, MAX_SWEEPS = 64, 100_000
+
+
+class Fitting:
+    """Chains that can be stopped and continued. The result depends on the seed and the number of
+    sweeps, and not on threads or on where it was stopped."""
+
+    def __init__(
+        self, matrix: Matrix, cells: Cells, model: str, seed: int, chains: int = CHAINS
+    ) -> None:
+        require_choice("model", model, MODELS)
+        _require_whole("seed", seed, 0, 2**63)
+        _require_whole("chains", chains, 1, MAX_CHAINS)
+        self.matrix, self.cells, self.model = matrix, cells, model
+        self.chains = [
+            Chain(cells, model, rng) for rng in np.random.default_rng(seed).spawn(chains)
+        ]
+
+    def rounds_for(self, sweeps: int) -> int:
+        return warm_up_rounds(self.model) + -(-sweeps // ROUND)
+
+    def progress(self, sweeps: int) -> float:
+        return min(
+            sum(chain.rounds for chain in self.chains)
+            / (len(self.chains) * self.rounds_for(sweeps)),
+            1.0,
+        )
+
+    def step(self, sweeps: int) -> bool:
+        """One round of the chain that is furthest behind, unless all have had their sweeps."""
+        chain = min(self.chains, key=lambda chain: chain.rounds)
+        if chain.rounds >= self.rounds_for(sweeps):
+            return False
+        chain.advance()
+        return True
+
+    def run(self, sweeps: int, report: Callable[[float], None] | None = None) -> "Fitting":
+        """On all cores; or, if there is someone to `report` to, on this thread."""
+        _require_whole("sweeps", sweeps, 1, MAX_SWEEPS)
+        if report:
+            while self.step(sweeps):
+                report(self.progress(sweeps))
+            return self
+        stopping = False
+
+        def finish(chain: Chain) -> None:
+            while chain.rounds < self.rounds_for(sweeps) and not stopping:
+                chain.advance()
+
+        self.cells.lines  # noqa: B018  (built once, before the threads ask)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            try:
+                list(pool.map(finish, self.chains))
+            finally:
+                stopping = True  # so that Ctrl+C does not wait for them
+        return self
+
+    def result(self) -> BlockFit | None:
+        """None until every chain has a sample."""
+        traces, kept = [chain.trace for chain in self.chains], [chain.kept for chain in self.chains]
+        if not all(kept):
+            return None
+        n = min(map(len, traces))
+        later = np.array([trace[n // 2 : n] for trace in traces])
+        samples = tuple(sample for samples in kept for sample in samples.values())
+        return BlockFit(
+            self.matrix,
+            self.cells,
+            self.model,
+            samples,
+            Convergence.of(later[..., 0], later[..., 1]),
+        )
+
+
+def fit_blocks(
+    matrix: Any,
+    model: str = "irm",
+    seed: int = 0,
+    *,
+    likelihood: str | None = None,
+    chains: int = CHAINS,
+    sweeps: int = SWEEPS,
+) -> BlockFit:
+    """Sample the posterior of "irm", "mondrian" or "tiling", hyperparameters included.
+
+    `matrix` is an array or a data frame with NaN for missing cells, or what `read_matrix` gives.
+    The likelihood ("binary", "categorical", "count" or "real") is recognised unless given. The
+    first half of each chain's sweeps is discarded.
+    """
+    data = as_matrix(matrix, likelihood == "categorical")
+    fit = Fitting(data, Cells.of(data, likelihood), model, seed, chains).run(sweeps).result()
+    assert fit is not None
+    return fit
+
+
+def _require_whole(name: str, value: object, low: int, high: int) -> None:
+    if not (isinstance(value, Integral) and low <= int(value) <= high):
+        raise InputError(f"{name} is {value!r}. Give a whole number from {low} to {high:,}.")

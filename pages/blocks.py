@@ -1,0 +1,177 @@
+"""Find the blocks of a matrix, live."""
+
+import streamlit as st
+
+from engine import BlockFit, InputError
+from engine.inference.fit import MAX_SWEEPS, SWEEPS, Fitting
+from engine.partitions.labels import agreement
+from ui import controls, links, shell, text
+from ui.blocks import results
+from ui.blocks.live import LiveFit
+from ui.blocks.picture import Picture, traces
+from ui.blocks.reading import LoadedMatrix, load_matrix
+from ui.components import Gesture
+from ui.state import forget_when_changed, remembered
+from ui.work import WAITING
+
+VIEWS = {
+    "chains": "Chains",
+    "blocks": "Blocks",
+    "pairings": "Pairings",
+    "cells": "Cells",
+    "compare": "Compare models",
+}
+ORDERS = {"sorted": "Sorted", "file": "As in the file"}
+POLL_SECONDS = 0.5
+COLUMNS = [1.15, 1]
+
+
+def page() -> None:
+    text.claim(
+        "Sort the rows and columns, and blocks appear",
+        "Each model looks for rectangles of cells that behave alike, and decides for itself how"
+        " many there are.",
+    )
+    with controls.toolbar():
+        try:
+            loaded = load_matrix()
+        except InputError:
+            if "blocks.live" in st.session_state:
+                st.session_state["blocks.live"][1].stop()
+            raise
+        model = controls.choice("Model", results.MODELS, "blocks.model", "tiling", quiet=True)
+        with controls.panel("Run", "tune"):
+            seed = controls.amount("Seed", 0, 2**31, "blocks.seed", 0)
+            sweeps = controls.amount(
+                "Sweeps of each chain", 16, MAX_SWEEPS, "blocks.sweeps", SWEEPS, step=SWEEPS
+            )
+        live = live_fit(loaded, model, seed, sweeps)
+        running = live.running
+        if running:
+            st.button("Stop", icon=":material/stop:", on_click=live.stop)
+        else:
+            st.button(
+                "Continue",
+                icon=":material/play_arrow:",
+                on_click=live.resume,
+                disabled=2 * live.sweeps > MAX_SWEEPS,
+            )
+        fit = (
+            None
+            if running
+            else remembered("blocks.fit", (live, live.progress, live.sweeps), live.fitting.result)
+        )
+        if fit:
+            results.downloads(fit)
+    if live.failed:
+        raise InputError(
+            "The fit failed; the server's log says why. Try a smaller matrix, or another model."
+        )
+    origin = loaded.dataset.credit or loaded.matrix.notes[0]
+    text.say(
+        f"{origin} {remembered('blocks.size', loaded.matrix, loaded.matrix.describe)[-1]}"
+        f" Likelihood: {loaded.cells.likelihood}.",
+        style="quiet",
+    )
+    picture = remembered(
+        "blocks.picture", loaded.cells, lambda: Picture.of(loaded.matrix, loaded.cells)
+    )
+    view = links.setting("blocks.view", "chains", VIEWS.__contains__)
+    links.setting("blocks.order", "sorted", lambda order: order in (*ORDERS, "truth"))
+    if fit:
+        stopped(loaded, live, fit, picture, seed, view)
+    else:
+        st.fragment(under_way, run_every=POLL_SECONDS if running else None)(live, picture, running)
+
+
+def live_fit(loaded: LoadedMatrix, model: str, seed: int, sweeps: int) -> LiveFit:
+    inputs = (loaded.cells, model, seed, sweeps)
+    known, live = st.session_state.get("blocks.live", (None, None))
+    if known != inputs:
+        if live:
+            live.stop()
+        live = LiveFit(Fitting(loaded.matrix, loaded.cells, model, seed), sweeps)
+        st.session_state["blocks.live"] = inputs, live
+    return live
+
+
+def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
+    if was_running and not live.running:
+        st.rerun()
+    latest = live.fitting.chains[0].latest
+    left, right = st.columns(COLUMNS)
+    with left:
+        picture.show(latest and latest.in_order().arrangement, None, None)
+    with right:
+        words = (
+            "Stopped before every chain had a sample."
+            if not live.running
+            else (
+                WAITING
+                if live.waiting
+                else f"Sampling: {live.progress:.0%}. The picture follows one chain."
+            )
+        )
+        if live.running and latest is None and not live.waiting:
+            words = (
+                "Starting. A new installation compiles the samplers first, which takes about a"
+                " minute."
+            )
+        st.progress(live.progress, words)
+        traces(live.fitting, live.sweeps)
+
+
+def stopped(
+    loaded: LoadedMatrix, live: LiveFit, fit: BlockFit, picture: Picture, seed: int, view: str
+) -> None:
+    forget_when_changed("blocks.selected", fit, "blocks.selected")
+    selected, truth = st.session_state.get("blocks.selected"), loaded.dataset.truth
+    if truth is not None and (len(truth.rows), len(truth.columns)) != loaded.matrix.values.shape:
+        truth = None
+
+    def select(gesture: Gesture) -> None:
+        if st.session_state["blocks.order"] == "sorted":
+            st.session_state.update({"blocks.selected": gesture["block"], "blocks.view": "blocks"})
+
+    left, right = st.columns(COLUMNS)
+    with right:
+        summary, verdict = fit.describe()
+        lines = [text.line(text.strong(summary))]
+        if truth is not None:
+            match = remembered("blocks.agreement", fit, lambda: agreement(fit.labels, truth.labels))
+            lines.append(
+                text.line(
+                    f"The truth has {truth.n_blocks} blocks. Agreement with it (adjusted Rand"
+                    f" index): {match:.3f}."
+                )
+            )
+        text.show(*lines, text.line(verdict, style="" if fit.convergence.settled else "notice"))
+        controls.choice("View", VIEWS, "blocks.view", quiet=True)
+    with left:
+        place = st.container()
+        order = controls.choice(
+            "Order",
+            ORDERS | ({} if truth is None else {"truth": "The truth"}),
+            "blocks.order",
+            quiet=True,
+        )
+        where = truth if truth is not None and order == "truth" else fit.typical.arrangement
+        with place:
+            picture.show(
+                None if order == "file" else where, selected if order == "sorted" else None, select
+            )
+    with right:
+        match view:
+            case "chains":
+                traces(live.fitting, live.sweeps)
+            case "blocks":
+                results.blocks(fit, selected)
+            case "pairings":
+                results.pairings(fit)
+            case "cells":
+                results.cells(fit)
+            case "compare":
+                results.comparison(fit, seed)
+
+
+shell.enter(page)

@@ -1,0 +1,192 @@
+"""Each sampler against the posterior of a tiny array, and in Geweke's test; broken ones fail
+both."""
+
+import copy
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import integrate, special, stats
+
+from engine import sample_array_partition
+from engine.compiled import always_compiled
+from engine.inference import likelihood
+from engine.inference.cells import Cells
+from engine.inference.chain import Sample
+from engine.inference.irm import IrmSampler
+from engine.inference.mondrian import BUDGET_MEAN, MondrianSampler
+from engine.inference.state import Arrangement
+from engine.inference.tiling import TilingSampler
+from engine.partitions import laws
+from engine.partitions.array_models import MODELS
+from engine.partitions.laws import Law
+from engine.partitions.restaurant import fall_on_sticks
+from engine.partitions.streams import draw_keys
+from engine.partitions.tiling import tiling_at
+
+
+@pytest.fixture(autouse=True)
+def _compiled():
+    with always_compiled():
+        yield
+
+
+def binary(values):
+    return Cells("binary", np.array(values, np.float32), (0, 1))
+
+
+def one_block(shape):
+    return Arrangement.grid(*(np.zeros(n, np.int64) for n in shape))
+
+
+def new_sampler(name, cells, model, rng):
+    start = one_block(cells.coded.shape)
+    if name == "mondrian":
+        return MondrianSampler(start, cells, model, rng)
+    return {"irm": IrmSampler, "tiling": TilingSampler}[name](start)
+
+
+class Reluctant:
+    """A broken move: it now and then refuses a sweep that loses blocks, as a missing Hastings
+    factor would."""
+
+    def __init__(self, sampler):
+        self.sampler = sampler
+
+    def __getattr__(self, name):
+        return getattr(self.sampler, name)
+
+    def sweep(self, cells, model, rng, sweeps, learn):
+        before = copy.deepcopy(self.sampler) if rng.random() < 0.3 else None
+        self.sampler.sweep(cells, model, rng, sweeps, learn)
+        if before and self.arrangement.n_blocks < before.arrangement.n_blocks:
+            self.sampler = before
+
+
+def beta_bernoulli(partitions, values, a, b):
+    member = partitions.reshape(len(partitions), -1, 1) == np.arange(values.size)
+    ones, zeros = ((member & (values.reshape(-1, 1) == v)).sum(axis=1) for v in (1, 0))
+    return np.exp((special.betaln(b + zeros, a + ones) - special.betaln(a, b)).sum(axis=1))
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("broken", [False, True])
+def test_the_posterior_of_a_tiny_array(name, broken):
+    rng, values = np.random.default_rng(0), np.array([[1, 1, 0], [1, np.nan, 0], [0, 1, 1]])
+    if name == "irm":
+        prior = laws.irm_law(3, 3, 1.0)
+    else:
+        prior = Law.simulated(sample_array_partition(3, 3, name, rng, budget=2.0, size=600_000))
+    weights = prior.probabilities * beta_bernoulli(prior.partitions, values, 0.25, 0.5)
+    posterior = weights / weights.sum()
+
+    cells, model = binary(values), likelihood.new_model(likelihood.BINARY, np.array([0.5, 0.25]))
+    sampler = new_sampler(name, cells, model, rng)
+    if name == "mondrian":
+        sampler.settings[0] = 2.0
+    sampler, visited = Reluctant(sampler) if broken else sampler, []
+    for _ in range(12_000):
+        sampler.sweep(cells, model, rng, 12, False)
+        visited.append(sampler.arrangement.labels)
+    seen = Law.simulated(np.array(visited)).on(prior.partitions)
+    # Common partitions one by one, and the others by their number of blocks.
+    group = np.where(
+        posterior > 0.004, 10 + np.arange(len(seen)), prior.partitions.max(axis=(1, 2))
+    )
+    observed, expected = (np.bincount(group, share) * len(visited) for share in (seen, posterior))
+    statistic = ((observed - expected)[expected > 5] ** 2 / expected[expected > 5]).sum()
+    assert (stats.chi2.sf(statistic, (expected > 5).sum() - 1) < 1e-3) == broken
+
+
+def features(labels, settings, hyper):
+    pairs = [
+        labels[0, 0] == labels[0, 1],
+        labels[0, 0] == labels[1, 0],
+        labels[0, 0] == labels[1, 1],
+    ]
+    return [
+        len(np.unique(labels)),
+        *pairs,
+        len(np.unique(labels[0])),
+        *settings,
+        *np.minimum(hyper, 3),
+    ]
+
+
+def prior_draw(name, shape, means, rng):
+    """The two sides' β differ, so rows and columns come from the sticks' own sampler."""
+    hyper = rng.geometric(-np.expm1(-1 / (64 * means))) / 64
+    if name == "mondrian":
+        budget = rng.exponential(BUDGET_MEAN)
+        return features(sample_array_partition(*shape, name, rng, budget=budget), [budget], hyper)
+    betas, p = rng.exponential(size=2).clip(1e-6), rng.random() * (name == "tiling")
+    pieces = [
+        fall_on_sticks(draw_keys(rng, 2, 1), n, beta) for n, beta in zip(shape, betas, strict=True)
+    ]
+    labels = tiling_at(draw_keys(rng, 1, 1)[0], p, *pieces)[0]
+    return features(labels, [*betas, p][: 3 if name == "tiling" else 2], hyper)
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("broken", [False, True])
+def test_geweke(name, broken):
+    """Sweeping and redrawing the data in turn must leave the prior, hyperparameters included."""
+    rng, shape, means = np.random.default_rng(1), (4, 5), np.array([1.0, 0.5])
+    direct = np.array([prior_draw(name, shape, means, rng) for _ in range(8_000)], float)
+    cells, model = binary(np.zeros(shape)), likelihood.new_model(likelihood.BINARY, means)
+    sampler = new_sampler(name, cells, model, rng)
+    sampler, chained = Reluctant(sampler) if broken else sampler, []
+    for _ in range(16_000):
+        labels = sampler.arrangement.labels
+        rates = rng.beta(model[2][3], model[2][2], labels.max() + 1)
+        cells = replace(cells, coded=(rng.random(shape) < rates[labels]).astype(np.float32))
+        chained.append(features(labels, sampler.settings, model[2][2:]))
+        sampler.sweep(cells, model, rng, 6, True)
+    batches = np.array(chained, float).reshape(40, -1, direct.shape[1]).mean(axis=1)
+    z = (batches.mean(axis=0) - direct.mean(axis=0)) / np.hypot(
+        stats.sem(batches), stats.sem(direct)
+    )
+    assert (np.abs(z).max() > 3.7) == broken, z
+
+
+def log_marginal(kind, values, hyper, levels=()):
+    cells = Cells(kind, np.array([values], np.float32), levels)
+    model = cells.new_model()
+    model[2][2:] = hyper
+    likelihood.settle(model)
+    return Sample.of(one_block(cells.coded.shape), cells, model).log_likelihood
+
+
+def test_each_likelihood_against_scipy():
+    counts, alpha = np.array([5_000, 3, 0]), [0.25, 1.5, 2.0]
+    orders = special.gammaln(counts.sum() + 1) - special.gammaln(counts + 1).sum()
+    found = log_marginal("categorical", np.repeat([0, 1, 2], counts), alpha, (0, 1, 2))
+    assert found == pytest.approx(
+        stats.dirichlet_multinomial.logpmf(counts, alpha, counts.sum()) - orders
+    )
+
+    x = np.array([0, 3, 7])
+    truth = integrate.quad(
+        lambda rate: stats.poisson.pmf(x, rate).prod() * stats.gamma.pdf(rate, 1.5, scale=1 / 0.7),
+        0,
+        60,
+    )[0]
+    assert log_marginal("count", x, [1.5, 0.7]) - special.gammaln(x + 1).sum() == pytest.approx(
+        np.log(truth), abs=1e-6
+    )
+
+    x, (shape, scale, kappa) = np.array([0.5, -1.25, 2.0]), (1.5, 0.7, 0.3)
+    truth = stats.multivariate_t.logpdf(
+        x, shape=scale / shape * (np.eye(3) + 1 / kappa), df=2 * shape
+    )
+    assert log_marginal("real", x, [shape, scale, kappa]) == pytest.approx(truth)
+
+
+def test_continuous_hyperparameters_keep_their_prior_when_nothing_is_observed():
+    rng, cells = np.random.default_rng(0), Cells("real", np.full((1, 1), np.nan, np.float32))
+    model, sampler, draws = cells.new_model(), IrmSampler(one_block((1, 1))), []
+    for _ in range(2_000):
+        sampler.sweep(cells, model, rng, 60, True)
+        draws.append(model[2][3])
+    assert stats.kstest(draws, "expon").pvalue > 1e-3
+    assert stats.kstest(draws, "expon", args=(0, 1.25)).pvalue < 1e-3

@@ -1,0 +1,1 @@
+"""Fitting a matrix live, and showing the result."""

@@ -1,0 +1,90 @@
+"""The matrices that come with the app."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from engine import Upload
+from engine.arrays import Integers
+from engine.inference.state import Arrangement
+from engine.partitions.array_models import ArrayRun, noisy_matrix, planted
+from engine.partitions.labels import PINWHEEL
+
+from ..data.sources import Dataset
+
+
+def simulated(
+    title: str, values: Integers, truth: Arrangement, credit: str = "Simulated."
+) -> Dataset:
+    frame = pd.DataFrame(values).add_prefix("c").add_prefix("r", axis=0)
+    return Dataset(
+        title, lambda: Upload("simulated-matrix.csv", frame.to_csv().encode()), credit, truth=truth
+    )
+
+
+def _network(name: str, weight: str | None = None) -> Callable[[], Upload]:
+    @cache
+    def load() -> Upload:
+        import networkx as nx
+
+        graph = getattr(nx, f"{name}_graph")()
+        frame = nx.to_pandas_adjacency(graph, weight=weight)
+        frame = frame.mask(np.eye(len(frame), dtype=bool))  # nobody is tied to themselves
+        if "top" in graph.graph:
+            frame = frame.loc[graph.graph["top"], graph.graph["bottom"]]
+        return Upload(f"{name}.csv", frame.to_csv(float_format="%g").encode())
+
+    return load
+
+
+def _pinwheel() -> Dataset:
+    values, rows, columns = planted(
+        PINWHEEL, np.array([0.9, 0.1, 0.3, 0.5, 0.7]), 100, np.random.default_rng(0)
+    )
+    return simulated(
+        "Pinwheel (simulated)",
+        values,
+        Arrangement(rows, columns, PINWHEEL),
+        "Simulated: five noisy blocks in a pinwheel, shuffled.",
+    )
+
+
+def sampled(title: str, run: ArrayRun, seed: int) -> Dataset:
+    truth = Arrangement.sorted_by(run.labels, run.orders)
+    return simulated(
+        f"{title} sample (simulated)",
+        noisy_matrix(run.labels, seed),
+        truth,
+        f"Simulated, with seed {seed}.",
+    )
+
+
+EXAMPLES = {
+    "pinwheel": _pinwheel,
+    "sample": lambda: sampled("Tiling model", ArrayRun.of(80, 80, "tiling", 3, 2.0, 0.5, 0.0), 3),
+    "karate": lambda: Dataset(
+        "Karate club", _network("karate_club"), "Zachary (1977), from NetworkX."
+    ),
+    "women": lambda: Dataset(
+        "Women and events",
+        _network("davis_southern_women"),
+        "Davis, Gardner and Gardner (1941), from NetworkX.",
+    ),
+    "miserables": lambda: Dataset(
+        "Les Misérables (counts)",
+        _network("les_miserables", "weight"),
+        "Co-appearances: Knuth (1993), from NetworkX.",
+    ),
+    "florence": lambda: Dataset(
+        "Florentine families",
+        _network("florentine_families"),
+        "Breiger and Pattison (1986), from NetworkX.",
+    ),
+}
+
+
+@cache
+def examples() -> dict[str, Dataset]:
+    return {name: make() for name, make in EXAMPLES.items()}

@@ -1,0 +1,124 @@
+"""The sorted matrix with its blocks, and the chains' traces."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Integers
+from engine.data.matrix import Matrix
+from engine.data.reading import shortened
+from engine.inference.cells import Cells
+from engine.inference.chain import ROUND
+from engine.inference.fit import Fitting
+from engine.inference.state import Arrangement
+from engine.partitions.labels import boxes_of
+
+from .. import text
+from ..components import Handler, mount
+from ..theme import BLOCK_COLOURS, BLUE, ORANGE, VERMILION
+
+MAX_SIDE = 500
+SHADES = 16
+FIRST_LETTER = 48  # a cell is sent as one letter: its shade from "0" on, or "." if missing
+MAX_TRACE = 120
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """The cells as the file has them; of a large matrix, a fixed random choice of lines."""
+
+    rows: Integers
+    columns: Integers
+    data: dict[str, Any]
+
+    @classmethod
+    def of(cls, matrix: Matrix, cells: Cells) -> "Picture":
+        rng = np.random.default_rng(0)
+        rows, columns = (np.sort(rng.permutation(n)[:MAX_SIDE]) for n in cells.coded.shape)
+        coded, values = cells.coded[np.ix_(rows, columns)], matrix.values[np.ix_(rows, columns)]
+        if cells.levels:
+            shades, names = (
+                coded,
+                [v if isinstance(v, str) else text.number(v) for v in cells.levels],
+            )
+        else:
+            ends = np.unique(
+                np.quantile(
+                    np.append(values[~np.isnan(values)], np.nanmin(matrix.values)),
+                    np.arange(1, SHADES + 1) / SHADES,
+                    method="lower",
+                )
+            )
+            shades, names = np.searchsorted(ends, values), [f"≤ {text.number(end)}" for end in ends]
+        letters = np.where(np.isnan(coded), ord("."), shades + FIRST_LETTER).astype(np.uint8)
+        data = {
+            "cells": letters.tobytes().decode("ascii"),
+            "names": [shortened(name, 16) for name in names],
+            "categorical": cells.likelihood == "categorical",
+            "labels": [
+                [shortened(str(label), 40) for label in side]
+                for side in (matrix.rows[rows], matrix.columns[columns])
+            ],
+            "colours": {
+                "levels": BLOCK_COLOURS,
+                "high": BLUE,
+                "wall": ORANGE,
+                "selected": VERMILION,
+            },
+            "part": f"{len(rows):,} × {len(columns):,} lines, picked at random"
+            if coded.size < cells.coded.size
+            else "",
+        }
+        return cls(rows, columns, data)
+
+    def show(self, where: Arrangement | None, selected: int | None, handle: Handler | None) -> None:
+        """With no arrangement, the file's own order."""
+        sides = [np.zeros(len(self.rows), int), np.zeros(len(self.columns), int)]
+        boxes = []
+        if where is not None:
+            sides, spans = (
+                [where.rows[self.rows], where.columns[self.columns]],
+                boxes_of(where.tiling),
+            )
+            down, across = (
+                np.cumsum(np.bincount(side + 1, minlength=n + 1))
+                for side, n in zip(sides, where.tiling.shape, strict=True)
+            )
+            boxes = np.hstack([down[spans[:, :2]], across[spans[:, 2:]]]).tolist()
+        ranks = [np.argsort(np.argsort(side, kind="stable")).tolist() for side in sides]
+        mount(
+            "matrix",
+            "matrix",
+            self.data | {"ranks": ranks, "boxes": boxes, "selected": selected, "height": 470},
+            handle,
+        )
+
+
+def traces(fitting: Fitting, sweeps: int) -> None:
+    every = 1 + sweeps // (ROUND * MAX_TRACE)
+    chains = [chain.trace[::every] for chain in fitting.chains]
+    panels = []
+    for k, title in enumerate(["log likelihood", "blocks"]):
+        lines = [[point[k] for point in chain] for chain in chains]
+        later = [value for line in lines for value in line[len(line) // 8 :]] or [0]
+        low, high = min(later), max(later)
+        panels.append(
+            {
+                "title": title,
+                "lines": lines,
+                "low": low,
+                "high": high,
+                "ends": [text.number(end, 4) for end in (low, high)],
+            }
+        )
+    mount(
+        "traces",
+        "traces",
+        {
+            "panels": panels,
+            "length": sweeps / (ROUND * every),
+            "sweeps": sweeps,
+            "colours": BLOCK_COLOURS,
+        },
+    )

@@ -1,0 +1,71 @@
+"""The current matrix, with the controls that say how to read it."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from engine import InputError
+from engine.data.matrix import Matrix
+from engine.data.read_matrix import FORMS, for_matrix, interpret_matrix
+from engine.data.reading import Options
+from engine.inference.cells import LIKELIHOODS, Cells
+
+from .. import controls
+from ..data.reading import Choices, file_panel
+from ..data.sources import Dataset, choose_dataset
+from ..state import forget_when_changed, remembered
+from .examples import examples
+
+AUTOMATIC = {"auto": "as recognised"}
+LABELS = AUTOMATIC | {"yes": "in the first column", "no": "none"}
+
+
+@dataclass(frozen=True)
+class LoadedMatrix:
+    dataset: Dataset
+    options: Options
+    arguments: dict[str, Any]  # the other ones of `read_matrix`
+    matrix: Matrix
+    cells: Cells
+
+
+def load_matrix() -> LoadedMatrix:
+    """Call it inside a toolbar."""
+    dataset = choose_dataset("blocks", examples())
+    forget_when_changed("blocks.file", dataset, "blocks.form", "blocks.labels", "blocks.likelihood")
+    choices = Choices("blocks", dataset, for_matrix(Options()))
+    with controls.panel("How it was read", "rule") as is_open, st.container(width=660):
+        account = st.container()
+        with controls.toolbar():
+            form = controls.choice(
+                "Form", AUTOMATIC | FORMS, "blocks.form", style="menu", width=210
+            )
+            labels = controls.choice("Row labels", LABELS, "blocks.labels", style="menu", width=190)
+            kind = controls.choice(
+                "Likelihood",
+                AUTOMATIC | {name: name for name in LIKELIHOODS},
+                "blocks.likelihood",
+                style="menu",
+                width=190,
+            )
+        arguments: dict[str, Any] = {
+            "form": None if form == "auto" else form,
+            "row_labels": None if labels == "auto" else labels == "yes",
+            "categorical": kind == "categorical",
+        }
+        matrix = choices.read(partial(interpret_matrix, **arguments), arguments)
+        if is_open:
+            with account:
+                file_panel(
+                    choices, [str(matrix)] if isinstance(matrix, InputError) else matrix.describe()
+                )
+    if isinstance(matrix, InputError):
+        raise InputError(f"{matrix} Reading choices are under “How it was read”.")
+    cells = remembered(
+        "blocks.cells.coded",
+        (matrix, kind),
+        lambda: Cells.of(matrix, None if kind == "auto" else kind),
+    )
+    return LoadedMatrix(dataset, choices.options, arguments, matrix, cells)

@@ -1,0 +1,161 @@
+"""What a stopped fit has to say, one view at a time."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine import BlockFit, compare_models
+from engine.data.reading import listed
+from engine.partitions.labels import boxes_of
+
+from .. import charts, controls, text
+from ..state import remembered
+from ..theme import BLUE, GREY
+from ..work import long_task
+
+MODELS = {"irm": "IRM", "mondrian": "Mondrian", "tiling": "Tiling"}
+MAX_LISTED, MAX_PAIRED = 200, 150
+
+
+def blocks(fit: BlockFit, selected: int | None) -> None:
+    table, where = remembered("blocks.table", fit, lambda: fit.blocks), fit.typical.arrangement
+    spans = boxes_of(where.tiling)
+
+    def members(block: int, side: int, most: int) -> str:
+        groups, labels = ((where.rows, fit.matrix.rows), (where.columns, fit.matrix.columns))[side]
+        low, high = spans[block, 2 * side : 2 * side + 2]
+        return listed(labels[(low <= groups) & (groups < high)].map(str).tolist(), most)
+
+    if selected is not None and selected < len(table):
+        rate = table["rate"][selected]
+        text.show(
+            text.line(
+                text.strong(f"Block {selected + 1}"),
+                f": {rate if isinstance(rate, str) else text.number(rate)}",
+                style="formula",
+            ),
+            text.line(text.strong("Rows"), f": {members(selected, 0, 40)}"),
+            text.line(text.strong("Columns"), f": {members(selected, 1, 40)}"),
+        )
+    largest = np.argsort(-(table["rows"] * table["columns"]).to_numpy(), kind="stable")[:MAX_LISTED]
+    shown = table.iloc[largest][["block", "rate"]].assign(
+        rows=[members(b, 0, 2) for b in largest], columns=[members(b, 1, 2) for b in largest]
+    )
+    text.show(
+        text.table(shown),
+        text.line(
+            "Largest first. Click a block in the picture for all its members.", style="quiet"
+        ),
+    )
+
+
+def pairings(fit: BlockFit) -> None:
+    order = np.argsort(fit.typical.arrangement.rows, kind="stable")
+    rows = order[np.unique(np.linspace(0, len(order) - 1, MAX_PAIRED).astype(int))]
+    together = remembered("blocks.together", fit, lambda: fit.together(rows))
+    names = [charts.plain(label) for label in fit.matrix.rows[rows]]
+    trace = go.Heatmap(
+        z=together.round(3),
+        zmin=0,
+        zmax=1,
+        colorscale=[[0, "rgba(138,143,152,0.08)"], [1, BLUE]],
+        hovertext=[[f"{a} and {b}" for b in names] for a in names],
+        hoverinfo="text+z",
+    )
+    axis = (
+        charts.named_axis(fit.matrix.rows[rows], 14) | {"tickfont": {"size": 11}}
+        if len(rows) <= 30
+        else {"visible": False}
+    )
+    charts.show(
+        charts.figure(
+            [trace],
+            340,
+            xaxis={"visible": False},
+            yaxis=axis | {"autorange": "reversed"},
+            margin={"t": 4},
+        ),
+        "pairings",
+    )
+    part = f" {len(rows)} rows are shown." if len(rows) < len(order) else ""
+    text.say(
+        "How sure it is that two rows share a block, on average over the columns, from all"
+        f" chains.{part}",
+        style="quiet",
+    )
+
+
+def cells(fit: BlockFit) -> None:
+    missing, surprises = remembered(
+        "blocks.cells", fit, lambda: (fit.missing(MAX_LISTED), fit.surprises(8))
+    )
+    text.show(
+        text.heading("The most surprising cells"),
+        text.table(surprises),
+        text.line(
+            "Surprise is −log of the probability that the other cells give to this value.",
+            style="quiet",
+        ),
+        *(
+            [text.heading("Missing cells"), text.table(missing)]
+            if len(missing)
+            else [text.line("No cell is missing.")]
+        ),
+    )
+
+
+def comparison(fit: BlockFit, seed: int) -> None:
+    matrix, likelihood = fit.matrix, fit.cells.likelihood
+    table: pd.DataFrame = long_task(
+        "blocks.comparison",
+        (fit.cells, seed),
+        lambda progress: compare_models(matrix, seed, likelihood=likelihood, progress=progress),
+    )
+    names = [MODELS.get(name, name) for name in table["model"]]
+    errors = {"type": "data", "array": 2 * table["error"], "color": GREY}
+    colours = [BLUE if name in MODELS else GREY for name in table["model"]]
+    points = go.Scatter(
+        x=table["log_loss"],
+        y=np.arange(len(table)),
+        mode="markers",
+        marker={"size": 14, "color": colours},
+        error_x=errors,
+        hoverinfo="x",
+    )
+    charts.show(
+        charts.figure(
+            [points],
+            210,
+            yaxis=charts.named_axis(names) | {"autorange": "reversed"},
+            xaxis_title="held-out log-loss, nats (lower is better)",
+            margin={"t": 4},
+        ),
+        "comparison",
+    )
+    rows = [
+        [
+            name,
+            f"{row.log_loss:.3f} ± {2 * row.error:.3f}",
+            f"{row.behind:.4f} ± {2 * row.behind_error:.4f}" if row.behind else "best",
+            "" if row.model not in MODELS else "yes" if row.settled else "no",
+        ]
+        for name, row in zip(names, table.itertuples(), strict=True)
+    ]
+    mirror = ", with their mirror cells" if matrix.symmetric else ""
+    text.show(
+        text.grid(rows, ["model", "log-loss", "behind the best", "settled"]),
+        text.line(
+            f"A fifth of the cells were held out{mirror}. ± is two standard errors.", style="quiet"
+        ),
+    )
+
+
+def downloads(fit: BlockFit) -> None:
+    with st.popover("Download", icon=":material/download:"):
+        controls.download_table(
+            "Groups of rows and columns", "assignments.csv", lambda: fit.assignments
+        )
+        controls.download_table("Blocks", "blocks.csv", lambda: fit.blocks)
+        controls.download_table("Predictions for every cell", "predictions.csv", fit.predictions)
+        controls.download_table("Predictions for missing cells", "missing.csv", fit.missing)
