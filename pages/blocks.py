@@ -101,7 +101,7 @@ def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
     latest = live.fitting.chains[0].latest
     left, right = st.columns(COLUMNS)
     with left:
-        picture.show(latest and latest.in_order().arrangement, None, None)
+        picture.show(latest.in_order().arrangement if latest else None, None, None)
     with right:
         words = (
             "Stopped before every chain had a sample."
@@ -155,7 +155,7 @@ def stopped(
             "blocks.order",
             quiet=True,
         )
-        where = truth if truth is not None and order == "truth" else fit.typical.arrangement
+        where = truth if truth is not None and order == "truth" else fit.best.arrangement
         with place:
             picture.show(
                 None if order == "file" else where, selected if order == "sorted" else None, select

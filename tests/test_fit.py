@@ -15,7 +15,7 @@ from engine.partitions.array_models import MODELS, planted
 from engine.partitions.labels import PINWHEEL, agreement
 
 GRID, NESTED = np.arange(6).reshape(2, 3), np.array([[0, 0, 0], [1, 2, 2], [1, 3, 4]])
-RATES = np.array([0.9, 0.1, 0.3, 0.55, 0.75, 0.05])
+RATES = np.array([0.9, 0.1, 0.65, 0.3, 0.95, 0.45])
 QUICK = {"chains": 2, "sweeps": 24}
 
 

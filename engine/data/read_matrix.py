@@ -116,7 +116,11 @@ def _holds_labels(first: Column, others: list[Column], table: Table, headed: boo
     if first.name in table.unnamed or (headed and ID_NAME.fullmatch(first.name)):
         return True
     prose = first.words.prose
-    if prose[first.distinct].mean() > 0.5:
+    if (
+        prose[first.distinct].any()
+        and np.isnan(first.numbers).mean() > 0.5
+        and first.uses[prose[first.distinct]].sum() > table.n_rows / 4
+    ):
         elsewhere = np.concatenate([column.distinct for column in others[:50]])
         return bool(np.isin(first.distinct[prose[first.distinct]], elsewhere).mean() < 0.5)
     all_differ = len(first.distinct) == table.n_rows > 2 and first.whole

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
+from scipy.special import gammaln
 
 from ..arrays import Floats
 from ..compiled import always_compiled
@@ -49,6 +50,14 @@ class Sample:
             model, cells.lines[0], arrangement.rows, arrangement.columns, tiling
         )
         return cls(arrangement, (model[0], model[1], model[2].copy(), model[3]), blocks, total)
+
+    @property
+    def description_length(self) -> float:
+        """In nats, up to a constant: the cells given the blocks, the groups under Ewens' law at
+        β = 1, and one nat a block for its shape."""
+        where = self.arrangement
+        groups = sum(gammaln(np.bincount(side)).sum() for side in (where.rows, where.columns))
+        return where.n_blocks - self.log_likelihood - float(groups)
 
     def in_order(self) -> "Sample":
         """Any order of a grid's groups is as good, so show like ones side by side."""

@@ -30,7 +30,7 @@ def reweigh(logs: Floats, factors: Floats, n: int) -> float:
             top = max(top, logs[k])
     for k in range(n):
         factors[k] = (
-            factors[k] * math.exp(logs[k] - top) if factors[k] > 0 and logs[k] > top - 45 else 0.0
+            factors[k] * math.exp(logs[k] - top) if factors[k] > 0 and logs[k] > top - 36 else 0.0
         )
         total += factors[k]
     return top + math.log(total) if total > 0 else -np.inf

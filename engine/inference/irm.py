@@ -1,15 +1,16 @@
-"""The infinite relational model: collapsed Gibbs, with sequentially allocated splits and merges
-(Dahl 2003). Each side's concentration has an Exp(1) prior."""
+"""The infinite relational model: collapsed Gibbs, with splits and merges of groups.
+Each side's concentration has an Exp(1) prior."""
 
 import math
 
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..compiled import inlined, kernel, subroutine
+from ..compiled import kernel, subroutine
 from .cells import Cells
-from .choices import MAX_GROUPS, accept, draw, pick, reweigh
-from .likelihood import CATEGORICAL, Lines, Model, add, line_statistics, score, update_hyper
+from .choices import MAX_GROUPS, accept, draw, reweigh
+from .division import add_strip, propose_division, strip_score
+from .likelihood import CATEGORICAL, Lines, Model, line_statistics, update_hyper
 from .state import Arrangement
 
 SPLIT_MERGES = 2
@@ -84,25 +85,6 @@ def _sweep(
                 update_hyper(model, blocks, rng)
 
 
-@inlined
-def _strip_score(
-    model: Model, blocks: Floats, k: int, extra: Floats, i: int, width: int, sign: float
-) -> float:
-    """Of group k's blocks, with `sign` times strip i of `extra`."""
-    total = 0.0
-    for g in range(width):
-        total += score(
-            model, blocks, np.uint64(k * width + g), extra, np.uint64(i * width + g), sign
-        )
-    return total
-
-
-@inlined
-def _add_strip(blocks: Floats, k: int, extra: Floats, i: int, width: int, sign: float) -> None:
-    for g in range(width):
-        add(blocks, k * width + g, extra, i * width + g, sign)
-
-
 @subroutine
 def _reseat(
     model: Model,
@@ -119,10 +101,10 @@ def _reseat(
     blocks, sizes = np.zeros((room * width, by_line.shape[1])), np.zeros(room, np.int64)
     scores, joined, gains, weights = np.zeros(room), np.empty(room), np.zeros(room), np.empty(room)
     for i in range(len(groups)):
-        _add_strip(blocks, groups[i], by_line, i, width, 1.0)
+        add_strip(blocks, groups[i], by_line, i, width, 1.0)
         sizes[groups[i]] += 1
     for k in range(used):
-        scores[k] = _strip_score(model, blocks, k, blocks, k, width, 0.0)
+        scores[k] = strip_score(model, blocks, k, blocks, k, width, 0.0)
 
     for i in range(len(groups)):
         old, offered_new, options = groups[i], False, min(used + 1, room)
@@ -132,14 +114,14 @@ def _reseat(
             offered_new |= sizes[k] == 0
             if weights[k] > 0 or k == old:
                 sign = -1.0 if k == old else 1.0
-                joined[k] = _strip_score(model, blocks, k, by_line, i, width, sign)
+                joined[k] = strip_score(model, blocks, k, by_line, i, width, sign)
                 gains[k] = sign * (joined[k] - scores[k])
         reweigh(gains, weights, options)
         new = draw(rng, weights, options)
         sizes[new] += 1
         if new != old:
-            _add_strip(blocks, old, by_line, i, width, -1.0)
-            _add_strip(blocks, new, by_line, i, width, 1.0)
+            add_strip(blocks, old, by_line, i, width, -1.0)
+            add_strip(blocks, new, by_line, i, width, 1.0)
             groups[i], scores[old], scores[new], used = (
                 new,
                 joined[old],
@@ -151,8 +133,9 @@ def _reseat(
         np.cumsum(sizes > 0) - 1,
         np.zeros((np.count_nonzero(sizes) * width, by_line.shape[1])),
     )
-    for k in np.flatnonzero(sizes):
-        _add_strip(kept, number[k], blocks, k, width, 1.0)
+    for k in range(used):
+        if sizes[k]:
+            add_strip(kept, number[k], blocks, k, width, 1.0)
     for i in range(len(groups)):
         groups[i] = number[groups[i]]
     return kept
@@ -167,47 +150,23 @@ def _split_or_merge(
     alpha: float,
     rng: np.random.Generator,
 ) -> None:
-    """Two random lines found two groups, and their fellows join one at a time by likelihood. To
-    judge a merge, the same allocation is replayed with the answers given."""
-    one = pick(rng, len(groups))
-    other = (one + 1 + pick(rng, len(groups) - 1)) % len(groups)
-    first, second = groups[one], groups[other]
-    splitting, taken = first == second, np.zeros(MAX_GROUPS + 1, np.bool_)
-    members, count = np.empty(len(groups), np.int64), 2
-    members[0], members[1] = one, other
-    for i in range(len(groups)):
-        taken[groups[i]] = True
-        if (groups[i] == first or groups[i] == second) and i != one and i != other:
-            at = 2 + pick(rng, count - 1)
-            members[count] = members[at]
-            members[at] = i
-            count += 1
-    if splitting:
-        second = np.argmin(taken)
-        if second == MAX_GROUPS:
-            return
-
-    halves, sizes, scores = np.zeros((2 * width, by_line.shape[1])), np.zeros(2), np.zeros(2)
-    in_second, log_proposal = np.zeros(count, np.int64), 0.0
-    for at in range(count):
-        i, half = members[at], at
-        with_first = _strip_score(model, halves, 0, by_line, i, width, 1.0)
-        with_second = _strip_score(model, halves, 1, by_line, i, width, 1.0)
-        if at >= 2:
-            odds = with_second - scores[1] - with_first + scores[0] + math.log(sizes[1] / sizes[0])
-            log_first = -max(odds, 0.0) - math.log1p(math.exp(-abs(odds)))
-            half = int(not accept(rng, log_first)) if splitting else int(groups[i] == second)
-            log_proposal += log_first + half * odds
-        _add_strip(halves, half, by_line, i, width, 1.0)
-        in_second[at], scores[half] = half, with_second if half else with_first
-        sizes[half] += 1
-    prior = math.log(alpha) + math.lgamma(sizes[0]) + math.lgamma(sizes[1]) - math.lgamma(count)
-    for_split = (
-        prior + scores.sum() - _strip_score(model, halves, 0, halves, 1, width, 1.0) - log_proposal
+    first, second, movers, staying, log_proposal, gain = propose_division(
+        model, by_line, groups, width, rng
     )
-    if accept(rng, for_split if splitting else -for_split):
-        for at in range(count):
-            groups[members[at]] = second if splitting and in_second[at] else first
+    taken = np.zeros(MAX_GROUPS + 1, np.bool_)
+    for group in groups:
+        taken[group] = True
+    target = int(np.argmin(taken)) if first == second else first
+    prior = (
+        math.log(alpha)
+        + math.lgamma(staying)
+        + math.lgamma(len(movers))
+        - math.lgamma(staying + len(movers))
+    )
+    for_split = prior + gain - log_proposal
+    if target < MAX_GROUPS and accept(rng, for_split if first == second else -for_split):
+        for i in movers:
+            groups[i] = target
 
 
 @subroutine

@@ -19,6 +19,8 @@ BINARY, CATEGORICAL, COUNT, REAL = range(4)
 STEPS, TABLE_SIZE = 64, 4_096
 SMALLEST = 1e-8  # of a continuous hyperparameter; a constant matrix would drive a scale to 0
 
+Index = int | np.uint64  # an unsigned one is not tested for being negative
+
 # `hyper[0]` is what an empty block's score lacks, `hyper[1]` the sum of Dirichlet's α, and the
 # rest are α, (shape, rate) of Gamma, or (shape, scale, κ) of the normal-inverse-gamma at mean 0.
 Model = tuple[int, Floats, Floats, Floats]  # kind, log Γ table, hyper, prior means of hyper[2:]
@@ -39,15 +41,17 @@ def new_model(kind: int, prior_means: Floats) -> Model:
 
 @inlined
 def _log_gamma(table: Floats, a: float, n: float) -> float:
+    """log Γ(a + n) for a whole n. What depends on a alone can be hoisted out of loops."""
+    steps = np.int64(a * STEPS)
+    column = np.uint64(np.int64(n) + (steps >> 6))
+    if column < TABLE_SIZE:
+        return table[np.uint64(steps & (STEPS - 1)), column]
     x = a + n
-    if x < TABLE_SIZE:
-        steps = np.uint64(np.int64(x * STEPS))
-        return table[steps & np.uint64(STEPS - 1), steps >> np.uint64(6)]
     return (x - 0.5) * math.log(x) - x + 0.9189385332046727 + 1 / (12 * x)  # Stirling, to 1e-13
 
 
 @inlined
-def score(model: Model, blocks: Floats, b: int, extra: Floats, e: int, sign: float) -> float:
+def score(model: Model, blocks: Floats, b: Index, extra: Floats, e: Index, sign: float) -> float:
     """The log marginal likelihood of `blocks[b] + sign * extra[e]`, less Σ log x! for counts."""
     kind, table, hyper, _ = model
     first, second = blocks[b, 0] + sign * extra[e, 0], blocks[b, 1] + sign * extra[e, 1]
@@ -74,7 +78,7 @@ def score(model: Model, blocks: Floats, b: int, extra: Floats, e: int, sign: flo
     )  # Γ(a + n/2) / b_n^(a + n/2) √κ_n
     return (
         hyper[0]
-        + _log_gamma(table, hyper[2], first / 2)
+        + _log_gamma(table, hyper[2] + first % 2 / 2, first // 2)
         - spread
         - math.log(hyper[4] + first) / 2
         - first * 0.9189385332046727
@@ -82,12 +86,12 @@ def score(model: Model, blocks: Floats, b: int, extra: Floats, e: int, sign: flo
 
 
 @inlined
-def own_score(model: Model, blocks: Floats, b: int) -> float:
+def own_score(model: Model, blocks: Floats, b: Index) -> float:
     return score(model, blocks, b, blocks, b, 0.0)
 
 
 @inlined
-def add(blocks: Floats, b: int, extra: Floats, e: int, sign: float) -> None:
+def add(blocks: Floats, b: Index, extra: Floats, e: Index, sign: float) -> None:
     for d in range(blocks.shape[1]):
         blocks[b, d] += sign * extra[e, d]
 
@@ -100,7 +104,7 @@ def difference(out: Floats, running: Floats, low: int, high: int) -> None:
 
 
 @inlined
-def add_cell(kind: int, blocks: Floats, b: int, value: float) -> None:
+def add_cell(kind: int, blocks: Floats, b: Index, value: float) -> None:
     if kind <= CATEGORICAL:
         blocks[b, np.uint32(value)] += 1.0
         return

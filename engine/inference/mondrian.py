@@ -49,7 +49,7 @@ class MondrianSampler:
             np.argsort(np.lexsort((rng.random(len(side)), side)))
             for side in (start.rows, start.columns)
         ]
-        self.sides = tuple((rank + 0.5) / len(rank) for rank in ranks)
+        self.sides = ((ranks[0] + 0.5) / len(ranks[0]), (ranks[1] + 0.5) / len(ranks[1]))
         links, numbers = np.full((MAX_NODES + 1, 9), LEAF), np.zeros((MAX_NODES + 1, 6))
         cuts = best_cuts(start, cells, model)
         numbers[0, LEFT_OVER], links[0, CHILD], links[1, PARENT] = math.sqrt(len(cuts) + 1), 1, 0

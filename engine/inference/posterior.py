@@ -1,4 +1,4 @@
-"""What a fit says: predictions averaged over all samples, and the blocks of a typical one."""
+"""What a fit says: predictions averaged over all samples, and the blocks of the best one."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,7 +19,6 @@ from .chain import Sample
 from .diagnostics import Convergence
 from .likelihood import cell_scores
 
-PAIRS = 20_000
 MAX_SCREENED = 20_000
 
 
@@ -88,33 +87,24 @@ class BlockFit:
         return sign * (total - np.log(len(self.samples))) - np.log(self.cells.spread)
 
     @cached_property
-    def typical(self) -> Sample:
-        """The sample closest to the posterior in which cells it puts together (Dahl 2006), judged
-        on random pairs that share a row or a column."""
-        rng, (m, n) = np.random.default_rng(0), self.matrix.values.shape
-        i, j = rng.integers(m, size=(2, PAIRS)), rng.integers(n, size=(2, PAIRS))
-        i[1, ::2], j[1, 1::2] = i[0, ::2], j[0, 1::2]
-        together = np.array([np.equal(*sample.arrangement.at(i, j)) for sample in self.samples])
-        share = together.mean(axis=0)
-        loss = [
-            float(((row - share) ** 2).sum()) + 1e-3 * s.arrangement.n_blocks
-            for row, s in zip(together, self.samples, strict=True)
-        ]
-        return self.samples[int(np.argmin(loss))].in_order()
+    def best(self) -> Sample:
+        """The sample that describes the matrix most briefly. The posterior also holds many that
+        split off a few lines by chance; each alone is improbable, and predictions keep them all."""
+        return min(self.samples, key=lambda sample: sample.description_length).in_order()
 
     @property
     def labels(self) -> Integers:
-        """Each cell's block in the typical sample."""
-        return self.typical.arrangement.labels
+        """Each cell's block in the best sample."""
+        return self.best.arrangement.labels
 
     @property
     def n_blocks(self) -> int:
-        return self.typical.arrangement.n_blocks
+        return self.best.arrangement.n_blocks
 
     @property
     def assignments(self) -> pd.DataFrame:
         """Each row's and column's group. Groups are numbered in the order that shows the blocks."""
-        where = self.typical.arrangement
+        where = self.best.arrangement
         sides = {
             "row": (self.matrix.rows, where.rows),
             "column": (self.matrix.columns, where.columns),
@@ -129,7 +119,7 @@ class BlockFit:
     def blocks(self) -> pd.DataFrame:
         """Each block's groups, from first to last, its size, and its rate, mean or likeliest
         level."""
-        where = self.typical.arrangement
+        where = self.best.arrangement
         top, bottom, left, right = boxes_of(where.tiling).T
         down, across = (np.cumsum(np.bincount(side + 1)) for side in (where.rows, where.columns))
         return pd.DataFrame(
@@ -141,7 +131,7 @@ class BlockFit:
                 "last_column_group": right,
                 "rows": down[bottom] - down[top],
                 "columns": across[right] - across[left],
-                "rate": self._summarised(self.typical.means),
+                "rate": self._summarised(self.best.means),
             }
         )
 
@@ -178,15 +168,15 @@ class BlockFit:
 
     def surprises(self, most: int = 20) -> pd.DataFrame:
         """The cells least expected from all the others; `surprise` is −log p, in nats. In a large
-        matrix, the typical sample picks the candidates."""
-        coded, typical = self.cells.coded, self.typical
+        matrix, the best sample picks the candidates."""
+        coded, best = self.cells.coded, self.best
         candidates = []
         for rows in np.array_split(np.arange(len(coded)), 1 + coded.size // 1_000_000):
             i, j = np.nonzero(~np.isnan(coded[rows]))
             scores = cell_scores(
-                typical.model,
-                typical.blocks,
-                typical.arrangement.at(rows[i], j),
+                best.model,
+                best.blocks,
+                best.arrangement.at(rows[i], j),
                 coded[rows[i], j],
                 True,
             )
@@ -199,7 +189,7 @@ class BlockFit:
         return self.at(i[top], j[top]).assign(surprise=surprise[top])
 
     def describe(self) -> list[str]:
-        rows, columns = self.typical.arrangement.tiling.shape
+        rows, columns = self.best.arrangement.tiling.shape
         counts = [sample.arrangement.n_blocks for sample in self.samples]
         low, high = np.quantile(counts, [0.05, 0.95], method="nearest")
         groups = f"{counted(rows, 'row group')} and {counted(columns, 'column group')}"

@@ -13,6 +13,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..compiled import inlined, lean, subroutine
 from ..partitions.tiling import FIRST_COLUMN, LEFT, NEW, UP, growth_rule
+from .board import Board
 from .choices import draw, reweigh
 from .likelihood import Model, difference, score
 
@@ -20,9 +21,6 @@ from .likelihood import Model, difference, score
 THROUGH, FROM_BELOW, FROM_ABOVE, FRESH = range(4)
 EDGE = 16  # where the weights for the array's first row and column start
 
-# Labels by slot; slots from the top, then the free ones; lines in each slot; each slot's running
-# statistics; the blocks' statistics; their scores; and (strips in use, block numbers in use).
-Board = tuple[Integers, Integers, Integers, Floats, Floats, Floats, Integers]
 # Log weights up to each end by type; up to each fresh segment by (end, start); where the other
 # segments start; and room for one block and for some weights.
 Tables = tuple[Floats, Floats, Integers, Floats, Floats]

@@ -3,7 +3,7 @@
 The state is each line's piece, and the tiling up to the last occupied piece; empty pieces count.
 One side is worked on at a time, as rows, and the tiling is transposed in between. The moves:
 lines change piece; a strip is redrawn, in place or elsewhere; empty and one-line strips come and
-go; blocks split and merge. Each side's β has an Exp(1) prior, and p a uniform one.
+go; strips and blocks split and merge. Each side's β has an Exp(1) prior, and p a uniform one.
 """
 
 import math
@@ -12,8 +12,10 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..compiled import inlined, kernel, lean, subroutine
+from .board import Board, pack_up, pour, put_in, seat, set_up, shift_line, stick_weight, take_out
 from .cells import Cells
 from .choices import MAX_GROUPS, accept, draw, pick, place_of, reweigh
+from .division import propose_division
 from .likelihood import (
     Lines,
     Model,
@@ -26,7 +28,6 @@ from .likelihood import (
 )
 from .state import Arrangement
 from .strips import (
-    Board,
     Tables,
     corner_weights,
     draw_strip,
@@ -36,7 +37,7 @@ from .strips import (
     weigh_gap,
 )
 
-BIRTHS = 6  # tries a side and sweep, of each kind
+BIRTHS, DIVISIONS = 4, 2  # tries a side and sweep
 
 
 class TilingSampler:
@@ -72,12 +73,18 @@ def _sweep(
         side, width = turn % 2, tiling.shape[1]
         pieces, beta, corners = sides[side], settings[side], corner_weights(settings[2])
         by_line = line_statistics(model, lines[side], sides[1 - side], width, True)
-        board, tables = _set_up(model, by_line, pieces, tiling), new_tables(width, by_line.shape[1])
+        board, tables = (
+            set_up(model, by_line, pieces, tiling, 2 * BIRTHS + DIVISIONS + 1),
+            new_tables(width, by_line.shape[1]),
+        )
+        apart = _differences(by_line, width)
         scratch = np.empty((4, len(board[1]) + width))
         _move_lines(model, board, by_line, pieces, beta, tables[3], scratch, rng)
         for _ in range(BIRTHS):
             _lone_line(model, corners, board, by_line, pieces, beta, tables, scratch, rng)
             _empty_strip(model, corners, board, beta, tables, rng)
+        for _ in range(DIVISIONS if len(pieces) > 1 else 0):
+            _divide_or_unite(model, corners, board, by_line, apart, pieces, beta, tables, rng)
         strips = board[6][0]
         for _ in range(strips if strips > 1 else 0):
             _move_strip(model, corners, board, beta, tables, rng)
@@ -88,10 +95,10 @@ def _sweep(
             new = beta * math.exp(step)
             if accept(
                 rng,
-                _stick_weight(board, new, -1) - _stick_weight(board, beta, -1) + step - new + beta,
+                stick_weight(board, new, -1) - stick_weight(board, beta, -1) + step - new + beta,
             ):
                 settings[side] = new
-        tiling, blocks = _pack_up(board, pieces)
+        tiling, blocks = pack_up(board, pieces)
         if learn:
             new = settings[2] + rng.standard_normal() * 0.3 ** (1 + pick(rng, 2))
             if 0 < new < 1 and accept(
@@ -101,127 +108,6 @@ def _sweep(
             if side:
                 update_hyper(model, blocks, rng)
     return tiling
-
-
-@subroutine
-def _set_up(model: Model, by_line: Floats, pieces: Integers, tiling: Integers) -> Board:
-    """Slots keep their place in memory while strips are reordered; `pieces` name slots."""
-    strips, width = tiling.shape
-    slots = strips + 2 * BIRTHS + 1
-    labels, blocks = (
-        np.zeros((slots, width), np.int32),
-        np.zeros((4 * slots * (width + 1), by_line.shape[1])),
-    )
-    for k in range(strips):
-        for j in range(width):
-            labels[k, j] = tiling[k, j]
-    running, counts = (
-        np.zeros((slots * (width + 1), by_line.shape[1])),
-        np.array([strips, tiling.max() + 1]),
-    )
-    board = (
-        labels,
-        np.arange(slots),
-        np.zeros(slots, np.int64),
-        running,
-        blocks,
-        np.zeros(len(blocks)),
-        counts,
-    )
-    for i in range(len(pieces)):
-        _seat(board, pieces[i], by_line, i, 1)
-    for slot in range(strips):
-        _pour(model, board, slot, running, slot, 1)
-    return board
-
-
-@subroutine
-def _pack_up(board: Board, pieces: Integers) -> tuple[Integers, Floats]:
-    """The tiling, transposed and renumbered, and its blocks. `pieces` become positions again."""
-    labels, order, _, _, blocks, _, counts = board
-    tiling, kept = (
-        np.empty((labels.shape[1], counts[0]), np.int32),
-        np.zeros((counts[1], blocks.shape[1])),
-    )
-    number, position, used = np.full(counts[1], -1), np.zeros(len(order), np.int64), 0
-    for k in range(counts[0]):
-        position[order[k]] = k
-        for j in range(labels.shape[1]):
-            block = labels[order[k], j]
-            if number[block] < 0:
-                add(kept, used, blocks, block, 1.0)
-                number[block] = used
-                used += 1
-            tiling[j, k] = number[block]
-    for i in range(len(pieces)):
-        pieces[i] = position[pieces[i]]
-    return tiling, kept[:used]
-
-
-@lean
-def _seat(board: Board, slot: int, by_line: Floats, i: int, sign: int) -> None:
-    """Count line i into a slot, or out of it, leaving the blocks alone."""
-    stride = board[0].shape[1] + 1
-    for j in range(stride):
-        add(board[3], slot * stride + j, by_line, i * stride + j, float(sign))
-    board[2][slot] += sign
-
-
-@lean
-def _pour(model: Model, board: Board, slot: int, running: Floats, i: int, sign: int) -> None:
-    """Add strip i of some running statistics to the blocks of a slot, or take it away."""
-    labels, _, _, _, blocks, scores, _ = board
-    width, start = labels.shape[1], 0
-    for j in range(1, width + 1):
-        block = labels[slot, start]
-        if j == width or labels[slot, j] != block:
-            add(blocks, block, running, i * (width + 1) + j, float(sign))
-            add(blocks, block, running, i * (width + 1) + start, -float(sign))
-            scores[block], start = own_score(model, blocks, block), j
-
-
-@lean
-def _shift_line(model: Model, board: Board, slot: int, by_line: Floats, i: int, sign: int) -> None:
-    _seat(board, slot, by_line, i, sign)
-    _pour(model, board, slot, by_line, i, sign)
-
-
-@lean
-def _take_out(model: Model, board: Board, position: int) -> None:
-    """The strip becomes the first free slot, and keeps its labels and lines."""
-    order, counts, slot = board[1], board[6], board[1][position]
-    _pour(model, board, slot, board[3], slot, -1)
-    counts[0] -= 1
-    for k in range(position, counts[0]):
-        order[k] = order[k + 1]
-    order[counts[0]] = slot
-
-
-@lean
-def _put_in(model: Model, board: Board, gap: int) -> None:
-    order, counts, slot = board[1], board[6], board[1][board[6][0]]
-    _pour(model, board, slot, board[3], slot, 1)
-    for k in range(counts[0], gap, -1):
-        order[k] = order[k - 1]
-    order[gap] = slot
-    counts[0] += 1
-
-
-@lean
-def _stick_weight(board: Board, beta: float, gap: int) -> float:
-    """log of β^K Π n_k!/(β + n_{≥k}) · Γ(β)/Γ(β + n), which is Π B(1 + n_k, β + n_{>k})/B(1, β).
-    With the first free slot in at `gap`, unless that is −1. The last piece must be occupied."""
-    order, sizes, strips = board[1], board[2], board[6][0]
-    total, later = 0.0, 0
-    for k in range(strips - (gap < 0), -1, -1):
-        size = sizes[
-            order[k] if gap < 0 or k < gap else order[strips] if k == gap else order[k - 1]
-        ]
-        later += size
-        if later == 0:
-            return -math.inf
-        total += math.lgamma(size + 1.0) - math.log1p(later / beta)
-    return total + math.lgamma(beta) - math.lgamma(beta + later)
 
 
 @lean
@@ -278,18 +164,18 @@ def _move_lines(
     strips = board[6][0]
     for i in range(len(pieces)):
         if not _is_last_line(board, pieces[i]):
-            _shift_line(model, board, pieces[i], by_line, i, -1)
+            shift_line(model, board, pieces[i], by_line, i, -1)
             _weigh_pieces(model, board, by_line, i, beta, len(pieces) - 1, part, scratch)
             reweigh(scratch[0], scratch[1], strips)
             pieces[i] = board[1][draw(rng, scratch[1], strips)]
-            _shift_line(model, board, pieces[i], by_line, i, 1)
+            shift_line(model, board, pieces[i], by_line, i, 1)
 
 
 @lean
 def _weigh_insertion(
     model: Model, corners: Floats, board: Board, gap: int, beta: float, tables: Tables
 ) -> float:
-    return _stick_weight(board, beta, gap) + weigh_gap(model, corners, board, gap, tables)
+    return stick_weight(board, beta, gap) + weigh_gap(model, corners, board, gap, tables)
 
 
 @lean
@@ -305,13 +191,13 @@ def _move_strip(
     strips = board[6][0]
     old = pick(rng, strips)
     new = pick(rng, strips) if pick(rng, 2) else (old + 2 * pick(rng, 2) - 1) % strips
-    _take_out(model, board, old)
+    take_out(model, board, old)
     there = _weigh_insertion(model, corners, board, new, beta, tables)
     if accept(rng, there - _weigh_insertion(model, corners, board, old, beta, tables)):
         weigh_gap(model, corners, board, new, tables)
         old = new
     draw_strip(corners, board, old, tables, rng)
-    _put_in(model, board, old)
+    put_in(model, board, old)
 
 
 @lean
@@ -330,15 +216,15 @@ def _empty_strip(
     if deleting:
         if board[2][board[1][gap]] > 0:
             return
-        _take_out(model, board, gap)
+        take_out(model, board, gap)
     elif strips == MAX_GROUPS:
         return
-    for_it = _weigh_insertion(model, corners, board, gap, beta, tables) - _stick_weight(
+    for_it = _weigh_insertion(model, corners, board, gap, beta, tables) - stick_weight(
         board, beta, -1
     )
     if accept(rng, -for_it if deleting else for_it) != bool(deleting):
         draw_strip(corners, board, gap, tables, rng)
-        _put_in(model, board, gap)
+        put_in(model, board, gap)
 
 
 @lean
@@ -361,26 +247,26 @@ def _lone_line(
         return
     if alone:
         gap = place_of(order, pieces[i])
-        _take_out(model, board, gap)
+        take_out(model, board, gap)
     else:
-        _shift_line(model, board, pieces[i], by_line, i, -1)
-        _seat(board, order[counts[0]], by_line, i, 1)
+        shift_line(model, board, pieces[i], by_line, i, -1)
+        seat(board, order[counts[0]], by_line, i, 1)
     strips, spare = counts[0], order[counts[0]]
     _weigh_pieces(model, board, by_line, i, beta, len(pieces) - 1, tables[3], scratch)
     for k in range(strips):
         scratch[1, k] *= sizes[order[k]] > 0
-    joining = reweigh(scratch[0], scratch[1], strips) + _stick_weight(board, beta, -1)
+    joining = reweigh(scratch[0], scratch[1], strips) + stick_weight(board, beta, -1)
     for_own = (
         _weigh_insertion(model, corners, board, gap, beta, tables) + math.log(strips + 1) - joining
     )
     if accept(rng, -for_own if alone else for_own) != alone:
         draw_strip(corners, board, gap, tables, rng)
-        _put_in(model, board, gap)
+        put_in(model, board, gap)
         pieces[i] = spare
     else:
-        _seat(board, spare, by_line, i, -1)
+        seat(board, spare, by_line, i, -1)
         pieces[i] = order[draw(rng, scratch[1], strips)]
-        _shift_line(model, board, pieces[i], by_line, i, 1)
+        shift_line(model, board, pieces[i], by_line, i, 1)
 
 
 @lean
@@ -422,3 +308,61 @@ def _split_or_merge(
     add(blocks, new, part, 0, 1.0)
     scores[below], scores[new] = own_score(model, blocks, below), own_score(model, blocks, new)
     counts[1] += above == below
+
+
+@subroutine
+def _differences(running: Floats, width: int) -> Floats:
+    apart = np.zeros((len(running) // (width + 1) * width, running.shape[1]))
+    for at in range(len(apart)):
+        add(apart, at, running, at + at // width + 1, 1.0)
+        add(apart, at, running, at + at // width, -1.0)
+    return apart
+
+
+@subroutine
+def _divide_or_unite(
+    model: Model,
+    corners: Floats,
+    board: Board,
+    by_line: Floats,
+    apart: Floats,
+    pieces: Integers,
+    beta: float,
+    tables: Tables,
+    rng: np.random.Generator,
+) -> None:
+    """Part of a strip's lines leave for a new strip at a random gap, or a strip joins another.
+    Without this, a group that has come to lie in two places would stay there."""
+    order, running, scores, counts = board[1], board[3], board[5], board[6]
+    first, second, movers, _, log_proposal, _ = propose_division(
+        model, apart, pieces, board[0].shape[1], rng
+    )
+    dividing, gap = first == second, pick(rng, counts[0] + 1)
+    if dividing and counts[0] == MAX_GROUPS:
+        return
+    if dividing:
+        for i in movers:
+            shift_line(model, board, first, by_line, i, -1)
+            seat(board, order[counts[0]], by_line, i, 1)
+    else:
+        gap = place_of(order, second)
+        take_out(model, board, gap)
+    spare = order[counts[0]]
+    for_two = (
+        _weigh_insertion(model, corners, board, gap, beta, tables)
+        + scores.sum()
+        + math.log(counts[0] + 1)
+    )
+    pour(model, board, first, running, spare, 1)
+    seat(board, first, running, spare, 1, len(movers))
+    for_two -= stick_weight(board, beta, -1) + scores.sum() + log_proposal
+    two = accept(rng, for_two if dividing else -for_two) == dividing
+    if two:
+        pour(model, board, first, running, spare, -1)
+        seat(board, first, running, spare, -1, len(movers))
+        draw_strip(corners, board, gap, tables, rng)
+        put_in(model, board, gap)
+    else:
+        seat(board, spare, running, spare, -1, len(movers))
+    for i in movers:
+        pieces[i] = spare if two else first

@@ -61,7 +61,7 @@ def sampled(title: str, run: ArrayRun, seed: int) -> Dataset:
     )
 
 
-EXAMPLES = {
+EXAMPLES: dict[str, Callable[[], Dataset]] = {
     "pinwheel": _pinwheel,
     "sample": lambda: sampled("Tiling model", ArrayRun.of(80, 80, "tiling", 3, 2.0, 0.5, 0.0), 3),
     "karate": lambda: Dataset(

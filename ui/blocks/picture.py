@@ -37,6 +37,7 @@ class Picture:
         rng = np.random.default_rng(0)
         rows, columns = (np.sort(rng.permutation(n)[:MAX_SIDE]) for n in cells.coded.shape)
         coded, values = cells.coded[np.ix_(rows, columns)], matrix.values[np.ix_(rows, columns)]
+        shades: Any
         if cells.levels:
             shades, names = (
                 coded,

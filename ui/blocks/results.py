@@ -19,7 +19,7 @@ MAX_LISTED, MAX_PAIRED = 200, 150
 
 
 def blocks(fit: BlockFit, selected: int | None) -> None:
-    table, where = remembered("blocks.table", fit, lambda: fit.blocks), fit.typical.arrangement
+    table, where = remembered("blocks.table", fit, lambda: fit.blocks), fit.best.arrangement
     spans = boxes_of(where.tiling)
 
     def members(block: int, side: int, most: int) -> str:
@@ -51,7 +51,7 @@ def blocks(fit: BlockFit, selected: int | None) -> None:
 
 
 def pairings(fit: BlockFit) -> None:
-    order = np.argsort(fit.typical.arrangement.rows, kind="stable")
+    order = np.argsort(fit.best.arrangement.rows, kind="stable")
     rows = order[np.unique(np.linspace(0, len(order) - 1, MAX_PAIRED).astype(int))]
     together = remembered("blocks.together", fit, lambda: fit.together(rows))
     names = [charts.plain(label) for label in fit.matrix.rows[rows]]
