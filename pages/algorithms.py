@@ -13,7 +13,7 @@ from engine.information.algorithms import (
     cycling_steps,
     newton_remaining,
 )
-from ui import controls, shell, text
+from ui import controls, record, shell, text
 from ui.player import player
 from ui.posets.pair import choose_pair
 from ui.posets.subject import PickedSet
@@ -36,7 +36,7 @@ def page() -> None:
         ".",
     )
     with controls.toolbar():
-        pair = choose_pair()
+        pair, setup = choose_pair()
         which = controls.choice("Algorithm", ALGORITHMS, "algorithms.which", quiet=True)
         p, q = pair.subject.p, pair.q
         picked = PickedSet(p.poset)
@@ -47,6 +47,7 @@ def page() -> None:
         if len(chosen) > MAX_SET:
             raise InputError(f"Stepping is for up to {MAX_SET} elements in I. Pick fewer.")
         run = remembered("algorithm", (pair, which, chosen), lambda: replay(p, q, chosen, which))
+        record.code(setup, f"R = mix(P, Q, {chosen})", "print(R.table)")
         player("algorithm", run, len(run["frames"]) - 1, 1, 1.0, story=f"{which}{chosen}")
     except InputError as error:
         text.error(error)

@@ -5,7 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from engine.partitions.array_models import MODELS, ArrayRun
-from ui import controls, shell, text
+from engine.partitions.laws import two_cells_together
+from ui import controls, record, shell, text
 from ui.blocks.examples import sampled
 from ui.data.sources import adopt
 from ui.partitions import array_story, parameters
@@ -37,6 +38,9 @@ def page() -> None:
         inputs,
         lambda: {name: ArrayRun.of(n, n, name, seed, beta, p, budget) for name in names},
     )
+    draw = f"sample_array_partition({n}, {n}, model, {seed}, {beta}, {p}, {budget})"
+    record.code([], f"arrays = {{model: {draw} for model in {names}}}", "print(arrays)")
+    record.facts({"together": two_cells_together(beta, p, None)})
     if view == "stages":
         story = remembered(
             "arrays.story", inputs, lambda: array_story.in_stages(runs["tiling"], seed)

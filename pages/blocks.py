@@ -3,9 +3,11 @@
 import streamlit as st
 
 from engine import BlockFit, InputError
+from engine.data.read_matrix import for_matrix
+from engine.data.reading import Options
 from engine.inference.fit import MAX_SWEEPS, SWEEPS, Fitting
 from engine.partitions.labels import agreement
-from ui import controls, links, shell, text
+from ui import controls, links, record, shell, text
 from ui.blocks import results
 from ui.blocks.live import LiveFit
 from ui.blocks.picture import Picture, traces
@@ -98,6 +100,7 @@ def live_fit(loaded: LoadedMatrix, model: str, seed: int, sweeps: int) -> LiveFi
 def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
     if was_running and not live.running:
         st.rerun()
+    record.restart("under way")
     latest = live.fitting.chains[0].latest
     left, right = st.columns(COLUMNS)
     with left:
@@ -133,6 +136,18 @@ def stopped(
         if st.session_state["blocks.order"] == "sorted":
             st.session_state.update({"blocks.selected": gesture["block"], "blocks.view": "blocks"})
 
+    record.current().reading = loaded.matrix.describe
+    record.facts({"blocks": fit.n_blocks})
+    if live.progress == 1:  # a fit that was stopped midway has chains of unequal length
+        reading = loaded.dataset.noted(
+            "read_matrix", loaded.options, for_matrix(Options()), **loaded.arguments
+        )
+        arguments = (
+            f"{fit.model!r}, seed={seed}, likelihood={fit.cells.likelihood!r}, sweeps={live.sweeps}"
+        )
+        record.code(
+            [f"matrix = {reading}"], f"fit = fit_blocks(matrix, {arguments})", "print(fit.blocks)"
+        )
     left, right = st.columns(COLUMNS)
     with right:
         summary, verdict = fit.describe()

@@ -7,7 +7,7 @@ from engine import Decomposition, InputError
 from engine.arrays import Integers
 from engine.data.reading import LAYOUTS, counted
 from engine.drawing.drawing import Drawing
-from ui import controls, hasse, links, shell, text
+from ui import controls, hasse, links, record, shell, text
 from ui.components import Gesture
 from ui.data import analysis, explain
 from ui.data.threshold import threshold_slider
@@ -59,6 +59,14 @@ def results(setup: analysis.Analysis, quantity: str, everything: bool, query: li
             text.error(result)
         return
 
+    record.facts(
+        {
+            "elements": len(result.poset),
+            "rows kept": result.share_kept,
+            "interactions": len(result.interactions),
+        }
+    )
+    record.code(setup.code(), "print(result.ranked)")
     ranked = remembered(
         "data.ranked",
         result,

@@ -9,7 +9,7 @@ import streamlit as st
 from engine import Distribution, InputError
 from engine.information.geometry import Triangle, difference_by_element, score_products
 from engine.information.samples import TwoSamples
-from ui import charts, controls, shell, text
+from ui import charts, controls, record, shell, text
 from ui.components import Gesture
 from ui.posets import figures
 from ui.posets.pair import Pair, choose_pair
@@ -41,9 +41,13 @@ def page() -> None:
         "[P,Q] in two, exactly.",
     )
     with controls.toolbar():
-        pair = choose_pair()
+        pair, setup = choose_pair()
     p, q = pair.subject.p, pair.q
     picked = PickedSet(p.poset)
+    test = [f"print(samples.test({picked.labels}).p_value(samples.n))"] if pair.samples else []
+    record.code(
+        setup, f"R = mix(P, Q, {picked.labels})", "print(kl(P, Q), kl(P, R), kl(R, Q))", *test
+    )
     left, right = st.columns([1, 1.2])
     with left:
         picked.diagram(pair.subject, p.theta.to_numpy(), 270 if len(p.poset) <= 5 else 380)
@@ -115,6 +119,13 @@ def triangles(pair: Pair, forward: Triangle, chosen: list[Hashable]) -> None:
             else Triangle.of(pair.q, pair.subject.p, chosen)
         )
 
+    record.facts(
+        {
+            "KL": forward.whole,
+            "KL to R": forward.first,
+            "detour": forward.first + forward.second - forward.whole,
+        }
+    )
     backward = remembered("backward", (pair, chosen), reversed_triangle)
     charts.show(figures.triangles(forward, backward), "triangles")
     lines = []

@@ -7,8 +7,8 @@ import streamlit as st
 from engine import Distribution, InputError, Upload, element_gains
 from engine.drawing.drawing import Drawing
 from engine.drawing.files import open_drawing, to_dot, to_json, to_tikz
-from ui import charts, controls, hasse, shell, text
-from ui.posets.sketchbook import Sketchbook, drawn_scene, open_sketchbook
+from ui import charts, controls, hasse, links, record, shell, text
+from ui.posets.sketchbook import Sketchbook, drawing_code, drawn_scene, open_sketchbook
 from ui.sheet import sheet
 from ui.state import remembered
 from ui.theme import ROLES
@@ -41,6 +41,8 @@ def page() -> None:
             )
     order = drawing.order
     table, p = remembered("draw.table", drawing, lambda: coordinates(drawing))
+    book.selected = links.take("selected", str) or book.selected
+    links.give("selected", book.selected if book.selected in drawing.by_name else "")
     x = order.position(book.selected) if book.selected in drawing.by_name else None
     highlights = hasse.Highlights.around(order, x, alarm=order.positions(book.alarm).tolist())
 
@@ -78,6 +80,16 @@ def page() -> None:
             )
     if p:
         matrices(p)
+        record.facts(
+            {
+                f"{name} {row['element']}": row[name]
+                for row in table.head(MAX_MATRIX).to_dict("records")
+                for name in ("p", "theta", "eta", "gain")
+            }
+        )
+        record.code(
+            drawing_code(drawing), "table = P.table.assign(gain=element_gains(P))", "print(table)"
+        )
 
 
 def coordinates(drawing: Drawing) -> tuple[pd.DataFrame, Distribution | None]:

@@ -8,10 +8,10 @@ import streamlit as st
 
 from engine import Distribution, entropy_steps, kl, knock_down
 from engine.data.reading import listed
-from engine.information.chain import MAX_STEPS, by_element, by_level, completed
-from ui import charts, controls, links, shell, text
+from engine.information.chain import MAX_STEPS, Groups, by_element, by_level, completed
+from ui import charts, controls, links, record, shell, text
 from ui.posets import figures
-from ui.posets.subject import PickedSet, Subject, choose_origin, subject_of
+from ui.posets.subject import PickedSet, Subject, choose_origin, subject_code, subject_of
 from ui.sheet import sheet
 from ui.state import forget_when_changed
 from ui.theme import GREEN, PINK
@@ -31,7 +31,8 @@ def page() -> None:
         ".",
     )
     with controls.toolbar():
-        subject = subject_of(choose_origin())
+        origin = choose_origin()
+        subject = subject_of(origin)
         with controls.panel("Unit", "straighten"):
             unit = controls.choice("Unit", {name: name for name in figures.UNITS}, "entropy.unit")
     picked = PickedSet(subject.p.poset)
@@ -46,15 +47,15 @@ def page() -> None:
             subject.diagram()
     with right:
         if split == "set":
-            one_set(subject, picked, unit)
+            one_set(subject, picked, unit, subject_code(origin))
         else:
-            chain(subject.p, split, picked, unit)
+            chain(subject.p, split, picked, unit, subject_code(origin))
 
 
-def chain(p: Distribution, split: str, picked: PickedSet, unit: str) -> None:
+def chain(p: Distribution, split: str, picked: PickedSet, unit: str, setup: list[str]) -> None:
     sets = own_chain(picked) if split == "chain" else []
 
-    def both_ways(progress: Progress) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def both_ways(progress: Progress) -> tuple[Groups, pd.DataFrame, pd.DataFrame]:
         own = {
             f"{i}: {listed([str(label) for label in members], 3)}": members
             for i, members in enumerate(sets, 1)
@@ -63,12 +64,20 @@ def chain(p: Distribution, split: str, picked: PickedSet, unit: str) -> None:
             p.poset,
             by_level(p.poset) if split == "level" else by_element(p) if split == "element" else own,
         )
-        return entropy_steps(p, groups, progress), entropy_steps(
-            p, dict(reversed(groups.items())), progress
+        return (
+            groups,
+            entropy_steps(p, groups, progress),
+            entropy_steps(p, dict(reversed(groups.items())), progress),
         )
 
-    steps, reverse = long_task("entropy.steps", (p, split, sets), both_ways)
+    groups, steps, reverse = long_task("entropy.steps", (p, split, sets), both_ways)
     top, scale = float(np.log(len(p.poset))), figures.UNITS[unit]
+    record.code(
+        lambda: [*setup, f"groups = {groups}"],
+        "steps = entropy_steps(P, groups)  # in nats",
+        "print(steps)",
+    )
+    record.facts({"entropy": p.entropy / scale})
     charts.show(figures.waterfall(steps, reverse, top, p.entropy, unit), "waterfall")
     terms = "".join(f" − {text.number(step / scale, 4, 1e-12)}" for step in steps["divergence"])
     lines = [
@@ -79,6 +88,9 @@ def chain(p: Distribution, split: str, picked: PickedSet, unit: str) -> None:
         )
     ]
     if len(steps) > 1:
+        record.facts(
+            {"order gap": abs(steps["divergence"].iloc[0] - reverse["divergence"].iloc[-1]) / scale}
+        )
         first, last = (
             text.number(value / scale, 3, 1e-12)
             for value in (steps["divergence"].iloc[0], reverse["divergence"].iloc[-1])
@@ -124,7 +136,7 @@ def own_chain(picked: PickedSet) -> list[list[Hashable]]:
     return sets
 
 
-def one_set(subject: Subject, picked: PickedSet, unit: str) -> None:
+def one_set(subject: Subject, picked: PickedSet, unit: str, setup: list[str]) -> None:
     p, scale = subject.p, figures.UNITS[unit]
     test = long_task(
         "entropy.set", (p, picked.labels), lambda progress: knock_down(p, picked.labels, progress)
@@ -139,6 +151,10 @@ def one_set(subject: Subject, picked: PickedSet, unit: str) -> None:
     forget_when_changed("entropy.n", subject.n, "entropy.n")
     n = controls.amount(
         "Sample size N", 1, 10**15, "entropy.n", int(np.clip(round(subject.n), 1, 1e15)), width=180
+    )
+    record.facts({"gain": test.gain / scale, "p-value": test.p_value(n)})
+    record.code(
+        setup, f"test = knock_down(P, {picked.labels})", f"print(test.gain, test.p_value({n}))"
     )
     top, gain, rest, end = (
         text.number(value / scale, 4, 1e-14)

@@ -9,7 +9,7 @@ from engine.data.reading import counted
 from engine.information.first_view import first_view
 from engine.information.full_table import FullTable
 from engine.information.loglinear import LogLinearFit, share_of_pairs
-from ui import charts, controls, links, shell, text
+from ui import charts, controls, links, record, shell, text
 from ui.data import analysis
 from ui.state import forget_when_changed, remembered
 from ui.theme import GREEN, PINK
@@ -39,9 +39,8 @@ def page() -> None:
                 "Variables", offered, "hierarchy.columns", default, width=420
             )
         view = controls.choice("View", VIEWS, "hierarchy.view", quiet=True)
-    table = remembered(
-        "hierarchy.table", (whole, columns), lambda: FullTable.of(whole.select(columns))
-    )
+    chosen = remembered("hierarchy.patterns", (whole, columns), lambda: whole.select(columns))
+    table = remembered("hierarchy.table", chosen, lambda: FullTable.of(chosen))
     forget_when_changed("hierarchy.table", table.variables, "hierarchy.order", "hierarchy.model")
     names = ", ".join(variable.name for variable in table.variables)
     zeros = int((table.counts == 0).sum())
@@ -50,7 +49,7 @@ def page() -> None:
         f" {counted(len(table.counts), 'cell')}, {zeros:,} of them zero.",
         style="quiet",
     )
-    (orders if view == "orders" else model)(table)
+    (orders if view == "orders" else model)(table, [loaded.reading_code(chosen, columns)])
 
 
 def variables(loaded: analysis.Loaded) -> tuple[list[str], list[str]]:
@@ -66,7 +65,7 @@ def variables(loaded: analysis.Loaded) -> tuple[list[str], list[str]]:
     return list(dict.fromkeys([*offered[: analysis.MAX_LISTED_ITEMS], *default])), default
 
 
-def orders(table: FullTable) -> None:
+def orders(table: FullTable, setup: list[str]) -> None:
     n = len(table.variables)
     left, right = st.columns([1, 1.1])
     with right:
@@ -118,7 +117,9 @@ def orders(table: FullTable) -> None:
         controls.download_table("CSV", "orders.csv", lambda: found)
     with left:
         share = share_of_pairs(found)
+        record.code(setup, f"orders = by_order(patterns, {highest})", "print(orders)")
         if share is not None:
+            record.facts({"share of pairs": share})
             text.say(
                 "Pairs explain ",
                 text.strong(f"{share:.1%}", PINK),
@@ -136,7 +137,7 @@ def orders(table: FullTable) -> None:
         charts.show(charts.bars([f"order {k}" for k in shown["order"]], series, 420), "orders")
 
 
-def model(table: FullTable) -> None:
+def model(table: FullTable, setup: list[str]) -> None:
     formula = links.setting("hierarchy.model", ".**2", lambda value: isinstance(value, str))
     st.session_state["hierarchy.model"] = formula
     with controls.toolbar():
@@ -153,6 +154,12 @@ def model(table: FullTable) -> None:
         )
     fit = long_task(
         "hierarchy.fit", (table, formula), lambda progress: fit_loglinear(table, formula, progress)
+    )
+    record.facts({"deviance": fit.deviance, "p-value": fit.p_value})
+    record.code(
+        setup,
+        f"fit = fit_loglinear(patterns, {formula!r})",
+        "print(fit.deviance, fit.df, fit.p_value)",
     )
     verdict = "it fits" if fit.p_value > 0.05 else "something is missing from the model"
     text.show(

@@ -12,7 +12,7 @@ from engine.drawing.bridge import refinement_drawing
 from engine.partitions import laws
 from engine.partitions.labels import PINWHEEL
 from engine.partitions.pitfalls import RUNS, Experiment, Model, experiment
-from ui import charts, controls, links, shell, text
+from ui import charts, controls, links, record, shell, text
 from ui.partitions import figures, parameters
 from ui.posets.sketchbook import session_sketchbook
 from ui.theme import BLUE, GREEN, ORANGE, PINK, SKY, VERMILION
@@ -66,7 +66,7 @@ def outcome(
     model: Model, shape: tuple[int, int], rows: list[int], columns: list[int], seed: int
 ) -> Experiment:
     """Nothing here is a visitor's own, so all share it."""
-    return experiment(model, shape, rows, columns, np.random.default_rng(seed))
+    return experiment(model, shape, rows, columns, seed)
 
 
 def choose_model() -> tuple[Model, int]:
@@ -109,6 +109,14 @@ def two_laws() -> None:
             for name, settings in PRESETS.items():
                 st.button(name, on_click=links.follow, args=(settings,))
     found = outcome(model, shape, rows, columns, seed)
+    record.facts({"distance": float(found.distance)})
+    call = record.call("experiment", model, shape, rows, columns, seed)
+    record.code(
+        [],
+        f"found = {call}",
+        "print(found.distance)",
+        source="partitions.pitfalls import Model, experiment",
+    )
     support = found.changed.joint_support(found.direct)
     changed, direct = (law.on(support).astype(float) for law in (found.changed, found.direct))
     shown = support[
@@ -217,6 +225,7 @@ def reach() -> None:
             np.count_nonzero(law.probabilities),
         )
         rows.append([f"{shape[0]}×{shape[1]}", *map(str, counts)])
+    record.facts({"pinwheel": float(law.on(PINWHEEL[None])[0])})
     seen = f"seen in {RUNS:,} runs" if law.runs else "with probability above 0"
     left, right = st.columns([1, 1.2])
     with left:

@@ -10,7 +10,7 @@ from engine.arrays import Integers
 from engine.partitions.laws import Law, expected_tables, restaurant_law, tables_law
 from engine.partitions.restaurant import Stick, seating_chances, serve_dishes
 from engine.partitions.streams import draw_keys
-from ui import charts, controls, shell, text
+from ui import charts, controls, record, shell, text
 from ui.partitions import figures, parameters
 from ui.player import player
 from ui.state import remembered
@@ -53,7 +53,9 @@ def page() -> None:
             else None
         )
         seed = parameters.seed("restaurant", 1)
+    record.facts({"expected tables": expected_tables(n, beta)[-1]})
     if view == "watch":
+        record.code([], f"labels = sample_partition({n}, {beta}, rng={seed})", "print(labels)")
         run = remembered(
             "restaurant", (n, beta, seed, beside, d), lambda: one_run(n, beta, seed, beside, d)
         )
@@ -183,6 +185,7 @@ def many_runs(n: int, beta: float, seed: int, d: int) -> None:
             ),
             law.partitions,
         )
+    record.facts({"cut-off tables": summaries(n, beta, seed, "sticks", d)[1][-1]})
     charts.show(chart, "runs")
     means = ", ".join(f"{name} {run[1][-1]:.2f}" for name, (run, _) in found.items())
     text.say(

@@ -8,8 +8,8 @@ import streamlit as st
 from engine import sample_tiling, tiling_probability
 from engine.partitions import labels as shapes
 from engine.partitions.laws import as_fraction, tiling_law
-from engine.partitions.tiling import expected_blocks, growth_rule, local_steps
-from ui import charts, controls, links, shell, text
+from engine.partitions.tiling import ALL_APART, expected_blocks, growth_rule, local_steps
+from ui import charts, controls, links, record, shell, text
 from ui.components import Gesture, mount
 from ui.partitions import figures, parameters
 from ui.player import player
@@ -72,8 +72,15 @@ def page() -> None:
         run = remembered(
             "tiling", (rows, columns, p, seed, view), lambda: growth(rows, columns, p, seed, view)
         )
+        record.code(
+            [], f"labels = sample_tiling({rows}, {columns}, {p}, rng={seed})", "print(labels)"
+        )
         steps = len(run["extents"]) - 1 if run["extents"] else rows * columns
-        player("tiling", run, steps, steps * 3 // 5 + 1, max(1.2, steps / 60), story=view)
+        open_cells = [
+            k for k, step in enumerate(run["steps"]) if step // 3 == ALL_APART and 2 * k > steps
+        ]
+        start = open_cells[0] if open_cells and view == "cells" else steps * 3 // 5
+        player("tiling", run, steps, start, max(1.2, steps / 60), story=view)
 
 
 def growth(rows: int, columns: int, p: float, seed: int, view: str) -> dict[str, Any]:
@@ -111,6 +118,7 @@ def growth(rows: int, columns: int, p: float, seed: int, view: str) -> dict[str,
 def eight(p: float) -> None:
     law = tiling_law(2, 2, as_fraction(p))
     tilings = law.partitions[np.argsort(law.partitions.max(axis=(1, 2)), kind="stable")]
+    record.facts({"one block": float(law.on(tilings)[0])})
     words = [text.fraction(value, 1_000, both=False) for value in law.on(tilings)]
     charts.show(
         figures.law_chart(tilings, {"": (law, GREEN)}, 440, words).update_yaxes(
@@ -144,6 +152,7 @@ def walls(rows: int, columns: int, p: float) -> None:
         at = i * (columns - 1) + j if gesture["side"] == "right" else split + i * columns + j
         st.session_state[WALLS] = now[:at] + "10"[int(now[at])] + now[at + 1 :]
 
+    record.code([], f"chance = tiling_probability({labels.tolist()}, {p})", "print(chance)")
     picture, words = st.columns([1.1, 1])
     with picture:
         colours = np.array(shapes.colour_blocks(labels))[labels]

@@ -1,17 +1,26 @@
 """Every view of every page runs, from its link, with no error."""
 
 import pytest
-from streamlit.testing.v1 import AppTest
+from hypothesis import given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
 
 from engine.drawing.gallery import GALLERY
-from ui import shell
 from ui.blocks.examples import EXAMPLES as MATRICES
 from ui.data.examples import EXAMPLES
 
-from .conftest import ROOT
+from .pages import opened, text_of
 
 VIEWS = [
-    *(("blocks", {"source": name}) for name in MATRICES),
+    *(
+        ("blocks", {"source": "florence", "view": view})
+        for view in ("blocks", "pairings", "cells", "compare")
+    ),
+    ("blocks", {"order": "truth", "model": "irm", "sweeps": "16"}),
+    ("lessons", {}),
+    ("calibration", {}),
+    ("calibration", {"view": "power", "present": "on"}),
+    *(("blocks", {"source": name, "sweeps": "16"}) for name in MATRICES),
     *(
         ("restaurant", {"beside": beside, "beta": beta})
         for beside in ("infinite", "cut", "retrospective", "dishes")
@@ -72,24 +81,6 @@ VIEWS = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def _no_background_compiler(monkeypatch):
-    monkeypatch.setattr(shell, "_compile_in_background", lambda: None)
-
-
-def opened(page, settings):
-    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-    if page != "home":
-        app.run().switch_page(f"pages/{page}.py")
-    app.session_state["link.incoming"] = dict(settings)
-    return app.run()
-
-
-def text_of(app):
-    assert not app.exception
-    return " ".join(element.proto.body for element in app.get("html"))
-
-
 @pytest.mark.parametrize(("page", "settings"), VIEWS, ids=str)
 def test_view(page, settings):
     shown = text_of(opened(page, settings))
@@ -113,3 +104,45 @@ def test_a_damaged_link_gets_a_message(page, settings):
 
 def test_a_blank_drawing_is_explained():
     assert "The drawing is empty" in text_of(opened("entropy", {"poset": "blank"}))
+
+
+LINKED = {
+    "data": ["source", "min_count", "use", "top", "items", "selected", "rare"],
+    "entropy": ["poset", "split", "set", "chain", "n"],
+    "hierarchy": ["columns", "order", "view", "model"],
+    "tilings": ["p", "rows", "view", "walls", "seed", "lesson", "present"],
+    "restaurant": ["beta", "n", "d"],
+    "pitfalls": ["rows", "height", "budget"],
+}
+JUNK = [
+    "",
+    "0",
+    "-1",
+    "1e999",
+    "NaN",
+    "true",
+    "null",
+    "[]",
+    "[[]]",
+    "[{}]",
+    '["a"]',
+    '[["a"],["a"]]',
+    "{}",
+    "9" * 5_000,
+    "set",
+    "chain",
+    "chosen",
+    "model",
+    "walls",
+    "1-posets.99",
+    "x.1",
+]
+
+
+@hypothesis_settings(max_examples=80)
+@given(st.sampled_from(list(LINKED)), st.data())
+def test_any_link_gives_a_page_or_a_message(page, data):
+    values = st.sampled_from(JUNK) | st.text(max_size=8)
+    assert "<h1>" in text_of(
+        opened(page, data.draw(st.dictionaries(st.sampled_from(LINKED[page]), values)))
+    )

@@ -106,7 +106,7 @@ def test_the_checked_fractions():
         F(625, 331776)
     }
     deleted, swapped = (
-        experiment(Model("process"), (3, 3), rows, [0, 1, 2], rng()) for rows in ([0, 2], [1, 0, 2])
+        experiment(Model("process"), (3, 3), rows, [0, 1, 2], 0) for rows in ([0, 2], [1, 0, 2])
     )
     assert deleted.distance == F(49297, 165888)
     assert float(swapped.distance) == pytest.approx(0.43829, abs=5e-6)
@@ -214,7 +214,7 @@ def test_mondrian_boxes():
 )
 def test_the_scorecard(name, exchangeable, projective):
     for rows, holds in [([1, 0, 2], exchangeable), ([0, 2], projective)]:
-        assert experiment(Model(name), (3, 3), rows, [0, 1, 2], rng()).laws_differ != holds
+        assert experiment(Model(name), (3, 3), rows, [0, 1, 2], 0).laws_differ != holds
 
 
 @given(st.integers(0, 99), st.sampled_from(MODELS))

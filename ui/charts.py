@@ -11,8 +11,8 @@ import streamlit as st
 
 from engine.data.reading import shortened
 
-from . import text
-from .theme import GREY, SKY, VERMILION
+from . import record, text
+from .theme import GREY, INK, SKY, VERMILION
 
 SIGNED = [[0, SKY], [0.5, "rgba(138,143,152,0.08)"], [1, VERMILION]]
 
@@ -48,9 +48,12 @@ def figure(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
     return made.update_layout(layout)
 
 
+def _ink() -> str:
+    return INK[st.context.theme.type or "light"]
+
+
 def show(chart: go.Figure, key: str) -> None:
-    dark = st.context.theme.type == "dark"
-    ink, faint = ("#FAFAFA" if dark else "#31333F"), "rgba(138,143,152,0.25)"
+    ink, faint = _ink(), "rgba(138,143,152,0.25)"
     axes = {
         "gridcolor": faint,
         "zerolinecolor": faint,
@@ -58,6 +61,7 @@ def show(chart: go.Figure, key: str) -> None:
         "title": {"font": {"color": ink}},
     }
     chart.update_layout(font={"color": ink}, xaxis=axes, yaxis=axes)
+    record.shown("chart", chart)
     st.plotly_chart(chart, key=key, config={"displaylogo": False, "displayModeBar": "hover"})
 
 
@@ -107,7 +111,7 @@ def matrix(frame: pd.DataFrame, height: int, digits: int = 2, zero: str = "0") -
         texttemplate="%{text}" if len(frame) <= 14 else None,
         textfont={
             "size": 16 if len(frame) <= 8 else 12,
-            "color": "#FAFAFA" if st.context.theme.type == "dark" else "#31333F",
+            "color": _ink(),
         },
         hoverinfo="x+y+text",
         showscale=len(frame) > 14,

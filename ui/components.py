@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from . import record
 from .theme import ASSETS
 
 Gesture = dict[str, Any]
@@ -26,7 +27,7 @@ SCRIPTS = {
 
 
 @cache
-def _source(name: str, ending: str) -> str:
+def source_of(name: str, ending: str) -> str:
     parts = SCRIPTS.get(name, [name]) if ending == "js" else [name]
     paths = [ASSETS / "components" / f"{part}.{ending}" for part in ["shared", *parts]]
     return "\n".join(path.read_text("utf-8") for path in paths if path.exists())
@@ -44,8 +45,9 @@ def mount(name: str, key: str, data: dict[str, Any], handle: Handler | None = No
                     handle(gesture)
 
     render = st.components.v2.component(
-        f"posetile_{name}", js=_source(name, "js"), css=_source(name, "css")
+        f"posetile_{name}", js=source_of(name, "js"), css=source_of(name, "css")
     )
     # As one string: Streamlit would search a dictionary for data frames, which takes longer.
     payload = json.dumps(data | {"confirmed": st.session_state.get(confirmed, 0)}, allow_nan=False)
+    record.shown(name, payload)
     render(key=key, data=payload, on_gestures_change=receive)

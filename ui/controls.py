@@ -11,6 +11,7 @@ import streamlit as st
 
 from engine.data.export import to_csv
 
+from . import record
 from .links import setting
 
 Number = TypeVar("Number", int, float)
@@ -21,12 +22,14 @@ _closed = ContextVar("closed", default=False)
 
 
 @contextmanager
-def panel(label: str, icon: str) -> Iterator[bool]:
+def panel(label: str, icon: str, **details: Any) -> Iterator[bool]:
     """A popover whose controls give their values, but are not built, while it is closed."""
-    popover = st.popover(label, icon=f":material/{icon}:", key=f"panel.{label}", on_change="rerun")
+    popover = st.popover(
+        label, icon=f":material/{icon}:", key=f"panel.{label}", on_change="rerun", **details
+    )
     token = _closed.set(not popover.open)
     try:
-        with popover:
+        with popover, record.paused():
             yield bool(popover.open)
     finally:
         _closed.reset(token)

@@ -9,6 +9,8 @@ from typing import Any, TypeVar, cast
 
 import streamlit as st
 
+from . import record
+
 Value = TypeVar("Value")
 
 
@@ -27,6 +29,10 @@ def follow(settings: Mapping[str, str]) -> None:
     st.session_state["link.fresh"] = True
 
 
+def carries_settings() -> bool:
+    return bool(st.session_state["link.incoming"])
+
+
 def keep_private() -> None:
     """The page shows the visitor's own data, so nothing more goes into the address."""
     st.session_state["link.private"] = True
@@ -39,12 +45,12 @@ def take(name: str, decode: Callable[[str], Value]) -> Value | None:
         return None
     try:
         return decode(st.session_state["link.incoming"].pop(name))
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, TypeError, LookupError, RecursionError):
         st.session_state["link.damaged"].append(name)
         return None
 
 
-def give(name: str, text: str) -> None:
+def give(name: str, text: str | None) -> None:
     """Put a value into the address, or with no text take it out."""
     st.session_state["link.outgoing"][name] = "" if st.session_state["link.private"] else text
 
@@ -63,7 +69,7 @@ def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
         state[key] = default
     if (linked := take(name, decode)) is not None:
         state[key] = linked
-    value = state[key]
+    value = record.current().settings[name] = state[key]
     give(name, "" if value == default else value if plain else _compact(value))
     return cast(Value, value)
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from functools import cache, wraps
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 import streamlit as st
 
@@ -14,37 +14,15 @@ from engine import InputError
 from engine.data.reading import listed
 from engine.warm_up import warm_up
 
-from . import links, text
-from .theme import ASSETS, ROOT
-
-PAGES = {
-    "": {"home": ("Home", "home")},
-    "Posets": {
-        "draw": ("Draw", "draw"),
-        "entropy": ("Entropy", "waterfall_chart"),
-        "divergence": ("Divergence", "change_history"),
-        "algorithms": ("Algorithms", "steps"),
-    },
-    "Partitions": {
-        "restaurant": ("Restaurant", "restaurant"),
-        "tilings": ("Tilings", "dashboard"),
-        "arrays": ("Arrays", "grid_view"),
-        "pitfalls": ("Pitfalls", "warning"),
-    },
-    "Data": {
-        "data": ("Interactions", "table_chart"),
-        "hierarchy": ("Orders and models", "stacked_bar_chart"),
-        "blocks": ("Blocks of a matrix", "view_quilt"),
-    },
-}
+from . import controls, links, record, text
+from .catalogue import PAGES, script_of
+from .lessons import guide
+from .report import report
+from .theme import ASSETS, QUANTITIES, ROOT
 
 Arguments = ParamSpec("Arguments")
 
-_navigating = ContextVar("navigating", default=False)
-
-
-def script_of(name: str) -> str:
-    return str(ROOT / ("app.py" if name == "home" else f"pages/{name}.py"))
+_current: ContextVar[str | None] = ContextVar("page", default=None)
 
 
 def go(name: str, settings: Mapping[str, str] | None = None) -> None:
@@ -56,16 +34,34 @@ def go(name: str, settings: Mapping[str, str] | None = None) -> None:
 
 def enter(body: Callable[[], None]) -> None:
     """Every script ends with this call: a deep link to a fresh server bypasses app.py."""
-    if not _navigating.get():
+    name = _current.get()
+    if name is None:
         _navigate()
         return
     st.html(ASSETS / "page.css")
+    record.begin()
     links.begin()
-    notices = st.empty()
+    if links.take("present", ["on"].index) is not None:
+        st.session_state["presenting"] = True
+    corner, notices = st.container(key="corner", horizontal=True, width="content"), st.empty()
+    if (due := guide.page_due()) not in (None, name):
+        if due not in PAGES:
+            st.session_state.pop(guide.KEY)
+            text.error(
+                f"The lesson names the page {due!r}, which does not exist. See docs/teaching.md."
+            )
+        else:
+            go(due)
+    presenting = st.session_state.get("presenting", False)
+    if presenting:
+        st.html(ASSETS / "presenting.css")
     try:
         body()
     except InputError as error:
         text.error(error)
+    guide.card(name)
+    with corner, record.paused():
+        _corner_tools(name, presenting)
     if damaged := links.finish():
         with notices:
             text.say(
@@ -76,16 +72,42 @@ def enter(body: Callable[[], None]) -> None:
     _compile_in_background()
 
 
+def _corner_tools(name: str, presenting: bool) -> None:
+    links.give("present", "on" * presenting)
+    shown = record.current()
+    if not presenting:
+        with controls.panel("Symbols", "help", type="tertiary") as is_open:
+            if is_open:
+                text.show(
+                    *(
+                        text.line(text.strong(q.symbol, q.colour), f": {q.meaning}.")
+                        for q in QUANTITIES.values()
+                    )
+                )
+        if shown.code:
+            controls.download(
+                "Report", f"posetile-{name}.html", lambda: report(shown), type="tertiary"
+            )
+    st.button(
+        "Leave" if presenting else "Present",
+        icon=":material/fullscreen_exit:" if presenting else ":material/co_present:",
+        type="tertiary",
+        on_click=st.session_state.__setitem__,
+        args=("presenting", not presenting),
+    )
+
+
 def fragment(body: Callable[Arguments, None]) -> Callable[Arguments, None]:
     """A part of a page that its own controls rerun alone, with errors and the address kept up."""
 
     @wraps(body)
     def part(*arguments: Arguments.args, **named: Arguments.kwargs) -> None:
+        record.restart(body.__name__)
         try:
             body(*arguments, **named)
         except InputError as error:
             text.error(error)
-        if not _navigating.get():
+        if _current.get() is None:
             links.finish()
 
     return st.fragment(part)
@@ -93,20 +115,17 @@ def fragment(body: Callable[Arguments, None]) -> Callable[Arguments, None]:
 
 def _navigate() -> None:
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
-    pages = {
-        section: [
-            st.Page(script_of(name), title=title, icon=f":material/{icon}:", default=name == "home")
-            for name, (title, icon) in members.items()
-        ]
-        for section, members in PAGES.items()
-    }
-    token = _navigating.set(True)
+    sections: dict[str, list[Any]] = {}
+    for name, about in PAGES.items():
+        entry = st.Page(script_of(name), title=about.title, icon=about.icon, default=name == "home")
+        sections.setdefault(about.section, []).append(entry)
+    page = st.navigation(sections, position="top")
+    st.set_page_config(page_title=f"{page.title} · Posetile")
+    token = _current.set(page.url_path or "home")
     try:
-        page = st.navigation(pages, position="top")
-        st.set_page_config(page_title=f"{page.title} · Posetile")
         page.run()
     finally:
-        _navigating.reset(token)
+        _current.reset(token)
 
 
 @cache

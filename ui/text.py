@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from . import record
 from .theme import QUANTITIES
 
 
@@ -88,6 +89,7 @@ def table(frame: pd.DataFrame, digits: int = 3) -> Safe:
 
 
 def show(*blocks: Safe) -> None:
+    record.shown("text", "".join(blocks))
     st.html(f'<div class="pt">{"".join(blocks)}</div>')
 
 

@@ -8,6 +8,7 @@ ASSETS = ROOT / "assets"
 
 BLUE, SKY, GREEN, ORANGE = "#0072B2", "#56B4E9", "#009E73", "#E69F00"
 VERMILION, PINK, YELLOW, GREY = "#D55E00", "#CC79A7", "#F0E442", "#8A8F98"
+INK = {"light": "#31333F", "dark": "#FAFAFA"}
 BLOCK_COLOURS = [SKY, ORANGE, GREEN, PINK, YELLOW, BLUE, VERMILION, GREY, "#B8E0D2"]
 
 # The down-set sums θ and the up-set sums to η, so each takes that colour.
@@ -53,6 +54,19 @@ QUANTITIES = {
         "adj. p", "The p-value times the number of patterns that could be tested"
     ),
     "support": Quantity("support", "The share of all rows that contain the pattern, rare ones too"),
+    "sigma": Quantity("σ", "The threshold: a pattern is kept if it has this share of the rows"),
+    "bottom": Quantity("⊥", "The least element, below all others; in data, the empty pattern"),
+    "poset": Quantity("S", "The poset's elements; S⁺ leaves ⊥ out, and |S| is their number"),
+    "n": Quantity("N", "The sample size: how many rows were counted"),
+    "zeta": Quantity("ζ, μ", "ζ(s, x) is 1 where s is below x, else 0; μ is its inverse matrix"),
+    "units": Quantity("nats, bits", "Units of information, by natural and by base-2 logarithms"),
+    "beta": Quantity("β", "Concentration: the larger, the more tables, or the shorter the pieces"),
+    "join": Quantity("p (tilings)", "The chance that two neighbouring cells are in one block"),
+    "budget": Quantity("λ", "The Mondrian's budget: it makes (1 + λ)² boxes on average"),
+    "irm": Quantity("IRM", "Infinite relational model: one restaurant for rows, one for columns"),
+    "distance": Quantity("total variation", "The most by which two laws differ on any event"),
+    "r_hat": Quantity("R-hat", "Near 1 where independent chains agree; above 1.05 they do not"),
+    "log_loss": Quantity("log-loss", "−log of the probability given to what happened, on average"),
     "verdict": Quantity(
         "interaction", "Yes where θ is significant and pure: every sub-pattern is kept"
     ),

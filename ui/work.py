@@ -10,7 +10,7 @@ import streamlit as st
 
 from engine import InputError
 
-from . import text
+from . import record, text
 from .state import remembered
 
 Value = TypeVar("Value")
@@ -81,7 +81,8 @@ def _run(slot: str, stop: Callable[[], None], compute: Callable[[Progress], Valu
                 text.say(f"{message} ({shown - began:.0f} s)…")
 
     try:
-        result = compute(report)
+        with record.paused():
+            result = compute(report)
     finally:
         turn.give_up()
     place.empty()

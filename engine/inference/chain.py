@@ -11,6 +11,7 @@ from scipy.special import gammaln
 from ..arrays import Floats
 from ..compiled import always_compiled
 from .cells import Cells
+from .guillotine import CUT_COST
 from .irm import IrmSampler, first_guess
 from .likelihood import Model, block_means, block_statistics
 from .mondrian import MondrianSampler
@@ -54,10 +55,10 @@ class Sample:
     @property
     def description_length(self) -> float:
         """In nats, up to a constant: the cells given the blocks, the groups under Ewens' law at
-        β = 1, and one nat a block for its shape."""
+        β = 1, and a flat price for each block's shape."""
         where = self.arrangement
         groups = sum(gammaln(np.bincount(side)).sum() for side in (where.rows, where.columns))
-        return where.n_blocks - self.log_likelihood - float(groups)
+        return CUT_COST * where.n_blocks - self.log_likelihood - float(groups)
 
     def in_order(self) -> "Sample":
         """Any order of a grid's groups is as good, so show like ones side by side."""

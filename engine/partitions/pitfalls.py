@@ -73,15 +73,12 @@ class Experiment:
 
 
 def experiment(
-    model: Model,
-    shape: tuple[int, int],
-    rows: Sequence[int],
-    columns: Sequence[int],
-    rng: np.random.Generator,
+    model: Model, shape: tuple[int, int], rows: Sequence[int], columns: Sequence[int], seed: int
 ) -> Experiment:
     """Keep these rows and columns of an array, in this order."""
     if not (rows and columns):
         raise InputError("Nothing is left of the array. Keep at least one row and one column.")
+    rng = np.random.default_rng(seed)
     changed = model.law(*shape, rng).seen_through(rows, columns)
     direct = model.law(len(rows), len(columns), rng)
     noise = np.zeros(1)

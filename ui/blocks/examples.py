@@ -19,9 +19,8 @@ def simulated(
     title: str, values: Integers, truth: Arrangement, credit: str = "Simulated."
 ) -> Dataset:
     frame = pd.DataFrame(values).add_prefix("c").add_prefix("r", axis=0)
-    return Dataset(
-        title, lambda: Upload("simulated-matrix.csv", frame.to_csv().encode()), credit, truth=truth
-    )
+    upload = Upload("simulated-matrix.csv", frame.to_csv().encode())
+    return Dataset(title, lambda: upload, credit, truth=truth)
 
 
 def _network(name: str, weight: str | None = None) -> Callable[[], Upload]:

@@ -10,6 +10,10 @@ from engine.inference.fit import SWEEPS, Fitting
 from ..work import Turn
 
 
+def visitor_is_there(session: str) -> bool:
+    return runtime.exists() and runtime.get_instance().is_active_session(session)
+
+
 class LiveFit:
     def __init__(self, fitting: Fitting, sweeps: int = SWEEPS) -> None:
         self.fitting, self.sweeps = fitting, sweeps
@@ -48,11 +52,7 @@ class LiveFit:
             earlier.join()
         turn = Turn()
         try:
-            while (
-                not stop.is_set()
-                and runtime.exists()
-                and runtime.get_instance().is_active_session(session)
-            ):
+            while not stop.is_set() and visitor_is_there(session):
                 self.waiting = not turn.take()
                 if not self.waiting and not self.fitting.step(self.sweeps):
                     break

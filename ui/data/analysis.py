@@ -6,7 +6,7 @@ from engine import Decomposition, InputError, Patterns, decompose
 from engine.data.reading import Options, listed
 from engine.information.first_view import first_view, readable_count
 
-from .. import controls, links
+from .. import controls, links, record
 from ..state import forget_when_changed, remembered
 from . import threshold
 from .examples import EXAMPLES
@@ -33,6 +33,15 @@ class Loaded:
     options: Options
     patterns: Patterns
 
+    def reading_code(self, patterns: Patterns, columns: list[str] | None = None) -> str:
+        """Also tells the report how these patterns were read."""
+        record.current().reading = patterns.describe
+        if columns is None and patterns is not self.patterns:
+            columns = [item.name for item in patterns.items]
+        return "patterns = " + self.dataset.noted(
+            "read_patterns", self.options, Options(), columns=columns
+        )
+
 
 @dataclass
 class Analysis:
@@ -47,6 +56,13 @@ class Analysis:
         self.min_count = _min_count(self.loaded.dataset, self.patterns)
         inputs = (self.patterns, self.min_count, self.rules)
         return remembered("data.result", inputs, lambda: attempt(self.latest))
+
+    def code(self) -> list[str]:
+        rules = ", ".join(f"{rule}={value!r}" for rule, value in self.rules.items())
+        return [
+            self.loaded.reading_code(self.patterns),
+            f"result = decompose(patterns, min_count={self.min_count}, {rules})",
+        ]
 
     def latest(self) -> Decomposition:
         """Needs no session, so a download may call it."""

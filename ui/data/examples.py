@@ -1,6 +1,7 @@
 """The data sets that come with the app."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -18,6 +19,7 @@ def _file(name: str) -> Callable[[], Upload]:
     return lambda: Upload(name, (ASSETS / "examples" / name).read_bytes())
 
 
+@cache
 def _spike_trains() -> Upload:
     theta = {(neuron,): -1.4 for neuron in "ABCDE"} | {("A", "B"): 0.5, ("C", "D", "E"): 1.8}
     table = simulate_interactions(list("ABCDE"), theta, 20_000, np.random.default_rng(0))

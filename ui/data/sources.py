@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import streamlit as st
 
 from engine import Upload
+from engine.data.reading import Options
 from engine.inference.state import Arrangement
 
-from .. import controls, links
+from .. import controls, links, record
 
 MAX_UPLOADS = 3  # the earlier ones stay, so that a bad file costs nothing
 
@@ -21,6 +22,16 @@ class Dataset:
     own: bool = False
     truth: Arrangement | None = None  # where a matrix is simulated
     paper_count: int | None = None  # a threshold from the paper, which brings its rules along
+
+    def noted(self, function: str, options: Options, start: Options, **named: object) -> str:
+        """Puts data that is not the visitor's own file in the report. Gives the call that reads
+        it."""
+        name = self.load().name
+        record.current().attachment = None if name == self.title else self.load
+        changed = {k: v for k, v in vars(options).items() if v != getattr(start, k)}
+        return record.call(
+            function, name, **{k: v for k, v in named.items() if v is not None}, **changed
+        )
 
 
 def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:

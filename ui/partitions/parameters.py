@@ -1,6 +1,7 @@
 """The controls for β, p, the budget and the seed."""
 
 from .. import controls
+from ..theme import QUANTITIES
 
 BETAS = (
     0.001,
@@ -26,21 +27,21 @@ WIDTH = 170
 
 
 def beta(page: str, default: float = 1.0, most: float = BETAS[-1]) -> float:
-    meaning = "Concentration: the larger, the more tables, or the shorter the pieces"
+    meaning = QUANTITIES["beta"].meaning
     return controls.stops(
         "β", [b for b in BETAS if b <= most], f"{page}.beta", default, help=meaning, width=WIDTH
     )
 
 
 def p(page: str, default: float = 0.5) -> float:
-    meaning = "The chance that two neighbouring cells are in one block"
+    meaning = QUANTITIES["join"].meaning
     return controls.slider(
         "p", 0.0, 1.0, f"{page}.p", default, step=0.05, help=meaning, width=WIDTH
     )
 
 
 def budget(page: str, default: float = 1.0) -> float:
-    meaning = "The Mondrian's budget: it makes (1 + λ)² boxes on average"
+    meaning = QUANTITIES["budget"].meaning
     return controls.slider(
         "λ", 0.0, 8.0, f"{page}.budget", default, step=0.5, help=meaning, width=WIDTH
     )

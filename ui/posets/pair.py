@@ -9,7 +9,7 @@ from .. import controls
 from ..data.analysis import MAX_LISTED_ITEMS, Analysis
 from ..state import remembered
 from .sketchbook import Sketchbook
-from .subject import Subject, choose_origin, subject_of
+from .subject import Subject, choose_origin, subject_code, subject_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +21,8 @@ class Pair:
     samples: TwoSamples | None = None
 
 
-def choose_pair() -> Pair:
-    """Call it inside a toolbar."""
+def choose_pair() -> tuple[Pair, list[str]]:
+    """Call it inside a toolbar. Also gives the lines of Python that define P and Q."""
     origin = choose_origin()
     if isinstance(origin, Analysis):
         names = origin.loaded.patterns.frequencies.index[:MAX_LISTED_ITEMS]
@@ -31,26 +31,33 @@ def choose_pair() -> Pair:
         }
         second = controls.choice("Q", groups, "subject.group", style="menu", quiet=True, width=200)
         if second != "uniform":
-            inputs = (origin.patterns, second.removeprefix("without "), origin.min_count)
-            return remembered("pair", inputs, lambda: _groups(two_samples(*inputs), inputs[1]))
+            return _two_groups(origin, second.removeprefix("without "))
     elif (
         controls.choice(
             "Q", {"edited": "Q as edited", "uniform": "Q uniform"}, "subject.q", quiet=True
         )
         == "edited"
     ):
-        subject, drawing = subject_of(origin), origin.drawing
-        return remembered(
+        subject, weights = subject_of(origin), origin.drawing.weights("second_weight")
+        pair = remembered(
             "pair",
             (subject, "edited"),
-            lambda: Pair(
-                subject,
-                Distribution(subject.p.poset, drawing.weights("second_weight")),
-                book=origin,
-            ),
+            lambda: Pair(subject, Distribution(subject.p.poset, weights), book=origin),
         )
+        return pair, [*subject_code(origin), f"Q = Distribution(poset, {weights})"]
     subject = subject_of(origin)
-    return remembered("pair", subject, lambda: Pair(subject, Distribution.uniform(subject.p.poset)))
+    pair = remembered("pair", subject, lambda: Pair(subject, Distribution.uniform(subject.p.poset)))
+    return pair, [*subject_code(origin), "Q = Distribution.uniform(poset)"]
+
+
+def _two_groups(origin: Analysis, item: str) -> tuple[Pair, list[str]]:
+    inputs = (origin.patterns, item, origin.min_count)
+    code = [
+        origin.loaded.reading_code(origin.patterns),
+        f"samples = two_samples(patterns, {item!r}, {origin.min_count})",
+        "P, Q = samples.distributions()",
+    ]
+    return remembered("pair", inputs, lambda: _groups(two_samples(*inputs), item)), code
 
 
 def _groups(samples: TwoSamples, item: str) -> Pair:

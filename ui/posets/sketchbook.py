@@ -12,7 +12,7 @@ from engine.drawing.drawing import Drawing, RefusedEdgeError
 from engine.drawing.files import from_json, from_link, to_json, to_link
 from engine.drawing.gallery import GALLERY, gallery_drawing
 
-from .. import links
+from .. import links, record
 from ..components import Gesture, mount
 from ..hasse import Scene
 from ..state import remembered
@@ -169,7 +169,7 @@ def open_sketchbook() -> Sketchbook:
     saved = remembered(
         "drawing.json", book.own_work, lambda: book.own_work and to_json(book.own_work)
     )
-    with st.container(key="keeper"):
+    with st.container(key="keeper"), record.paused():
         mount("keeper", "drawing-keeper", {"ask": not book.restored, "text": saved}, book.restore)
     return book
 
@@ -184,3 +184,10 @@ def drawn_scene(drawing: Drawing) -> Scene:
     return Scene(
         np.arange(len(order)), list(order.labels), points.reshape(-1, 2), order.cover_positions
     )
+
+
+def drawing_code(drawing: Drawing) -> list[str]:
+    return [
+        "poset = " + record.call("Poset.from_covers", list(drawing.edges), list(drawing.by_name)),
+        f"P = Distribution(poset, {drawing.weights()})",
+    ]

@@ -14,7 +14,7 @@ from .. import controls, hasse, links
 from ..components import Gesture
 from ..data import analysis
 from ..state import forget_when_changed, remembered
-from .sketchbook import Sketchbook, drawn_scene, open_sketchbook
+from .sketchbook import Sketchbook, drawing_code, drawn_scene, open_sketchbook
 
 MAX_LINKED_SET = 30
 
@@ -56,6 +56,17 @@ def choose_origin() -> Sketchbook | analysis.Analysis:
     ):
         return analysis.configure(analysis.load())
     return open_sketchbook()
+
+
+def subject_code(origin: Sketchbook | analysis.Analysis) -> list[str]:
+    """Lines that define `poset` and `P`."""
+    if isinstance(origin, Sketchbook):
+        return drawing_code(origin.drawing)
+    return [
+        *origin.code(),
+        "poset = result.poset",
+        'P = Distribution(poset, result.table["count"].to_numpy())',
+    ]
 
 
 def subject_of(origin: Sketchbook | analysis.Analysis) -> Subject:

@@ -1,0 +1,73 @@
+"""What each testing rule does on simulated data whose truth is known."""
+
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..data.read import read_patterns
+from ..order.containment import containment_zeta
+from ..order.poset import Poset
+from .decomposition import LEVEL, chi_squared_tail, decompose
+from .single import single_gains
+
+RULES = {
+    "default": {},
+    "no border": {"correction": "kept"},
+    "pooled": {"rare": "pool"},
+    "paper": {"rare": "pool", "df": "paper", "correction": "kept"},
+}
+
+
+def false_findings(
+    items: int,
+    rate: float,
+    rows: int,
+    min_count: int,
+    runs: int,
+    seed: int = 0,
+    progress: Callable[[str], None] | None = None,
+) -> pd.DataFrame:
+    """Significant pure interactions among independent items: a row a data set, a column a rule."""
+    rng, found = np.random.default_rng(seed), []
+    for run in range(runs):
+        patterns = read_patterns(sparse.csr_array(rng.random((rows, items)) < rate))
+        least = min(min_count, int(patterns.counts[0]))
+        found.append(
+            {
+                name: decompose(patterns, None, min_count=least, **rule).table["interaction"].sum()
+                for name, rule in RULES.items()
+            }
+        )
+        if progress:
+            progress(f"Data set {run + 1} of {runs}")
+    return pd.DataFrame(found)
+
+
+def rejection_rates(theta: float, rows: int, runs: int = 2_000, seed: int = 0) -> pd.Series:
+    """How often θ(top) = 0 is rejected at the 5% level, on three fair coins with that θ planted."""
+    cube = Poset(
+        range(8), containment_zeta(sparse.csr_array(np.array(list(product((0, 1), repeat=3)))))
+    )
+    p = np.append(np.ones(7), np.exp(theta))
+    samples = np.random.default_rng(seed).multinomial(rows, p / p.sum(), runs).astype(float)
+    samples = samples[samples.all(axis=1)]  # with an empty cell, the top would not be tested
+    thetas = np.log(samples) @ cube.mobius
+    g = (
+        2
+        * rows
+        * np.array(
+            [
+                single_gains(cube, counts, row)[-1]
+                for counts, row in zip(samples, np.ascontiguousarray(thetas), strict=True)
+            ]
+        )
+    )
+    return pd.Series(
+        {
+            name: (chi_squared_tail(g, df) <= LEVEL).sum() / runs
+            for name, df in {"default": 1, "paper": 7}.items()
+        }
+    )

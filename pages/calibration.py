@@ -1,0 +1,112 @@
+"""Why the defaults differ from the paper's rules: simulate, and count."""
+
+import pandas as pd
+
+from engine.information.calibration import false_findings, rejection_rates
+from ui import charts, controls, record, shell, text
+from ui.partitions import parameters
+from ui.state import remembered
+from ui.theme import BLUE
+from ui.work import long_task
+
+VIEWS = {"false": "Nothing to find", "power": "One real interaction"}
+RULES = {
+    "default": "Posetile's default",
+    "no border": "no border correction",
+    "pooled": "rare rows pooled into ⊥",
+    "paper": "all the paper's rules",
+}
+
+
+def page() -> None:
+    text.claim(
+        "A test should rarely find what is not there",
+        "Simulate data whose truth is known, analyse it under each rule, and count. At the 5%"
+        " level, at most one data set in twenty should show a false interaction.",
+    )
+    view = controls.choice("View", VIEWS, "calibration.view", quiet=True)
+    (nothing_to_find if view == "false" else one_interaction)()
+
+
+def nothing_to_find() -> None:
+    with controls.toolbar("bottom"):
+        arguments = (
+            controls.slider("Independent items", 3, 40, "calibration.items", 20, width=150),
+            controls.slider("Rate of each", 0.01, 0.2, "calibration.rate", 0.1, width=150),
+            controls.slider(
+                "Rows", 1_000, 30_000, "calibration.rows", 5_000, step=1_000, width=150
+            ),
+            controls.slider("σ as a count", 2, 20, "calibration.count", 10, width=150),
+            controls.slider("Data sets", 20, 200, "calibration.runs", 20, step=20, width=150),
+            parameters.seed("calibration"),
+        )
+    found = long_task(
+        "calibration", arguments, lambda progress: false_findings(*arguments, progress)
+    )
+    shares = (found > 0).mean()
+    shares_chart(shares, RULES, "data sets with a false interaction")
+    means = "; ".join(f"{RULES[name]} {text.number(mean)}" for name, mean in found.mean().items())
+    text.say(f"False interactions in a data set, on average: {means}. All data here is simulated.")
+    text.say(
+        "All the paper's rules together find nothing only because its degrees of freedom hide real"
+        " interactions too: see the other view.",
+        style="quiet",
+    )
+    record.facts({f"false {name}": share for name, share in shares.items()})
+    record.code(
+        [],
+        f"shares = (false_findings{arguments} > 0).mean()",
+        "print(shares)",
+        source="information.calibration import false_findings",
+    )
+
+
+def one_interaction() -> None:
+    with controls.toolbar("bottom"):
+        theta = controls.slider(
+            "θ of three items together", 0.0, 1.0, "calibration.theta", 0.5, step=0.05, width=220
+        )
+        rows = controls.slider("Rows", 200, 5_000, "calibration.n", 2_000, step=200, width=180)
+        seed = parameters.seed("calibration")
+    shares = remembered(
+        "calibration.power", (theta, rows, seed), lambda: rejection_rates(theta, rows, seed=seed)
+    )
+    shares_chart(
+        shares,
+        {"default": "1 degree of freedom (default)", "paper": "|S| − 1 = 7 degrees (paper)"},
+        "data sets in which it is found",
+    )
+    text.say(
+        "2,000 simulated data sets of three items. One θ is tested, so G has one degree of freedom."
+        " Counting seven hides real interactions."
+    )
+    record.facts({f"found {name}": share for name, share in shares.items()})
+    record.code(
+        [],
+        f"shares = rejection_rates({theta}, {rows}, seed={seed})",
+        "print(shares)",
+        source="information.calibration import rejection_rates",
+    )
+
+
+def shares_chart(shares: pd.Series, names: dict[str, str], title: str) -> None:
+    chart = charts.bars(
+        [names[name] for name in shares.index],
+        {title: (shares, BLUE)},
+        380,
+        "share",
+        yaxis_range=[0, 1.05],
+        yaxis_tickformat=".0%",
+    )
+    chart.update_traces(text=[f"{share:.0%}" for share in shares])
+    charts.show(
+        chart.add_trace(
+            charts.dotted([-0.5, len(shares) - 0.5], [0.05, 0.05], name="5%").update(
+                showlegend=True
+            )
+        ),
+        "shares",
+    )
+
+
+shell.enter(page)

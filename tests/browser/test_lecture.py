@@ -1,0 +1,98 @@
+"""Lessons, presenting, offline reports, and users' text on every page that shows it."""
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks.server import settle, upload
+
+HOSTILE = [
+    "<img src=/marked onerror=window.ran=1>",
+    "![m](/marked) **b** :red[r]",
+    "<a href='/marked'>l</a></script>",
+    "=1+1",
+]
+
+
+def go_to(page, section, title):
+    page.get_by_test_id("stHeader").get_by_text(section, exact=True).click()
+    page.get_by_role("menuitem", name=title).click()
+    settle(page)
+
+
+def assert_all_is_text(page):
+    settle(page)
+    assert page.evaluate("window.ran") is None
+    assert not page.evaluate(
+        "performance.getEntriesByType('resource').some(r => r.name.includes('marked'))"
+    )
+    expect(page.locator("img[src*=marked], a[href*=marked], svg a")).to_have_count(0)
+
+
+def offline_report(page, tmp_path):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report").click()
+    download.value.save_as(tmp_path / "report.html")
+    reader = page.context.new_page()
+    reader.goto((tmp_path / "report.html").as_uri())
+    expect(reader.get_by_text("To reproduce it in Python")).to_be_visible()
+    assert reader.evaluate("window.ran") is None
+    expect(reader.locator("img[src*=marked], a[href*=marked], svg a")).to_have_count(0)
+    return reader
+
+
+def test_a_lesson_from_the_home_page_with_the_keyboard_and_presenting(visit):
+    page = visit()
+    page.get_by_role("button", name="Learn").click()
+    page.get_by_role("button", name="1. η adds upwards").click()
+    page.get_by_role("button", name="0.4").click()
+    page.get_by_role("button", name="Try it").click()
+    expect(page.get_by_text("You said “0.4”. It is: 0.7")).to_be_visible()
+    page.get_by_role("button", name="Present").click()
+    expect(page.get_by_test_id("stHeader")).to_be_hidden()
+    for title in ("θ adds downwards", "Entropy in slices"):
+        settle(page)
+        page.keyboard.press("ArrowRight")
+        expect(page.get_by_role("heading", name=title)).to_be_visible()
+    settle(page)
+    again = visit(page.url.split("/")[-1])
+    expect(again.get_by_role("heading", name="Entropy in slices")).to_be_visible()
+    assert again.url == page.url
+
+
+def test_users_text_stays_text(visit, tmp_path):
+    path = tmp_path / "![m](marked) <b>.csv"
+    values = np.random.default_rng(0).integers(2, size=(200, 4))
+    pd.DataFrame(values, columns=HOSTILE).to_csv(path, index=False)
+    page = visit("data")
+    upload(page, path)
+    page.locator("tbody tr").first.click()
+    page.get_by_role("button", name="How it was read").click()
+    assert_all_is_text(page)
+    page.keyboard.press("Escape")
+    expect(offline_report(page, tmp_path).locator(".node").first).to_be_visible()
+
+    page.get_by_role("button", name="Draw").click()
+    page.get_by_text("Show ζ and μ").click()
+    assert_all_is_text(page)
+    for section, title, view in [
+        ("Posets", "Entropy", "By element"),
+        ("Posets", "Divergence", "By element"),
+        ("Data", "Orders and models", "A log-linear model"),
+    ]:
+        go_to(page, section, title)
+        page.get_by_text(view, exact=True).click()
+        expect(page.locator(".js-plotly-plot").get_by_text("=1+1").first).to_be_attached()
+        assert_all_is_text(page)
+        assert "?" not in page.url
+    expect(
+        offline_report(page, tmp_path).locator(".js-plotly-plot").get_by_text("=1+1").first
+    ).to_be_visible()
+
+    pd.DataFrame(np.eye(4), HOSTILE, HOSTILE).to_csv(path)
+    go_to(page, "Data", "Blocks of a matrix")
+    upload(page, path)
+    expect(page.get_by_text("4 × 4")).to_be_visible()
+    for view in ("Blocks", "Pairings", "Cells"):
+        page.get_by_text(view, exact=True).click(timeout=240_000)
+        assert_all_is_text(page)

@@ -1,0 +1,34 @@
+import pytest
+
+from engine import InputError
+from ui.lessons.files import lesson_files, read_lesson
+
+from .pages import finished, opened, text_of
+
+# The choice that each step's explanation is written for, counted from 0.
+INTENDED = {"1-posets": [2, 1, 1, 1, 2, 2, 2, 1, 0], "2-partitions": [0, 0, 2, 0, 1, 0, 1, 0]}
+
+
+def click(app, label):
+    next(button for button in app.sidebar.button if button.label == label).click()
+    return finished(app.run())
+
+
+@pytest.mark.parametrize(
+    ("name", "number"), [(name, k) for name, steps in INTENDED.items() for k in range(len(steps))]
+)
+def test_each_step_is_answered_by_its_page(name, number):
+    step = read_lesson(lesson_files()[name]).steps[number]
+    app = opened(step.page, {"lesson": f"{name}.{number + 1}"})
+    assert "notice" not in text_of(app).split("</h1>")[-1].split(step.title)[-1]
+    shown = text_of(click(click(app, list(step.choices)[INTENDED[name][number]]), "Try it"))
+    assert "✓ Yes" in shown
+    assert "link is damaged" not in shown
+
+
+def test_a_lecturers_slip_is_named(tmp_path):
+    (tmp_path / "mine.toml").write_text(
+        'title = "x"\nsummary = "y"\n[[step]]\npage = "draw"\nchoices = {}\n'
+    )
+    with pytest.raises(InputError, match=r"mine\.toml.*claim"):
+        read_lesson(tmp_path / "mine.toml")

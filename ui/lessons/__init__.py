@@ -1,0 +1,1 @@
+"""Guided paths through the real pages."""

@@ -1,0 +1,58 @@
+"""Lessons as they are written in assets/lessons. docs/teaching.md describes the format."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from engine import InputError
+
+from ..theme import ASSETS
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    page: str
+    claim: str
+    question: str
+    choices: dict[str, float]  # each with the largest value for which it is right, ascending
+    fact: str
+    answer: str
+    setup: dict[str, str] = field(default_factory=dict)
+    change: dict[str, str] = field(default_factory=dict)
+
+    def right_choice(self, value: float) -> str:
+        return next((choice for choice, most in self.choices.items() if value <= most), "")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    summary: str
+    steps: tuple[Step, ...]
+
+
+def lesson_files() -> dict[str, Path]:
+    """Looked up each time, so that a new lesson needs no restart."""
+    return {path.stem: path for path in sorted((ASSETS / "lessons").glob("*.toml"))}
+
+
+def read_lesson(path: Path) -> Lesson:
+    try:
+        document = tomllib.loads(path.read_text("utf-8-sig"))
+        steps = tuple(
+            Step(
+                **step
+                | {
+                    part: {k: str(v) for k, v in step.get(part, {}).items()}
+                    for part in ("setup", "change")
+                }
+                | {"choices": {k: float(v) for k, v in step["choices"].items()}}
+            )
+            for step in document["step"]
+        )
+        return Lesson(document["title"], document["summary"], (steps[0], *steps[1:]))
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
+        raise InputError(
+            f"The lesson {path.name} cannot be read ({error}). See docs/teaching.md."
+        ) from None

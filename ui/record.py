@@ -1,0 +1,80 @@
+"""What the page has just shown and computed. Reports are made from it, and lessons answer by it."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+import engine
+from engine import Upload
+
+
+@dataclass
+class Record:
+    parts: list[tuple[str, Any]] = field(default_factory=list)  # text, chart or a component's name
+    marks: dict[str, int] = field(default_factory=dict)  # where each fragment's parts start
+    settings: dict[str, object] = field(default_factory=dict)
+    facts: dict[str, float] = field(default_factory=dict)
+    reading: Callable[[], list[str]] = list
+    attachment: Callable[[], Upload] | None = None  # data that the reader has no file of
+    code: Callable[[], str] | None = None
+
+
+def begin() -> None:
+    st.session_state["record"] = Record()
+
+
+def current() -> Record:
+    record: Record = st.session_state["record"]
+    return record
+
+
+def shown(kind: str, content: Any) -> None:
+    current().parts.append((kind, content))
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """For what is on the page but no part of its result."""
+    parts = current().parts
+    length = len(parts)
+    try:
+        yield
+    finally:
+        del parts[length:]
+
+
+def restart(fragment: str) -> None:
+    """A fragment that runs again replaces what it showed."""
+    record = current()
+    del record.parts[record.marks.setdefault(fragment, len(record.parts)) :]
+
+
+def facts(values: Mapping[str, float]) -> None:
+    """Numbers that a lesson may ask about. docs/teaching.md lists their names."""
+    current().facts.update(values)
+
+
+def code(setup: Sequence[str] | Callable[[], Sequence[str]], *lines: str, source: str = "") -> None:
+    """The Python that reproduces the page. `source` is an import from inside the engine."""
+
+    def written() -> str:
+        body = "\n".join([*(setup() if callable(setup) else setup), *lines])
+        names = ", ".join(
+            name for name in engine.__all__ if re.search(rf"(?<![\w.]){name}[(.]", body)
+        )
+        imports = [f"from posetile.engine import {names}"] * bool(names) + [
+            f"from posetile.engine.{source}"
+        ] * bool(source)
+        return "\n".join([*imports, "", body, ""])
+
+    current().code = written
+
+
+def call(function: str, *arguments: object, **named: object) -> str:
+    """A call as source text. `repr` keeps users' words inside their quotes."""
+    parts = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in named.items())]
+    return f"{function}({', '.join(parts)})"

@@ -1,0 +1,59 @@
+"""A page as one HTML file that needs no network and no server."""
+
+import base64
+import json
+from html import escape
+
+from plotly.offline import get_plotlyjs
+
+from . import text
+from .components import source_of
+from .record import Record
+from .theme import ASSETS, INK
+
+MAX_SETTING = 300
+
+
+def _script_data(value: object) -> str:
+    """JSON that cannot end its script element."""
+    return json.dumps(value).replace("<", "\\u003c")
+
+
+def report(record: Record) -> str:
+    parts = list(record.parts)
+    body, charts, components = [], {}, {}
+    for number, (kind, content) in enumerate(parts):
+        body.append(content if kind == "text" else f'<div id="part-{number}" class="figure"></div>')
+        if kind == "chart":
+            charts[number] = json.loads(content.to_json().replace(INK["dark"], INK["light"]))
+        elif kind != "text":
+            components[number] = {"name": kind, "data": content}
+    sources = {
+        kind: {ending: source_of(kind, ending) for ending in ("js", "css")}
+        for kind, _ in parts
+        if kind not in ("text", "chart")
+    }
+
+    settings = [(name, str(value)[:MAX_SETTING]) for name, value in record.settings.items()]
+    body += [text.heading("Settings"), text.grid(settings)]
+    if reading := record.reading():
+        body += [text.heading("How the file was read"), *map(text.line, reading)]
+    if record.code:
+        body += [text.heading("To reproduce it in Python"), f"<pre>{escape(record.code())}</pre>"]
+    if record.attachment:
+        file = record.attachment()
+        address = f"data:text/plain;base64,{base64.b64encode(file.content).decode()}"
+        body.append(
+            f'<p>It reads <a download="{escape(file.name)}"'
+            f' href="{address}">{escape(file.name)}</a>.</p>'
+        )
+
+    fields = {
+        "style": (ASSETS / "page.css").read_text("utf-8"),
+        "body": "\n".join(body),
+        "plotly": get_plotlyjs() if charts else "",
+        "figures": _script_data({"charts": charts, "components": components, "sources": sources}),
+    }
+    # Splitting first means that nothing filled in is ever searched for a field.
+    pieces = (ASSETS / "report.html").read_text("utf-8").split("@@")
+    return "".join(fields[piece] if k % 2 else piece for k, piece in enumerate(pieces))
