@@ -16,7 +16,7 @@ class Visitor:
         self.address, self.page, self.query = address, page, query
         self.widgets: dict[str, tuple[str, str]] = {}  # by label: its id, and its fragment's
         self.errors: list[str] = []
-        self.heard = ""
+        self.heard = self.page_hash = ""
         self.serial = 0
 
     async def arrive(self) -> float:
@@ -52,6 +52,7 @@ class Visitor:
         """Seconds until the script has finished."""
         request = BackMsg()
         request.rerun_script.page_name, request.rerun_script.query_string = self.page, self.query
+        request.rerun_script.page_script_hash = self.page_hash
         for label, value in (changes or {}).items():
             identity, request.rerun_script.fragment_id = self.widgets[label]
             request.rerun_script.widget_states.widgets.add(id=identity, **value)
@@ -65,6 +66,7 @@ class Visitor:
             ):
                 self.heard = "\n".join(heard)
                 return time.perf_counter() - start
+            self.page_hash = message.navigation.page_script_hash or self.page_hash
             if kind := message.delta.new_element.WhichOneof("type"):
                 heard.append(
                     self._note(

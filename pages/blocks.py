@@ -56,7 +56,7 @@ def page() -> None:
                 "Continue",
                 icon=":material/play_arrow:",
                 on_click=live.resume,
-                disabled=2 * live.sweeps > MAX_SWEEPS,
+                disabled=live.progress == 1 and 2 * live.sweeps > MAX_SWEEPS,
             )
         fit = (
             None

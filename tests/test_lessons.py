@@ -20,7 +20,7 @@ def click(app, label):
 def test_each_step_is_answered_by_its_page(name, number):
     step = read_lesson(lesson_files()[name]).steps[number]
     app = opened(step.page, {"lesson": f"{name}.{number + 1}"})
-    assert "notice" not in text_of(app).split("</h1>")[-1].split(step.title)[-1]
+    assert "✓ Yes" not in text_of(app)
     shown = text_of(click(click(app, list(step.choices)[INTENDED[name][number]]), "Try it"))
     assert "✓ Yes" in shown
     assert "link is damaged" not in shown

@@ -74,10 +74,12 @@ def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
     return cast(Value, value)
 
 
-def finish() -> list[str]:
-    """Write the address. Returns the names in a followed link that could not be used."""
+def finish(whole_page: bool = True) -> list[str]:
+    """Write the address. Returns the names in a visitor's link that could not be used."""
     state = st.session_state
-    damaged = [*state["link.damaged"], *state["link.incoming"]]
+    # A lesson's spare settings, and those of controls that an error kept away, are not damage.
+    unknown = state["link.incoming"] if whole_page and not state.get("link.fresh") else []
+    damaged = [*state["link.damaged"], *unknown]
     state["link.incoming"], state["link.damaged"], state["link.fresh"] = {}, [], False
     outgoing = {name: text for name, text in state["link.outgoing"].items() if text}
     if outgoing != st.query_params.to_dict():

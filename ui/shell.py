@@ -55,14 +55,16 @@ def enter(body: Callable[[], None]) -> None:
     presenting = st.session_state.get("presenting", False)
     if presenting:
         st.html(ASSETS / "presenting.css")
+    whole_page = True
     try:
         body()
     except InputError as error:
         text.error(error)
+        whole_page = False
     guide.card(name)
     with corner, record.paused():
         _corner_tools(name, presenting)
-    if damaged := links.finish():
+    if damaged := links.finish(whole_page):
         with notices:
             text.say(
                 f"Part of this link is damaged or out of range ({listed(damaged)}), so the "
