@@ -77,9 +77,15 @@ class Feature:
     suffix: str = ".csv"
 
 
-POSET = "S = Poset.from_covers(line.split(',') for line in open(file).read().split()); P =
-Distribution(S, np.arange(1, n + 1)); " DATA = "r = decompose(read_patterns(file, top=8),
-min_count=5); P = Distribution(r.poset, r.kept.counts); " FEATURES = [
+POSET = (
+    "S = Poset.from_covers(line.split(',') for line in open(file).read().split()); "
+    "P = Distribution(S, np.arange(1, n + 1)); "
+)
+DATA = (
+    "r = decompose(read_patterns(file, top=8), min_count=5); "
+    "P = Distribution(r.poset, r.kept.counts); "
+)
+FEATURES = [
     Feature(
         "Interactions, baskets",
         20_000,

@@ -40,6 +40,7 @@ def page() -> None:
         which = controls.choice("Algorithm", ALGORITHMS, "algorithms.which", quiet=True)
         p, q = pair.subject.p, pair.q
         picked = PickedSet(p.poset)
+    pair.subject.state_origin()
     try:
         chosen = picked.labels[-1:] if which == "1" else picked.labels
         if not chosen:

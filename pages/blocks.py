@@ -39,7 +39,7 @@ def page() -> None:
             loaded = load_matrix()
         except InputError:
             if "blocks.live" in st.session_state:
-                st.session_state["blocks.live"][1].stop()
+                st.session_state["blocks.live"].stop()
             raise
         model = controls.choice("Model", results.MODELS, "blocks.model", "tiling", quiet=True)
         with controls.panel("Run", "tune"):
@@ -87,13 +87,16 @@ def page() -> None:
 
 
 def live_fit(loaded: LoadedMatrix, model: str, seed: int, sweeps: int) -> LiveFit:
-    inputs = (loaded.cells, model, seed, sweeps)
-    known, live = st.session_state.get("blocks.live", (None, None))
-    if known != inputs:
-        if live:
-            live.stop()
-        live = LiveFit(Fitting(loaded.matrix, loaded.cells, model, seed), sweeps)
-        st.session_state["blocks.live"] = inputs, live
+    """Each model keeps its fit; only the one in view runs."""
+    fits: dict[str, LiveFit] = remembered("blocks.fits", (loaded.cells, seed, sweeps), dict)
+    earlier = st.session_state.get("blocks.live")
+    if model not in fits:
+        fits[model] = LiveFit(Fitting(loaded.matrix, loaded.cells, model, seed), sweeps)
+    live = st.session_state["blocks.live"] = fits[model]
+    if earlier not in (None, live):
+        earlier.stop()
+        if live.progress < 1:
+            live.resume()
     return live
 
 

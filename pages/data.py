@@ -107,7 +107,7 @@ def open_in_editor(setup: analysis.Analysis) -> None:
     result.kept.require_bottom()
     weights = dict(zip(result.poset.labels, result.kept.counts.tolist(), strict=True))
     drawing = Drawing.of(result.poset.covers, weights, setup.loaded.dataset.own)
-    session_sketchbook().edit(lambda _: drawing)
+    session_sketchbook().open(drawing)
     shell.go("draw")
 
 

@@ -43,6 +43,7 @@ def page() -> None:
     with controls.toolbar():
         pair, setup = choose_pair()
     p, q = pair.subject.p, pair.q
+    pair.subject.state_origin()
     picked = PickedSet(p.poset)
     test = [f"print(samples.test({picked.labels}).p_value(samples.n))"] if pair.samples else []
     record.code(
@@ -70,7 +71,6 @@ def page() -> None:
         if pair.samples:
             text.show(
                 *two_sample_test(pair.samples, picked.labels),
-                text.line(pair.description, style="quiet"),
             )
 
 

@@ -179,7 +179,10 @@ def matrices(p: Distribution) -> None:
 def file_menu(book: Sketchbook) -> None:
     def take_file() -> None:
         if file := st.session_state["draw.file"]:
-            book.edit(lambda _: open_drawing(Upload(file.name, file.getvalue())))
+            try:
+                book.open(open_drawing(Upload(file.name, file.getvalue())))
+            except InputError as error:
+                book.message = str(error)
 
     drawing = book.drawing
     with st.popover("Open", icon=":material/folder_open:"):

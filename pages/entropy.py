@@ -35,6 +35,7 @@ def page() -> None:
         subject = subject_of(origin)
         with controls.panel("Unit", "straighten"):
             unit = controls.choice("Unit", {name: name for name in figures.UNITS}, "entropy.unit")
+    subject.state_origin()
     picked = PickedSet(subject.p.poset)
     left, right = st.columns([1, 1.2])
     with right:

@@ -32,7 +32,7 @@ def page() -> None:
     with controls.toolbar():
         loaded = analysis.load()
         whole = loaded.patterns
-        forget_when_changed("hierarchy.file", whole, "hierarchy.columns")
+        forget_when_changed("hierarchy.file", whole, "hierarchy.columns", "hierarchy.model")
         offered, default = remembered("hierarchy.variables", whole, lambda: variables(loaded))
         with controls.panel("Columns", "checklist"):
             columns = controls.several(
@@ -41,7 +41,7 @@ def page() -> None:
         view = controls.choice("View", VIEWS, "hierarchy.view", quiet=True)
     chosen = remembered("hierarchy.patterns", (whole, columns), lambda: whole.select(columns))
     table = remembered("hierarchy.table", chosen, lambda: FullTable.of(chosen))
-    forget_when_changed("hierarchy.table", table.variables, "hierarchy.order", "hierarchy.model")
+    forget_when_changed("hierarchy.table", table.variables, "hierarchy.order")
     names = ", ".join(variable.name for variable in table.variables)
     zeros = int((table.counts == 0).sum())
     text.say(
@@ -97,7 +97,7 @@ def orders(table: FullTable, setup: list[str]) -> None:
                 text.number(r.deviance, 5),
                 text.number(r.df),
                 text.chance(r.p_value),
-                text.chance(r.g_p_value),
+                text.chance(r.g_p_value) if r.order else "–",
             ]
             for r in found.itertuples()
         ]

@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine import sample_partition
 from engine.arrays import Integers
+from engine.data.reading import counted
 from engine.partitions.laws import Law, expected_tables, restaurant_law, tables_law
 from engine.partitions.restaurant import Stick, seating_chances, serve_dishes
 from engine.partitions.streams import draw_keys
@@ -73,7 +74,7 @@ def one_run(n: int, beta: float, seed: int, beside: str, d: int | None) -> dict[
         for i, odds in enumerate(chances)
     ]
     captions[-1] = (
-        f"{n} seated, at {tables.max() + 1} tables. On average there are"
+        f"{n} seated, at {counted(tables.max() + 1, 'table')}. On average there are"
         f" {expected_tables(n, beta)[-1]:.1f}."
     )
     run = {
@@ -101,7 +102,7 @@ def one_run(n: int, beta: float, seed: int, beside: str, d: int | None) -> dict[
         broken = [0] * (n + 1) + breaks
         furthest = f"{stick.spots.max():.4f}"
         captions += [
-            f"Break until the furthest draw, {furthest}, is covered: {k} pieces reach"
+            f"Break until the furthest draw, {furthest}, is covered: piece {k} ends at"
             f" {stick.ends[k - 1]:.4f}."
             for k in breaks
         ]

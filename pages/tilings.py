@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from engine import sample_tiling, tiling_probability
+from engine.data.reading import counted
 from engine.partitions import labels as shapes
 from engine.partitions.laws import as_fraction, tiling_law
 from engine.partitions.tiling import ALL_APART, expected_blocks, growth_rule, local_steps
@@ -90,8 +91,8 @@ def growth(rows: int, columns: int, p: float, seed: int, view: str) -> dict[str,
 
     def count(m: int, n: int) -> str:
         return (
-            f"{m}×{n} cells in {len(np.unique(labels[:m, :n]))} blocks. On average there are"
-            f" {expected_blocks(m, n, p):.1f}."
+            f"{m}×{n} cells in {counted(len(np.unique(labels[:m, :n])), 'block')}. On average there"
+            f" are {expected_blocks(m, n, p):.1f}."
         )
 
     extents, captions = None, [*CASES, count(rows, columns)]
@@ -170,7 +171,7 @@ def walls(rows: int, columns: int, p: float) -> None:
     with words:
         if shapes.is_tiling(labels):
             verdict = [
-                text.heading(f"Rectangular, with {labels.max() + 1} blocks"),
+                text.heading(f"Rectangular, with {counted(labels.max() + 1, 'block')}"),
                 text.line(KINDS[shapes.KINDS[shapes.kinds_of(labels[None])[0]]], style="formula"),
             ]
         else:

@@ -26,7 +26,7 @@ def opened(page, settings, **state):
 def finished(app):
     """After any fit on the page has ended."""
     if "blocks.live" in app.session_state:
-        while app.session_state["blocks.live"][1].running:
+        while app.session_state["blocks.live"].running:
             time.sleep(0.05)
         app.run()
     return app

@@ -72,11 +72,14 @@ def heading(text: str) -> Safe:
     return Safe(f"<h2>{escape(text)}</h2>")
 
 
+def _cell(words: str) -> str:
+    style = ' class="long"' if len(words) > 22 else ""
+    return f"<td{style}>{_joined([words])}</td>"
+
+
 def grid(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> Safe:
     head = "".join(f"<th>{_joined([cell])}</th>" for cell in header)
-    body = "".join(
-        "<tr>" + "".join(f"<td>{_joined([cell])}</td>" for cell in row) + "</tr>" for row in rows
-    )
+    body = "".join("<tr>" + "".join(_cell(cell) for cell in row) + "</tr>" for row in rows)
     return Safe(f'<div class="scroll" tabindex="0"><table><tr>{head}</tr>{body}</table></div>')
 
 

@@ -1,6 +1,6 @@
-// Keeps the drawing in this browser, so that it outlives a reload. Python hears of it once a visit.
+// Keeps the latest drawings in this browser, so that they outlive a reload. Python hears of them once a visit.
 
-const SLOT = "posetile.drawing";
+const SLOT = "posetile.drawings";
 
 class Keeper extends View {
   update({ ask, text }) {

@@ -52,12 +52,12 @@ class MatrixView extends View {
     Object.assign(this.pixels, { width: image.width, height: image.height }).getContext("2d").putImageData(image, 0, 0);
 
     const reach = (side) => Math.min(18, Math.max(...labels[side].map((label) => label.length))) * 6.4 + 10;
-    const named = [(height - 50) / rows.length >= 7.5, (width - 50) / columns.length >= 7.5];
+    const named = [(height - 50) / rows.length >= 6.8, (width - 50) / columns.length >= 6.8];
     const [left, top] = [named[0] ? reach(0) : 8, named[1] ? reach(1) * 0.9 : 8];
     const down = Math.min((height - top - 8) / rows.length, 60), across = Math.min((width - left - 8) / columns.length, Math.max(down * 3, 12));
     const box = (this.box = { x: left + (width - left - 8 - across * columns.length) / 2, y: top, width: across * columns.length, height: down * rows.length, down, across });
     const outline = ([t, b, l, r]) => `M${box.x + l * across} ${top + t * down}H${box.x + r * across}V${top + b * down}H${box.x + l * across}Z`;
-    const name = (side, k, attributes, size) => svg("text", { fill: ink, "font-size": clamp(size, 9, 14), ...attributes }, labels[side][k].slice(0, 18));
+    const name = (side, k, attributes, size) => svg("text", { fill: ink, "font-size": clamp(size, 8.5, 14), ...attributes }, labels[side][k].slice(0, 18));
     fill(this.picture, { height, "font-family": font }, []).replaceChildren(
       svg("image", { x: box.x, y: top, width: box.width, height: box.height, href: this.pixels.toDataURL(), preserveAspectRatio: "none", style: "image-rendering:pixelated" }),
       svg("path", { d: this.now.boxes.map(outline).join(""), class: "blocks", fill: "none", stroke: colours.wall, "stroke-width": this.now.boxes.length > 60 ? 1 : 2.5 }),

@@ -3,7 +3,7 @@
 class Sheet extends View {
   constructor(root, line) {
     super(root, line);
-    this.scroller = html("div", { class: "scroller" });
+    this.scroller = html("div", { class: "scroller", onscroll: () => this.draw() });
     this.pager = html("div", { class: "bar" });
     root.append(html("div", { class: "frame" }, this.scroller, this.pager));
   }
@@ -20,6 +20,7 @@ class Sheet extends View {
     this.scroller.replaceChildren(html("table", { "aria-label": data.title }, head, body));
     this.redrawing = false;
     this.drawPager();
+    this.draw();
 
     const again = active && [...this.scroller.querySelectorAll("[data-spot]")].find((element) => element.dataset.spot === active.dataset.spot);
     again?.focus({ preventScroll: true });
@@ -31,6 +32,12 @@ class Sheet extends View {
       const top = selected.offsetTop - head.offsetHeight;
       this.scroller.scrollTop = clamp(this.scroller.scrollTop, top + head.offsetHeight + selected.offsetHeight - this.scroller.clientHeight, top);
     }
+  }
+
+  // A column that is cut off fades out, so that half a number is not taken for a whole one.
+  draw() {
+    const { scrollLeft, clientWidth, scrollWidth } = this.scroller;
+    this.scroller.classList.toggle("more", scrollLeft + clientWidth < scrollWidth - 4);
   }
 
   heading({ name, title, help, colour }) {

@@ -63,7 +63,7 @@ class Cells:
                 " choose another likelihood.",
             )
         if len(distinct) == 1:  # the level that was not seen is still possible
-            distinct = np.union1d(distinct, [distinct[0] == 0])
+            distinct = np.union1d(distinct, [-1 if matrix.levels else distinct[0] == 0])
         coded = np.where(
             np.isnan(values),
             np.float32("nan"),

@@ -96,7 +96,7 @@ def _baseline(matrix: Matrix, cells: Cells, name: str) -> BlockFit:
     with always_compiled():
         _learn(model, Sample.of(arrangement, cells, model).blocks, np.random.default_rng(0))
     return BlockFit(
-        matrix, cells, name, (Sample.of(arrangement, cells, model),), Convergence(1.0, np.inf)
+        matrix, cells, name, ((Sample.of(arrangement, cells, model),),), Convergence(1.0, np.inf)
     )
 
 

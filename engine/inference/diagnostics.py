@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from ..arrays import Floats
 
-AGREEMENT, ENOUGH = 1.05, 100
+AGREEMENT, CLEAR_DISAGREEMENT, ENOUGH = 1.05, 1.3, 100
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,11 @@ class Convergence:
         figures = f"R-hat {self.r_hat:.2f}; worth about {self.effective:,.0f} independent draws"
         if self.settled:
             return f"Settled: the chains agree ({figures})."
-        if self.r_hat <= AGREEMENT:
-            return (
-                f"Not settled yet: the chains agree, but have seen little ({figures}). Run more"
-                " sweeps."
-            )
+        if self.r_hat <= CLEAR_DISAGREEMENT:
+            return f"Not settled yet: the chains are close, but short ({figures}). Run more sweeps."
         return (
-            f"Not settled: the chains disagree ({figures}). Predictions average over them all, but "
-            "the blocks shown are one reading among several. More sweeps may help."
+            f"Not settled: the chains disagree ({figures}), so the blocks shown are one reading "
+            "among several."
         )
 
 

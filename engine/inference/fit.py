@@ -81,7 +81,7 @@ class Fitting:
             return None
         n = min(map(len, traces))
         later = np.array([trace[n // 2 : n] for trace in traces])
-        samples = tuple(sample for samples in kept for sample in samples.values())
+        samples = tuple(tuple(samples.values()) for samples in kept)
         return BlockFit(
             self.matrix,
             self.cells,

@@ -27,17 +27,31 @@ from .likelihood import (
     update_hyper,
 )
 from .state import Arrangement
+from .tree import (
+    AXIS,
+    BOX,
+    CHILD,
+    LEAF,
+    LEFT_OVER,
+    MARK,
+    PARENT,
+    PLACE,
+    SPAN,
+    Tree,
+    adopt,
+    cut_length,
+    flatten,
+    hang,
+    in_order,
+    intervals,
+    lay_out,
+    leaves_of,
+    mark_cuts,
+    rank_among,
+)
 
 MAX_NODES = 4_001  # the prior is conditioned on this
 BUDGET_MEAN = 2.0
-LEAF = -1
-# A node's integers. MARK is where its cut falls among the sorted lines or cuts, and SPAN starts
-# the four marks of its box. Node 0 stands above the root, as its first child's parent.
-AXIS, CHILD, PARENT, MARK, SPAN = 0, 1, 3, 4, 5
-PLACE, LEFT_OVER, BOX = range(3)  # its numbers; BOX starts (top, bottom, left, right)
-
-# Integers; numbers; the nodes in use, then the free ones; how many are in use; room for a list.
-Tree = tuple[Integers, Floats, Integers, Integers, Integers]
 
 
 class MondrianSampler:
@@ -82,112 +96,8 @@ class MondrianSampler:
 
     @property
     def arrangement(self) -> Arrangement:
-        rows, columns, tiling = _flatten(self.sides, self.tree)
+        rows, columns, tiling = flatten(self.sides, self.tree)
         return Arrangement(rows, columns, as_labels(tiling)).simplified()
-
-
-@lean
-def _lay_out(tree: Tree, top: int) -> tuple[float, int]:
-    """Hand boxes down from the parent of `top`. Returns the subtree's log density, −∞ if it is
-    impossible, and how many nodes it has; `tree[4]` lists them."""
-    links, numbers, _, _, found = tree
-    found[0], count, at, total = top, 1, 0, 0.0
-    while at < count:
-        node = found[at]
-        parent, axis = links[node, PARENT], links[node, AXIS]
-        for edge in range(4):
-            numbers[node, BOX + edge], links[node, SPAN + edge] = (
-                numbers[parent, BOX + edge],
-                links[parent, SPAN + edge],
-            )
-        if parent:
-            edge = 2 * links[parent, AXIS] + (links[parent, CHILD] == node)
-            numbers[node, BOX + edge], links[node, SPAN + edge] = (
-                numbers[parent, PLACE],
-                links[parent, MARK],
-            )
-        if axis != LEAF:
-            inside = (
-                numbers[node, BOX + 2 * axis]
-                < numbers[node, PLACE]
-                < numbers[node, BOX + 2 * axis + 1]
-            )
-            if not (inside and numbers[node, LEFT_OVER] < numbers[parent, LEFT_OVER]):
-                return -math.inf, 0
-            total -= _length(tree, node) * numbers[node, LEFT_OVER]
-            found[count], found[count + 1] = links[node, CHILD], links[node, CHILD + 1]
-            count += 2
-        at += 1
-    return total, count
-
-
-@lean
-def _length(tree: Tree, node: int) -> float:
-    across = BOX + 2 * (1 - tree[0][node, AXIS])
-    return tree[1][node, across + 1] - tree[1][node, across]
-
-
-@lean
-def _rank(points: Floats, value: float) -> int:
-    """How many sorted points lie below a value. Numba's searchsorted is not lean."""
-    low, high = 0, len(points)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if points[middle] < value else (low, middle)
-    return low
-
-
-@subroutine
-def _mark(tree: Tree, axis: int, points: Floats, last: int) -> None:
-    """Place each cut along an axis among some sorted points, and lay the whole tree out."""
-    links, numbers, order, used, _ = tree
-    for node in order[: used[0]]:
-        if links[node, AXIS] == axis:
-            links[node, MARK] = _rank(points, numbers[node, PLACE])
-    links[0, SPAN + 2 * axis], links[0, SPAN + 2 * axis + 1] = 0, last
-    numbers[0, BOX + 2 * axis], numbers[0, BOX + 2 * axis + 1] = 0.0, 1.0
-    _lay_out(tree, links[0, CHILD])
-
-
-@subroutine
-def _intervals(tree: Tree, axis: int, spots: Floats) -> tuple[Floats, Integers]:
-    """The edges that the cuts make along an axis, and the interval of each line."""
-    links, numbers, order, used, _ = tree
-    edges, count = np.zeros(used[0] + 2), 1
-    for node in order[: used[0]]:
-        if links[node, AXIS] == axis:
-            edges[count] = numbers[node, PLACE]
-            count += 1
-    edges[count] = 1.0
-    edges = _sorted(edges[: count + 1])[0]
-    _mark(tree, axis, edges, count)
-    within = np.empty(len(spots), np.int64)
-    for i in range(len(spots)):
-        within[i] = max(_rank(edges, spots[i]) - 1, 0)
-    return edges, within
-
-
-@subroutine
-def _sorted(values: Floats) -> tuple[Floats, Integers]:
-    order = np.argsort(values)
-    return values[order], order
-
-
-@subroutine
-def _leaves(tree: Tree) -> Integers:
-    nodes = tree[2][: tree[3][0]]
-    return np.array([node for node in nodes if tree[0][node, AXIS] == LEAF])
-
-
-@kernel
-def _flatten(sides: tuple[Floats, Floats], tree: Tree) -> tuple[Integers, Integers, Integers]:
-    down, rows = _intervals(tree, 0, sides[0])
-    across, columns = _intervals(tree, 1, sides[1])
-    tiling = np.empty((len(down) - 1, len(across) - 1), np.int32)
-    for leaf in _leaves(tree):
-        top, bottom, left, right = tree[0][leaf, SPAN : SPAN + 4]
-        tiling[top:bottom, left:right] = leaf
-    return rows, columns, tiling
 
 
 @kernel
@@ -203,14 +113,14 @@ def _sweep(
     for turn in range(2 * sweeps):
         axis = turn % 2
         spots = sides[axis]
-        across, groups = _intervals(tree, 1 - axis, sides[1 - axis])
+        across, groups = intervals(tree, 1 - axis, sides[1 - axis])
         by_line = line_statistics(model, lines[axis], groups, len(across) - 1, True)
         blocks = _move_lines(model, tree, axis, spots, by_line, len(across), rng)
         if learn and axis:
             update_hyper(model, blocks, rng)
 
         points, sums = _running(spots, by_line, len(across))
-        _mark(tree, axis, points, len(points))
+        mark_cuts(tree, axis, points, len(points))
         part = np.empty((1, by_line.shape[1]))
         for _ in range(10 + len(spots) + len(groups)):
             _grow_or_prune(model, tree, axis, points, sums, part, rng)
@@ -222,7 +132,7 @@ def _sweep(
 @subroutine
 def _running(spots: Floats, by_line: Floats, stride: int) -> tuple[Floats, Floats]:
     """The spots in order, and statistics summed up to each of them and each cut across."""
-    points, order = _sorted(spots)
+    points, order = in_order(spots)
     sums = np.zeros((len(by_line) + stride, by_line.shape[1]))
     for rank in range(len(order)):
         for j in range(stride):
@@ -242,8 +152,8 @@ def _move_lines(
     rng: np.random.Generator,
 ) -> Floats:
     """Each line draws an interval by length × likelihood, then a spot in it. Returns the blocks."""
-    edges, within = _intervals(tree, axis, spots)
-    leaves, n = _leaves(tree), len(edges) - 1
+    edges, within = intervals(tree, axis, spots)
+    leaves, n = leaves_of(tree), len(edges) - 1
     spans = np.empty((len(leaves), 4), np.int64)
     for b in range(len(leaves)):
         for edge in range(4):
@@ -298,7 +208,7 @@ def _shift_line(
 def _weigh(model: Model, tree: Tree, top: int, axis: int, sums: Floats, part: Floats) -> float:
     """A subtree's log density and log likelihood."""
     links = tree[0]
-    total, count = _lay_out(tree, top)
+    total, count = lay_out(tree, top)
     own, other = SPAN + 2 * axis, SPAN + 2 * (1 - axis)
     stride = links[0, other + 1] + 1
     for node in tree[4][:count]:
@@ -308,18 +218,6 @@ def _weigh(model: Model, tree: Tree, top: int, axis: int, sums: Floats, part: Fl
             add(part, 0, sums, low + links[node, other], 1.0)
             total += score(model, part, 0, sums, low + links[node, other + 1], -1.0)
     return total
-
-
-@lean
-def _hang(links: Integers, new: int, old: int) -> None:
-    """Put `new` where `old` is under its parent."""
-    parent = links[old, PARENT]
-    links[parent, CHILD + (links[parent, CHILD] != old)], links[new, PARENT] = new, parent
-
-
-@lean
-def _adopt(links: Integers, parent: int, side: int, child: int) -> None:
-    links[parent, CHILD + side], links[child, PARENT] = child, parent
 
 
 @lean
@@ -357,16 +255,16 @@ def _grow_or_prune(
             low + rng.random() * length,
             numbers[kept, LEFT_OVER] + rng.random() * wait,
         )
-        links[cut, MARK] = _rank(points, numbers[cut, PLACE])
-        _adopt(links, cut, side, leaf)
+        links[cut, MARK] = rank_among(points, numbers[cut, PLACE])
+        adopt(links, cut, side, leaf)
     with_cut = not growing
     for attempt in range(2):  # the second undoes the first
         with_cut = not with_cut
         if with_cut:
-            _hang(links, cut, kept)
-            _adopt(links, cut, 1 - side, kept)
+            hang(links, cut, kept)
+            adopt(links, cut, 1 - side, kept)
         else:
-            _hang(links, kept, cut)
+            hang(links, kept, cut)
         after = _weigh(model, tree, cut if with_cut else kept, axis, sums, part)
         if attempt or accept(rng, after - before + (proposal if growing else -proposal)):
             break
@@ -398,14 +296,14 @@ def _slide(
     if pick(rng, 4) == 0:
         outer = links[node, CHILD + 1 - side]
         if links[child, AXIS] == axis and numbers[outer, LEFT_OVER] < numbers[child, LEFT_OVER]:
-            _hang(links, child, node)
-            _adopt(links, node, side, links[child, CHILD + 1 - side])
-            _adopt(links, child, 1 - side, node)
+            hang(links, child, node)
+            adopt(links, node, side, links[child, CHILD + 1 - side])
+            adopt(links, child, 1 - side, node)
             numbers[node, LEFT_OVER], numbers[child, LEFT_OVER] = (
                 numbers[child, LEFT_OVER],
                 numbers[node, LEFT_OVER],
             )
-            _lay_out(tree, child)
+            lay_out(tree, child)
         return
     before, place, mark = (
         _weigh(model, tree, node, axis, sums, part),
@@ -413,10 +311,10 @@ def _slide(
         links[node, MARK],
     )
     numbers[node, PLACE] += rng.standard_normal() * len(points) ** -rng.random() / 2
-    links[node, MARK] = _rank(points, numbers[node, PLACE])
+    links[node, MARK] = rank_among(points, numbers[node, PLACE])
     if not accept(rng, _weigh(model, tree, node, axis, sums, part) - before):
         numbers[node, PLACE], links[node, MARK] = place, mark
-        _lay_out(tree, node)
+        lay_out(tree, node)
 
 
 @lean
@@ -430,7 +328,7 @@ def _retime(tree: Tree, rng: np.random.Generator, learn: bool) -> None:
             low = max(
                 numbers[links[node, CHILD], LEFT_OVER], numbers[links[node, CHILD + 1], LEFT_OVER]
             )
-            length, wait = _length(tree, node), numbers[links[node, PARENT], LEFT_OVER] - low
+            length, wait = cut_length(tree, node), numbers[links[node, PARENT], LEFT_OVER] - low
             numbers[node, LEFT_OVER] = (
                 low - math.log1p(rng.random() * math.expm1(-length * wait)) / length
             )

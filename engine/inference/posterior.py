@@ -27,8 +27,12 @@ class BlockFit:
     matrix: Matrix = field(repr=False)
     cells: Cells = field(repr=False)
     model: str
-    samples: tuple[Sample, ...] = field(repr=False)
+    chains: tuple[tuple[Sample, ...], ...] = field(repr=False)
     convergence: Convergence
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        return [sample for chain in self.chains for sample in chain]
 
     def predict(self) -> NDArray[Any]:
         """The posterior mean of every cell. For two named levels it is the probability of the
@@ -188,17 +192,37 @@ class BlockFit:
         top = np.argsort(-surprise, kind="stable")[:most]
         return self.at(i[top], j[top]).assign(surprise=surprise[top])
 
+    @cached_property
+    def prediction_error(self) -> float:
+        """The Monte Carlo standard error of a typical cell's prediction, from the spread between
+        chains: root mean square over some random cells. NaN for one chain."""
+        rng = np.random.default_rng(0)
+        i, j = (rng.integers(n, size=2_000) for n in self.matrix.values.shape)
+        if len(self.chains) < 2:
+            return np.nan
+        means = [
+            np.mean([s.means[s.arrangement.at(i, j)] for s in chain], axis=0)
+            for chain in self.chains
+        ]
+        variance = np.var(means, axis=0, ddof=1).max(axis=1).mean() / len(means)
+        return float(np.sqrt(variance)) * self.cells.spread
+
     def describe(self) -> list[str]:
         rows, columns = self.best.arrangement.tiling.shape
         counts = [sample.arrangement.n_blocks for sample in self.samples]
         low, high = np.quantile(counts, [0.05, 0.95], method="nearest")
         groups = f"{counted(rows, 'row group')} and {counted(columns, 'column group')}"
+        usual = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+        steady = (
+            f" Averaged over the chains, a prediction varies by about {self.prediction_error:.1g}"
+            " between runs."
+        )
         return [
             (
-                f"{counted(self.n_blocks, 'block')} on {groups}; nine samples in ten have {low:,}"
-                f" to {high:,}."
+                f"{counted(self.n_blocks, 'block')} on {groups} in the most economical sample; most"
+                f" others have {usual}."
             ),
-            self.convergence.describe(),
+            self.convergence.describe() + steady * (len(self.chains) > 1),
         ]
 
 

@@ -87,10 +87,10 @@ def by_level(poset: Poset) -> dict[str, list[Hashable]]:
 
 
 def by_element(p: Distribution) -> dict[str, list[Hashable]]:
-    """Each element from the bottom up; of a large poset, those with the largest gains."""
+    """Each element from the bottom up; of a large poset, the likeliest."""
     labels = p.poset.labels[1:]
     if len(labels) > MAX_STEPS + 4:
-        labels = labels[np.sort(np.argsort(-element_gains(p).to_numpy()[1:])[:MAX_STEPS])]
+        labels = labels[np.sort(np.argsort(-p.values[1:])[:MAX_STEPS])]
     return {str(label): [label] for label in labels}
 
 

@@ -78,6 +78,8 @@ class Poset:
         return longest_chains(len(self), self.cover_positions)
 
     def positions(self, labels: Iterable[Hashable]) -> Integers:
+        if not isinstance(labels, Iterable):
+            raise InputError(f"{labels!r} is not a set of elements. Give a list of labels.")
         wanted = pd.Index(list(labels), tupleize_cols=False)
         found: Integers = self.labels.get_indexer(wanted)
         if (found < 0).any():

@@ -102,7 +102,17 @@ def test_picking_a_set_and_stepping_an_algorithm(visit):
     expect(page.locator(".caption")).to_contain_text("Set θ(b)")
 
 
-def test_a_poset_from_data_opens_in_the_editor(visit):
-    page = visit("data?source=example-1")
+def test_a_poset_from_data_opens_in_the_editor_and_costs_no_drawing(visit):
+    page = visit("draw")
+    page.get_by_role("button", name="Add an element").click()
+    expect(node(page, "c")).to_be_visible()
+    page.goto(page.url.split("/draw")[0] + "/data?source=example-2")
     page.get_by_role("button", name="Draw").click()
-    expect(page.get_by_label("θ of {2}")).to_have_value("1.099")
+    expect(page.get_by_label("θ of (0, 1)")).to_have_value("1.099")
+    settle(page)
+    page.reload()
+    expect(page.get_by_label("θ of (0, 1)")).to_be_visible()
+    settle(page)
+    page.get_by_role("combobox", name="Poset").click()
+    page.get_by_role("option", name="(5 elements)").click()
+    expect(node(page, "c")).to_be_visible()

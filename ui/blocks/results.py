@@ -64,14 +64,15 @@ def pairings(fit: BlockFit) -> None:
         hoverinfo="text+z",
     )
     axis = (
-        charts.named_axis(fit.matrix.rows[rows], 14) | {"tickfont": {"size": 11}}
-        if len(rows) <= 30
+        charts.named_axis(fit.matrix.rows[rows], 14)
+        | {"tickfont": {"size": 11 if len(rows) <= 30 else 8}}
+        if len(rows) <= 60
         else {"visible": False}
     )
     charts.show(
         charts.figure(
             [trace],
-            340,
+            340 if not 30 < len(rows) <= 60 else 9 * len(rows),
             xaxis={"visible": False},
             yaxis=axis | {"autorange": "reversed"},
             margin={"t": 4},

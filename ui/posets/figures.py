@@ -51,7 +51,8 @@ def waterfall(
             width=0.5,
             marker_color=PINK,
             name="step",
-            text=words[0],
+            text=words[0] if len(steps) <= 7 else None,
+            hovertext=words[0],
             **outside,
         ),
         go.Bar(
@@ -73,7 +74,8 @@ def waterfall(
         traces,
         400,
         barmode="overlay",
-        xaxis=charts.named_axis(["log|S|", *steps["step"], "H(P)"], 20),
+        xaxis=charts.named_axis(["log|S|", *steps["step"], "H(P)"], 20)
+        | {"range": [-0.6, len(steps) + 1.6]},
         yaxis={
             "range": [floor, top + 0.12 * span],
             "title": {"text": f"entropy, {unit}" + (" (axis cut)" if floor else "")},
@@ -121,7 +123,12 @@ def triangles(forward: Triangle, backward: Triangle | None) -> go.Figure:
             middle, outward = (point + apex) / 2, 1 if point.real else -1
             words = f"{name} = {text.number(value, 4, 1e-14)}"
             notes.append(
-                _note(middle.real + 0.04 * outward, middle.imag + 0.07 * side, words, 16)
+                _note(
+                    middle.real + (0.04 + 0.03 * (abs(point - apex) < 0.3)) * outward,
+                    side * max(abs(middle.imag) + 0.07, 0.1 + 0.12 * (abs(point - apex) < 0.3)),
+                    words,
+                    16,
+                )
                 | {"xanchor": "left" if outward > 0 else "right"}
             )
         if min(first, second) > 0.08:

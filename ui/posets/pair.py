@@ -16,7 +16,6 @@ from .subject import Subject, choose_origin, subject_code, subject_of
 class Pair:
     subject: Subject
     q: Distribution
-    description: str = ""
     book: Sketchbook | None = None  # where Q's weights are edited
     samples: TwoSamples | None = None
 
@@ -57,17 +56,20 @@ def _two_groups(origin: Analysis, item: str) -> tuple[Pair, list[str]]:
         f"samples = two_samples(patterns, {item!r}, {origin.min_count})",
         "P, Q = samples.distributions()",
     ]
-    return remembered("pair", inputs, lambda: _groups(two_samples(*inputs), item)), code
+    return remembered(
+        "pair", inputs, lambda: _groups(two_samples(*inputs), item, origin.picked)
+    ), code
 
 
-def _groups(samples: TwoSamples, item: str) -> Pair:
+def _groups(samples: TwoSamples, item: str, picked: str) -> Pair:
     p, q = samples.distributions()
     words = (
         f"P: the {samples.first.sum():,} kept rows with {item}. Q: the {samples.second.sum():,}"
         " without."
     )
+    words = f"Using {picked}. {words}"
     if samples.has_zeros:
         words += (
             " Some counts are 0, so the picture adds ½ to each; the test uses them as they are."
         )
-    return Pair(Subject.of(p, samples.first.sum()), q, words, samples=samples)
+    return Pair(Subject.of(p, samples.first.sum(), words), q, samples=samples)

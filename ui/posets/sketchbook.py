@@ -1,13 +1,16 @@
 """The visitor's drawing, with its history, kept across pages, reloads and links."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 
 import numpy as np
 import streamlit as st
 
 from engine import Distribution, InputError
+from engine.data.reading import counted
 from engine.drawing.drawing import Drawing, RefusedEdgeError
 from engine.drawing.files import from_json, from_link, to_json, to_link
 from engine.drawing.gallery import GALLERY, gallery_drawing
@@ -18,45 +21,66 @@ from ..hasse import Scene
 from ..state import remembered
 
 FIRST = "diamond"
-MAX_UNDO = 100
+MAX_UNDO, MAX_WORKS = 100, 6
 MAX_LINK = 1_800  # characters; longer addresses break in mail and chat
 NUMBER_MARKS = str.maketrans({"−": "-", ",": None, " ": None})
 
 
+Sheet = tuple[int, Drawing]  # a piece of work's number, and one state of it
+
+
 @dataclass
 class Sketchbook:
-    drawing: Drawing = field(default_factory=lambda: gallery_drawing(FIRST))
-    past: list[Drawing] = field(default_factory=list)
-    future: list[Drawing] = field(default_factory=list)
+    """Opening another drawing starts a new piece of work; the latest state of each is kept."""
+
+    sheet: Sheet = field(default_factory=lambda: (0, gallery_drawing(FIRST)))
+    works: dict[int, Drawing] = field(default_factory=dict)  # least recently changed first
+    past: list[Sheet] = field(default_factory=list)
+    future: list[Sheet] = field(default_factory=list)
     selected: str | None = None
     message: str = ""
     alarm: list[str] = field(default_factory=list)
     chosen: bool = False  # by an edit or a link, so that the browser's copy must not replace it
     restored: bool = False
-    own_work: Drawing | None = None  # the latest that is not simply from the gallery or a link
+    numbers: Iterator[int] = field(default_factory=lambda: count(1))
 
-    def replace(self, drawing: Drawing) -> None:
-        self.chosen = True
-        if drawing != self.drawing:
-            self.past = [*self.past, self.drawing][-MAX_UNDO:]
-            self.drawing, self.future = drawing, []
+    @property
+    def drawing(self) -> Drawing:
+        return self.sheet[1]
+
+    def turn_to(self, sheet: Sheet) -> None:
+        self.chosen, self.message, self.alarm = True, "", []
+        if sheet[1] != self.drawing:
+            self.past, self.future = [*self.past, self.sheet][-MAX_UNDO:], []
+        self.sheet = sheet
+
+    def open(self, drawing: Drawing, keep: bool = True) -> None:
+        self.turn_to((next(self.numbers), drawing))
+        if keep:
+            self._keep()
+
+    def _keep(self) -> None:
+        number, drawing = self.sheet
+        others = [item for item in self.works.items() if item[0] != number and item[1] != drawing]
+        own = [self.sheet] if drawing.elements and not _gallery_name(drawing) else []
+        self.works = dict([*others, *own][-MAX_WORKS:])
 
     def edit(self, change: Callable[[Drawing], Drawing]) -> bool:
         """A refused edit changes nothing, and leaves its reason in `message`."""
-        self.message, self.alarm = "", []
         try:
-            self.replace(change(self.drawing))
+            self.turn_to((self.sheet[0], change(self.drawing)))
         except InputError as error:
             self.message = str(error)
             self.alarm = error.path if isinstance(error, RefusedEdgeError) else []
             return False
-        self.own_work = self.drawing
+        self._keep()
         return True
 
-    def travel(self, source: list[Drawing], target: list[Drawing]) -> None:
+    def travel(self, source: list[Sheet], target: list[Sheet]) -> None:
         if source:
-            target.append(self.drawing)
-            self.drawing = self.own_work = source.pop()
+            target.append(self.sheet)
+            self.sheet = source.pop()
+            self._keep()
 
     def handle(self, gesture: Gesture) -> None:
         self.message, self.alarm = "", []
@@ -92,13 +116,12 @@ class Sketchbook:
 
     def restore(self, gesture: Gesture) -> None:
         self.restored = True
-        with suppress(InputError):  # nothing stored, or not a drawing
-            stored = from_json(gesture["text"] or "")
-            self.own_work = self.own_work or stored
-            if not self.chosen:
-                self.drawing = stored
-            elif stored != self.drawing:
-                self.past.append(stored)
+        with suppress(ValueError, TypeError):  # nothing stored, or not drawings
+            stored = {next(self.numbers): from_json(text) for text in json.loads(gesture["text"])}
+            self.works = stored | self.works
+            for sheet in stored.items():
+                if not self.chosen or sheet[1] == self.drawing:
+                    self.sheet = sheet
 
 
 def _number(typed: str) -> float:
@@ -138,7 +161,7 @@ def open_sketchbook() -> Sketchbook:
     if linked := links.take(
         "poset", lambda name: gallery_drawing(name) if name in GALLERY else from_link(name)
     ):
-        book.replace(linked)
+        book.open(linked, keep=False)
     drawing = book.drawing
     name = remembered("gallery", drawing, lambda: _gallery_name(drawing))
     if drawing.private:
@@ -147,15 +170,19 @@ def open_sketchbook() -> Sketchbook:
         link = name or remembered("drawing.link", drawing, lambda: to_link(drawing))
         links.give("poset", link if len(link) <= MAX_LINK else "")
 
-    titles = {key: title for key, (title, _) in GALLERY.items()}
-    if book.own_work is not None or not name:
-        titles = {"": "Your drawing"} | titles
-    st.session_state["gallery.menu"] = name
+    sheets = dict(reversed(book.works.items())) | ({} if name else dict([book.sheet]))
+    titles = {
+        str(number): f"Drawing {number} ({counted(len(own.elements), 'element')})"
+        for number, own in sheets.items()
+    } | {key: title for key, (title, _) in GALLERY.items()}
+    st.session_state["gallery.menu"] = name or str(book.sheet[0])
 
     def choose() -> None:
         key = st.session_state["gallery.menu"]
-        book.replace(gallery_drawing(key) if key else book.own_work or book.drawing)
-        book.message, book.alarm = "", []
+        if key in GALLERY:
+            book.open(gallery_drawing(key), keep=False)
+        else:
+            book.turn_to((int(key), sheets[int(key)]))
 
     st.selectbox(
         "Poset",
@@ -167,10 +194,15 @@ def open_sketchbook() -> Sketchbook:
         width=260,
     )
     saved = remembered(
-        "drawing.json", book.own_work, lambda: book.own_work and to_json(book.own_work)
+        "drawings", book.works, lambda: json.dumps([*map(to_json, book.works.values())])
     )
     with st.container(key="keeper"), record.paused():
-        mount("keeper", "drawing-keeper", {"ask": not book.restored, "text": saved}, book.restore)
+        mount(
+            "keeper",
+            "drawing-keeper",
+            {"ask": not book.restored, "text": saved if book.works else None},
+            book.restore,
+        )
     return book
 
 

@@ -10,7 +10,7 @@ from engine import Distribution, InputError, Poset
 from engine.arrays import Floats
 from engine.drawing.drawing import Drawing
 
-from .. import controls, hasse, links
+from .. import controls, hasse, links, text
 from ..components import Gesture
 from ..data import analysis
 from ..state import forget_when_changed, remembered
@@ -24,16 +24,26 @@ class Subject:
     p: Distribution
     n: float  # the sample size, or the total weight
     scene: hasse.Scene
+    origin: str = ""  # which rows and items of the data it stands for
 
     @classmethod
-    def of(cls, p: Distribution, n: float) -> "Subject":
+    def of(cls, p: Distribution, n: float, origin: str) -> "Subject":
         """With a layout of its own, around the likeliest elements."""
         ranking = np.argsort(-p.values * (1 + p.poset.levels), kind="stable")
-        return cls(p, n, hasse.scene_of(p.poset, hasse.strongest(p.poset, ranking, p.poset.levels)))
+        scene = hasse.scene_of(p.poset, hasse.strongest(p.poset, ranking, p.poset.levels))
+        if len(scene.shown) < len(p.poset):
+            origin += (
+                f" Drawn: {len(scene.shown)} of {len(p.poset):,} elements, around the likeliest."
+            )
+        return cls(p, n, scene, origin)
 
     @classmethod
     def drawn(cls, drawing: Drawing) -> "Subject":
         return cls(drawing.distribution(), sum(drawing.weights()), drawn_scene(drawing))
+
+    def state_origin(self) -> None:
+        if self.origin:
+            text.say(self.origin, style="quiet")
 
     def diagram(self) -> None:
         poset, label = self.p.poset, st.session_state.get("subject.selected")
@@ -76,11 +86,9 @@ def subject_of(origin: Sketchbook | analysis.Analysis) -> Subject:
     if isinstance(result, InputError):
         raise InputError(str(result))
     result.kept.require_bottom()
-    return remembered(
-        "subject",
-        result,
-        lambda: Subject.of(Distribution(result.poset, result.kept.counts), result.n),
-    )
+    words = f"Using {origin.picked}; {result.share_kept:.1%} of rows kept."
+    p = Distribution(result.poset, result.kept.counts)
+    return remembered("subject", result, lambda: Subject.of(p, result.n, words))
 
 
 class PickedSet:

@@ -1,0 +1,112 @@
+"""Two views beside the pitfalls: the closed forms for cut-off sticks, and laws as posets."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine.drawing.bridge import refinement_drawing
+from engine.partitions import laws
+
+from .. import charts, controls, shell, text
+from ..posets.sketchbook import session_sketchbook
+from ..theme import BLUE, GREEN, ORANGE, PINK, SKY, VERMILION
+from . import figures, parameters
+
+
+def closed_forms() -> None:
+    with controls.toolbar("bottom"):
+        beta, p = parameters.beta("pitfalls", most=10), parameters.p("pitfalls")
+        exact = [
+            text.fraction(laws.two_cells_together(laws.as_fraction(beta), laws.as_fraction(p), d))
+            for d in (2, 3, None)
+        ]
+        text.say(
+            "Two cells of a row are together with probability ",
+            text.strong(exact[0]),
+            " on 2 pieces, ",
+            text.strong(exact[1]),
+            " on 3, and ",
+            text.strong(exact[2]),
+            " = 1/(1 + β(1 − p)) on all.",
+            style="formula",
+        )
+    betas, ps = np.linspace(0.01, 10, 100), np.linspace(0, 1, 100)
+    for column, (name, x, now, arguments) in zip(
+        st.columns(2), [("β", betas, beta, (betas, p)), ("p", ps, p, (beta, ps))], strict=True
+    ):
+        colours = {2: VERMILION, 3: ORANGE, 6: PINK, 15: SKY, None: BLUE}
+        traces: list[Any] = [
+            go.Scatter(
+                x=x,
+                y=laws.two_cells_together(*arguments, d),
+                name=f"{d or '∞'} pieces",
+                line={"color": colour, "width": 2.5 if d else 4.5},
+            )
+            for d, colour in colours.items()
+        ]
+        with column:
+            charts.show(
+                charts.figure(
+                    [*traces, charts.dotted([now, now], [0, 1])],
+                    340,
+                    xaxis_title=name,
+                    yaxis_title="together",
+                    yaxis_range=[0, 1.02],
+                ),
+                f"curves-{name}",
+            )
+    text.show(
+        text.line(
+            "Two pieces: (β² + 2βp + β + 2)/((β + 1)(β + 2)). Three: that less 2β²(1 − p)(βp + β +"
+            " 2p + 1)/((β + 1)²(β + 2)²)."
+        ),
+        text.line(
+            "If the pieces are as many as the columns, a third column changes the first two. The"
+            " paper's Remark 4.1 is right about that, but its printed forms give 7/6 and 65/48 at β"
+            " = 1, p = ½.",
+            style="quiet",
+        ),
+    )
+
+
+def bridge() -> None:
+    text.say(
+        "Ordered by refinement, partitions form a poset whose ⊥ is all singletons, so these laws"
+        " have ",
+        text.symbol("theta"),
+        " and ",
+        text.symbol("eta"),
+        " too. η(π) is the probability that everything together in π ends up together.",
+    )
+    with controls.toolbar("bottom"):
+        if (
+            controls.choice(
+                "Law",
+                {"restaurant": "Restaurant", "process": "Tiling process"},
+                "pitfalls.law",
+                quiet=True,
+            )
+            == "restaurant"
+        ):
+            law = laws.restaurant_law(
+                controls.slider("Items", 2, 6, "pitfalls.items", 4, width=140),
+                parameters.beta("pitfalls"),
+            )
+        else:
+            shape = (
+                controls.slider("Rows", 1, 3, "pitfalls.m", 2, width=100),
+                controls.slider("Columns", 2, 3, "pitfalls.n", 2, width=100),
+            )
+            law = laws.tiling_law(*shape, parameters.p("pitfalls"))
+        for name, title in {
+            "draw": "Open its Hasse diagram",
+            "entropy": "Split its entropy",
+        }.items():
+            if st.button(title, type="primary"):
+                session_sketchbook().open(refinement_drawing(law))
+                shell.go(name, {})
+    shown = law.partitions[np.argsort(-law.probabilities, kind="stable")[:15]]
+    charts.show(figures.law_chart(shown, {"": (law, GREEN)}, 360), "bridge")
+    text.say(f"The likeliest {len(shown)} of {len(law.partitions)} partitions.", style="quiet")
