@@ -24,6 +24,7 @@ class Grid:
     baskets: bool = False  # likewise
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    index: tuple[int, ...] = ()  # the columns that hold a data frame's stored index
 
     @classmethod
     def from_rows(cls, batches: Iterable[pa.Array]) -> "Grid":

@@ -12,10 +12,11 @@ from ..arrays import Flags, Floats, Integers
 from ..errors import InputError, TooLargeError
 from .column import Column
 from .reading import shortened
-from .words import Words, merge_spellings
+from .words import BLANK, Words, merge_spellings
 
 MAX_CELLS = 40_000_000
 MAX_SIDE = 200_000
+MARKS = {"x", "✓", "✔", "●"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,12 +104,31 @@ def as_matrix(data: Any, categorical: bool = False) -> Matrix:
     )
 
 
+def _only_ticks(cells: Column) -> bool:
+    """x and y are each a tick, but together they are two categories."""
+    known = cells.distinct[~cells.missing]
+    if not len(known) or BLANK not in cells.distinct or not cells.words.ticks[known].all():
+        return False
+    spellings = {text.lower().removesuffix(".0") for text in cells.words.take(known)}
+    return len(spellings) == 1 or spellings <= MARKS
+
+
 def matrix_of_words(
-    codes: Integers, words: Words, rows: pd.Index, columns: pd.Index, categorical: bool = False
+    codes: Integers,
+    words: Words,
+    rows: pd.Index,
+    columns: pd.Index,
+    categorical: bool = False,
+    ticks: bool = True,
 ) -> Matrix:
-    """Numbers, yes/no, or else categories. A little text among numbers is taken for a slip."""
+    """Numbers, yes/no, or else categories. A little text among numbers is taken for a slip.
+    With `ticks`, blanks are 0 where every value is a tick."""
     cells = Column.of("", codes.ravel(), np.empty(0, int), words)
     known, local = ~cells.missing, cells.codes.reshape(codes.shape)
+    if ticks and not categorical and _only_ticks(cells):
+        ticked = np.where(known, 1.0, np.where(cells.distinct == BLANK, 0.0, np.nan))
+        note = "Every value is a tick, so ticks are 1 and blanks are 0. Write NA for missing."
+        return Matrix(ticked[local], rows, columns, notes=(note,))
     for values in (cells.numbers, cells.truths):
         if cells.fits(values):
             return Matrix(values[local], rows, columns)

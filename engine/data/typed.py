@@ -38,7 +38,9 @@ def parquet_grid(content: bytes, options: Options) -> Grid:
     check_size("bytes", sum(group.total_byte_size for group in groups))
     # Text stays coded: written out, one long repeated value could be any size.
     table = pq.read_table(io.BytesIO(content), read_dictionary=file.schema_arrow.names)
-    return _columns_grid(table.column_names, table.columns)
+    stored = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+    index = tuple(j for j, name in enumerate(table.column_names) if name in stored)
+    return replace(_columns_grid(table.column_names, table.columns), index=index)
 
 
 def frame_grid(frame: pd.DataFrame) -> Grid:

@@ -4,8 +4,11 @@ import base64
 import json
 import zlib
 from dataclasses import asdict, replace
+from itertools import pairwise
 from pathlib import PurePath
 
+from ..data.edge_names import are_members, name_ends, name_network
+from ..data.graph_text import plain_graph
 from ..data.reading import Options
 from ..data.source import Upload, load_grid
 from ..errors import InputError, TooLargeError
@@ -14,13 +17,6 @@ from .drawing import Drawing, Element
 FORMAT, VERSION = "posetile-drawing", 1
 MAX_BYTES = 20_000_000
 MAX_LINK_BYTES = 200_000
-EDGE_HEADINGS = {
-    ("lower", "upper"),
-    ("source", "target"),
-    ("from", "to"),
-    ("child", "parent"),
-    ("tail", "head"),
-}
 TEX_ESCAPES = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
     **{
@@ -124,24 +120,22 @@ def _from_edge_list(upload: Upload) -> Drawing:
     grid = load_grid(upload, Options())
     if len(grid.codes) > 500_000:
         raise TooLargeError("The edge list is too long for a drawing. Use a smaller poset.")
-    rows = [
-        (r + 1, [cell for cell in grid.words.take(grid.row(r)) if cell]) for r in range(len(grid))
-    ]
-    rows = [
-        (r, cells) for r, cells in rows if cells and not cells[0].startswith(("#", "```", "sep="))
-    ]
-    keys = [tuple(cell.lower() for cell in cells[:2]) for _, cells in rows]
-    header = next((i for i, key in enumerate(keys[:20]) if EDGE_HEADINGS & {key, key[::-1]}), -1)
+    grid, form = plain_graph(grid)
+    rows = [(r + 1, grid.words.take(grid.row(r))) for r in range(len(grid)) if grid.filled[r]]
+    rows = [(r, row) for r, row in rows if not "".join(row).startswith(("#", "```", "sep="))]
+    start, ends = (0, (0, 1)) if form else _edge_header([row for _, row in rows])
     pairs: list[tuple[str, str]] = []
-    for r, cells in rows[header + 1 :]:
+    for r, row in rows[start:]:
+        cells = [cell for cell in row if cell]
         if len(cells) > 2 and set(cells[1::2]) <= {"<", "->"} and len(cells) % 2:
             pairs += zip(cells[:-2:2], cells[2::2], strict=True)
-        elif len(cells) == 2 or (len(cells) > 2 and (header >= 0 or cells[2] == "{}")):
-            pairs.append(
-                (cells[1], cells[0])
-                if header >= 0 and keys[header] not in EDGE_HEADINGS
-                else (cells[0], cells[1])
-            )
+        elif ends:
+            lower, upper = (row[j] if j < len(row) else "" for j in ends)
+            if not (lower and upper):
+                raise InputError(f"Row {r} has only one end of its edge, or none. Fill it in.")
+            pairs.append((lower, upper))
+        elif len(cells) == 2:
+            pairs.append((cells[0], cells[1]))
         else:
             raise InputError(
                 f"Row {r} has {len(cells)} cells, but an edge is two names, the lower first."
@@ -150,6 +144,27 @@ def _from_edge_list(upload: Upload) -> Drawing:
     if not pairs:
         raise InputError("The file lists no edges. Give two names a row, the lower first.")
     return Drawing.of(pairs)
+
+
+def _edge_header(rows: list[list[str]]) -> tuple[int, tuple[int, int] | None]:
+    """The first row of edges and, if a header says so, the columns of the lower and upper ends."""
+    for i, row in enumerate(rows[:20]):
+        body = rows[i + 1 :]
+        numbered = bool(body) and len({cells[0] for cells in body if cells[0].isdigit()}) == len(
+            body
+        )
+        for j, names in enumerate(pairwise(row[:4])):
+            if not name_network(*names):
+                continue
+            # node1,node2 and u,v may be an edge; lower,upper is not.
+            doubtful = not all(name.isalpha() and len(name) > 1 for name in names)
+            if doubtful and are_members(names, (c for cells in rows[:i] + body for c in cells)):
+                continue
+            j += numbered and all(len(cells) == len(row) + 1 for cells in body)  # R's row names
+            return i + 1, (j, j + 1) if name_ends(*names) else (j + 1, j)
+        if numbered and len(row) > 2 and not row[0] and all(row[1:]):  # a data frame's index
+            return i + 1, (1, 2)
+    return 0, None
 
 
 def to_dot(drawing: Drawing) -> str:

@@ -1,0 +1,123 @@
+"""Matrices and edge lists as other tools write them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine import InputError, Upload, read_matrix
+from engine.drawing.files import open_drawing
+
+NAN = np.nan
+WEIGHTED = [[0, 4, 5], [0, 0, 3], [0, 0, 0]]
+PLAIN = [[0, 1, 1], [0, 0, 1], [0, 0, 0]]
+MUTUAL = [[0, 1, 1], [1, 0, 1], [1, 1, 0]]
+RATINGS = [[5, 3], [NAN, 4], [2, NAN]]
+
+
+def read(text, **options):
+    return read_matrix(Upload("m.txt", text.encode()), **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("0 1 {}\n0 2 {}\n1 2 {}\n", PLAIN),
+        ("0 1 {'weight': 4}\n0 2 {'weight': 5}\n1 2 {'weight': 3}\n", WEIGHTED),
+        ("a,b,{'weight': 4}\na,c,{'weight': 5}\nb,c,{'weight': 3}\n", WEIGHTED),
+        (
+            "0 1 {'k': 'r', 'weight': 4}\n0 2 {'weight': 5.0, 'k': 2}\n1 2 {'weight': 3, 'k': 1}\n",
+            WEIGHTED,
+        ),
+        ("Source,Target,Type\n0,1,Undirected\n0,2,Undirected\n1,2,Undirected\n", MUTUAL),
+        (
+            "Source,Target,Type,Id,Weight\n0,1,Undirected,0,4\n0,2,Directed,1,5\n",
+            [[0, 4, 5], [4, 0, 0], [0, 0, 0]],
+        ),
+        ("source_id,target_id\n0,1\n0,2\n1,2\n", PLAIN),
+        ("node1,node2\nx,y\nx,z\ny,z\n", PLAIN),
+        ("node1,node2\nnode1,node3\nnode2,node3\n", PLAIN),
+        ("n1,n2,weight\nn1,n2,4\nn1,n3,5\nn2,n3,3\n", WEIGHTED),
+        (",source,target,weight\n0,0,1,4\n1,0,2,5\n2,1,2,3\n", WEIGHTED),
+        ("% sym unweighted\n% 3 3 3\n1 2\n1 3\n2 3\n", MUTUAL),
+        ("% bip posweighted\n1 1 5\n1 2 3\n2 2 4\n3 1 2\n", RATINGS),
+        ("student,question,score\n1,1,5\n1,2,3\n2,2,4\n3,1,2\n", RATINGS),
+        ("userId,movieId,rating,timestamp\n1,1,5,90\n1,2,3,91\n2,2,4,92\n3,1,2,93\n", RATINGS),
+        ("Ann Bob 4\nBob Cy 3\nBob Di 5\n", [[0, 4, 0, 0], [0, 0, 3, 5], [0] * 4, [0] * 4]),
+        ("Ann,Bob\nBob,Cy\nBob,Di\n", [[0, 1, 0, 0], [0, 0, 1, 1], [0] * 4, [0] * 4]),
+    ],
+)
+def test_edges(text, values):
+    np.testing.assert_equal(read(text).values, values)
+
+
+def test_the_form_settles_the_mode():
+    np.testing.assert_equal(read("1,1,5\n1,2,3\n2,2,4\n3,1,2\n", form="two-mode").values, RATINGS)
+    assert read("boss,aide\n1,2\n1,3\n2,3\n", form="directed").values.tolist() == PLAIN
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "columns", "values"),
+    [
+        (
+            "land,2001,2002,2005\na,5,2,1\nb,7,1,5\n",
+            "a b",
+            "2001 2002 2005",
+            [[5, 2, 1], [7, 1, 5]],
+        ),
+        ("year,a,b,c\n2001,5,2,1\n2002,7,1,5\n", "2001 2002", "a b c", [[5, 2, 1], [7, 1, 5]]),
+        (";a;b\nr;1,5;0,2\nq;0,1;2,5\ns;1;4\n", "r q s", "a b", [[1.5, 0.2], [0.1, 2.5], [1, 4]]),
+        ("name,a,b,c\nr,x,,X\nq,,NA,x\n", "r q", "a b c", [[1, 0, 1], [0, NAN, 1]]),
+        (",u,v,w\nr,5,2,1\nq,7,1,5\n", "r q", "u v w", [[5, 2, 1], [7, 1, 5]]),
+        ("%,a,b,c\nr,5,2,1\nq,7,1,5\n", "r q", "a b c", [[5, 2, 1], [7, 1, 5]]),
+        (
+            ",gene1,gene2,gene3\nr,5,2,1\nq,7,1,5\n",
+            "r q",
+            "gene1 gene2 gene3",
+            [[5, 2, 1], [7, 1, 5]],
+        ),
+    ],
+)
+def test_tables(text, rows, columns, values):
+    matrix = read(text)
+    assert (list(matrix.rows), list(matrix.columns)) == (rows.split(), columns.split())
+    np.testing.assert_equal(matrix.values, values)
+
+
+def test_a_stored_index_is_not_data():
+    frame = pd.DataFrame(PLAIN, [7, 3, 5], list("abc"))
+    matrix = read_matrix(Upload("m.parquet", frame.to_parquet()))
+    assert (list(matrix.rows), matrix.values.tolist()) == (["7", "3", "5"], PLAIN)
+    edges = pd.DataFrame({"source": [0, 0, 1], "target": [1, 2, 2]}, [7, 3, 5])
+    assert read_matrix(Upload("m.parquet", edges.to_parquet())).values.tolist() == PLAIN
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("%%MatrixMarket matrix coordinate integer general\n2 2 1\n2 1 4\n", "is a MatrixMarket"),
+        ("7,9,7\n4,3,4\n8,6,9\n4,5,3\n9,2,7\n2,7,1\n7,9,2\n", "set the form to matrix"),
+        ("from,to,cost,miles\na,b,1,2\nb,c,3,4\n", "cost, miles could hold the values"),
+    ],
+)
+def test_refusals(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",source,target\n0,x,y\n1,x,z\n",
+        ",first,second\n0,x,y\n1,x,z\n",
+        "from to\n1 x y\n2 x z\n",
+        "node1,node2\nx,y\nx,z\n",
+        "id,parent_id,child_id\n1,y,x\n2,z,x\n",
+        "x y {'weight': 4}\nx z {'weight': 2}\n",
+    ],
+)
+def test_drawings(text):
+    assert set(open_drawing(Upload("e.csv", text.encode())).edges) == {("x", "y"), ("x", "z")}
+
+
+def test_numbered_elements_are_not_a_header():
+    assert len(open_drawing(Upload("e.csv", b"node1,node2\nnode3,node4\n")).edges) == 2
