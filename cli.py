@@ -90,7 +90,7 @@ def parser() -> argparse.ArgumentParser:
     for name in ("seed", "chains", "sweeps"):
         command.add_argument(f"--{name}", type=int)
     group = add_file_options(command)
-    group.add_argument("--form", help="matrix, edges or undirected")
+    group.add_argument("--form", help="matrix, edges, directed, undirected or two-mode")
     group.add_argument("--row-labels", action=argparse.BooleanOptionalAction)
     return top
 

@@ -26,9 +26,9 @@ from .timing import duration, header, process, row
 REPEATED = """
 import sys, time
 start = time.perf_counter()
-import numpy as np
-from engine import *
+import numpy as np, engine
 file, n = sys.argv[2], int(sys.argv[3])
+globals().update({name: getattr(engine, name) for name in engine.__all__ if name in sys.argv[1]})
 for _ in range(3):
     exec(sys.argv[1])
     print(time.perf_counter() - start)
@@ -248,7 +248,7 @@ def measure(browser: Browser, feature: Feature, folder: Path) -> None:
         )
         with serving() as (address, _):
             pages = [page_time(browser, address, feature, path, n, 1)]
-            time.sleep(3)  # the new server loads its kernels
+            time.sleep(2)  # the new server loads its kernels
             pages.append(page_time(browser, address, feature, path, n, 2))
         row(
             feature.name,

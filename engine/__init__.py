@@ -1,48 +1,66 @@
-"""Posetile's mathematics and file reading, with no user interface."""
+"""Posetile's mathematics and file reading, with no user interface.
 
-from .data.patterns import Patterns
-from .data.read import read_patterns
-from .data.read_matrix import read_matrix
-from .data.source import Upload
-from .errors import InputError
-from .inference.comparison import compare_models
-from .inference.fit import fit_blocks
-from .inference.posterior import BlockFit
-from .information.chain import element_gains, entropy_steps, knock_down
-from .information.decomposition import Decomposition, decompose
-from .information.distribution import Distribution, kl
-from .information.loglinear import by_order, fit_loglinear
-from .information.mixing import mix
-from .information.samples import two_samples
-from .order.poset import Poset
-from .partitions.array_models import sample_array_partition
-from .partitions.restaurant import sample_partition
-from .partitions.tiling import sample_tiling, tiling_log_probability, tiling_probability
+Each name is imported when it is first used, so that a job loads only the libraries that it needs.
+"""
 
-__all__ = [
-    "BlockFit",
-    "Decomposition",
-    "Distribution",
-    "InputError",
-    "Patterns",
-    "Poset",
-    "Upload",
-    "by_order",
-    "compare_models",
-    "decompose",
-    "element_gains",
-    "entropy_steps",
-    "fit_blocks",
-    "fit_loglinear",
-    "kl",
-    "knock_down",
-    "mix",
-    "read_matrix",
-    "read_patterns",
-    "sample_array_partition",
-    "sample_partition",
-    "sample_tiling",
-    "tiling_log_probability",
-    "tiling_probability",
-    "two_samples",
-]
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .data.patterns import Patterns
+    from .data.read import read_patterns
+    from .data.read_matrix import read_matrix
+    from .data.source import Upload
+    from .errors import InputError
+    from .inference.comparison import compare_models
+    from .inference.fit import fit_blocks
+    from .inference.posterior import BlockFit
+    from .information.chain import element_gains, entropy_steps, knock_down
+    from .information.decomposition import Decomposition, decompose
+    from .information.distribution import Distribution, kl
+    from .information.loglinear import by_order, fit_loglinear
+    from .information.mixing import mix
+    from .information.samples import two_samples
+    from .order.poset import Poset
+    from .partitions.array_models import sample_array_partition
+    from .partitions.restaurant import sample_partition
+    from .partitions.tiling import sample_tiling, tiling_log_probability, tiling_probability
+
+_HOMES = {
+    "Patterns": ".data.patterns",
+    "read_patterns": ".data.read",
+    "read_matrix": ".data.read_matrix",
+    "Upload": ".data.source",
+    "InputError": ".errors",
+    "compare_models": ".inference.comparison",
+    "fit_blocks": ".inference.fit",
+    "BlockFit": ".inference.posterior",
+    "element_gains": ".information.chain",
+    "entropy_steps": ".information.chain",
+    "knock_down": ".information.chain",
+    "Decomposition": ".information.decomposition",
+    "decompose": ".information.decomposition",
+    "Distribution": ".information.distribution",
+    "kl": ".information.distribution",
+    "by_order": ".information.loglinear",
+    "fit_loglinear": ".information.loglinear",
+    "mix": ".information.mixing",
+    "two_samples": ".information.samples",
+    "Poset": ".order.poset",
+    "sample_array_partition": ".partitions.array_models",
+    "sample_partition": ".partitions.restaurant",
+    "sample_tiling": ".partitions.tiling",
+    "tiling_log_probability": ".partitions.tiling",
+    "tiling_probability": ".partitions.tiling",
+}
+__all__ = sorted(_HOMES)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name], __name__), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -121,3 +121,10 @@ def test_drawings(text):
 
 def test_numbered_elements_are_not_a_header():
     assert len(open_drawing(Upload("e.csv", b"node1,node2\nnode3,node4\n")).edges) == 2
+
+
+def test_a_cross_table_loses_its_margins_and_a_frame_keeps_its_index():
+    table = pd.crosstab(pd.Series(list("xxyyz")), pd.Series(list("abbcd")), margins=True)
+    matrix = read_matrix(Upload("m.csv", table.to_csv().encode()))
+    assert matrix.values.tolist() == [[1, 1, 0, 0], [0, 1, 1, 0], [0, 0, 0, 1]]
+    assert list(read_matrix(table).rows) == ["x", "y", "z", "All"]

@@ -6,13 +6,13 @@ import threading
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from functools import cache, wraps
+from importlib import import_module
 from typing import Any, ParamSpec
 
 import streamlit as st
 
 from engine import InputError
 from engine.data.reading import listed
-from engine.warm_up import warm_up
 
 from . import controls, links, record, text
 from .catalogue import PAGES, script_of
@@ -136,7 +136,7 @@ def _compile_in_background() -> None:
 
     def compile_then_load() -> None:
         subprocess.run([sys.executable, "-m", "engine.warm_up"], cwd=ROOT, check=False)
-        warm_up()
+        import_module("engine.warm_up").warm_up()
 
     if st.runtime.exists():
         threading.Thread(target=compile_then_load, daemon=True).start()

@@ -13,13 +13,13 @@ from .edge_names import are_members
 from .edges import MAX_COLUMNS, EdgeList, matrix_of_edges
 from .graph_text import plain_graph
 from .grid import Grid
-from .matrix import Matrix, check_shape, matrix_of_words
+from .matrix import Matrix, as_matrix, check_shape, matrix_of_words
 from .matrix_header import are_years, matrix_outline
 from .outline import Outline
 from .reading import Options, listed, options_from
 from .roles import ID_NAME
 from .source import Source, load_grid
-from .table import Table, read_table
+from .table import TOTAL, Table, read_table
 from .words import NUMBER
 
 FORMS = {
@@ -43,6 +43,8 @@ def read_matrix(
     """`form` is one of `FORMS`, and `row_labels` says whether a matrix's first column holds
     labels; both are recognised unless given. Options are those of `read_patterns`."""
     choices = options_from(options)
+    if isinstance(path, pd.DataFrame) and not isinstance(path.index, pd.RangeIndex) and not form:
+        return as_matrix(path, categorical)  # its index holds the labels
     return interpret_matrix(
         load_grid(path, for_matrix(choices)), choices, form, row_labels, categorical
     )
@@ -83,11 +85,26 @@ def interpret_matrix(
     if edges:
         matrix = matrix_of_edges(edges, form or "edges", form is not None, categorical)
     else:
-        matrix = _from_table(grid, table, shape, row_labels, categorical)
+        matrix = _without_margins(_from_table(grid, table, shape, row_labels, categorical))
     opening = f"Read as {FORMS[form or ('edges' if edges else 'matrix')]}."
     return replace(
         matrix, notes=(opening, *grid.notes, *shape.notes, *doubt, *table.notes, *matrix.notes)
     )
+
+
+def _without_margins(matrix: Matrix) -> Matrix:
+    """A last row or column that is called a total, and holds the sums of the others."""
+    for axis in (0, 1):
+        values, labels = np.moveaxis(matrix.values, axis, 0), (matrix.rows, matrix.columns)[axis]
+        named = len(labels) > 1 and (labels[-1] == "All" or TOTAL.fullmatch(str(labels[-1])))
+        if named and np.allclose(np.nansum(values[:-1], axis=0), values[-1]):
+            notes = (*matrix.notes, f"Left out {labels[-1]}, which holds sums.")
+            rows, columns = (
+                matrix.rows[: -1 if axis == 0 else None],
+                matrix.columns[: -1 if axis else None],
+            )
+            matrix = Matrix(np.moveaxis(values[:-1], 0, axis), rows, columns, matrix.levels, notes)
+    return matrix
 
 
 def _read(grid: Grid, options: Options) -> tuple[Outline, Table]:

@@ -50,6 +50,8 @@ def _check_expansion(content: bytes) -> None:
             if "worksheets/" not in name:
                 continue
             xml = archive.read(name)
+            if not re.search(rb"""r=["'][A-Z](?:[A-Z]|\d{7})""", xml):
+                continue  # within 26 columns and a million rows, which is within the limit
             # Cells with a style but no value close at once, and take no room.
             cells = re.findall(rb"""\br=["']([A-Z]+)(\d+)["'][^<>]*(?<!/)>""", xml)
             letters = max({column for column, _ in cells}, key=lambda c: (len(c), c), default=b"")

@@ -13,13 +13,6 @@ from ..order.poset import Poset
 from .decomposition import LEVEL, chi_squared_tail, decompose
 from .single import single_gains
 
-RULES = {
-    "default": {},
-    "no border": {"correction": "kept"},
-    "pooled": {"rare": "pool"},
-    "paper": {"rare": "pool", "df": "paper", "correction": "kept"},
-}
-
 
 def false_findings(
     items: int,
@@ -35,10 +28,15 @@ def false_findings(
     for run in range(runs):
         patterns = read_patterns(sparse.csr_array(rng.random((rows, items)) < rate))
         least = min(min_count, int(patterns.counts[0]))
+        dropped, pooled = (
+            decompose(patterns, None, rare, min_count=least) for rare in ("drop", "pool")
+        )
         found.append(
             {
-                name: decompose(patterns, None, min_count=least, **rule).table["interaction"].sum()
-                for name, rule in RULES.items()
+                "default": len(dropped.interactions),
+                "no border": dropped.count_under(1, len(dropped.poset) - 1),
+                "pooled": len(pooled.interactions),
+                "paper": pooled.count_under(*[max(len(pooled.poset) - 1, 1)] * 2),
             }
         )
         if progress:

@@ -105,6 +105,11 @@ class Decomposition:
             *self.cautions,
         ]
 
+    def count_under(self, df: int, n_tests: int) -> int:
+        """How many interactions other degrees of freedom and another correction would leave."""
+        candidates = self.table["g"].to_numpy()[self.table["pure"] & (self.kept.order >= 2)]
+        return int((chi_squared_tail(candidates, df) * n_tests <= LEVEL).sum())
+
     def expected(self, pattern: Hashable) -> pd.DataFrame:
         """Counts beside those expected with θ(pattern) = 0, for the elements where they differ."""
         x = self.poset.position(pattern)
