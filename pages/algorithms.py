@@ -52,7 +52,11 @@ def page() -> None:
         player("algorithm", run, len(run["frames"]) - 1, 1, 1.0, story=f"{which}{chosen}")
     except InputError as error:
         text.error(error)
-    text.say("Click elements to change I. Algorithm 1 works on the one picked last.", style="quiet")
+    text.say(
+        "Click elements in the diagram below to change I. Algorithm 1 works on the one picked"
+        " last.",
+        style="quiet",
+    )
     picked.diagram(pair.subject, p.theta.to_numpy(), 300)
     picked.shortcuts()
 

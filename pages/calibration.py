@@ -48,8 +48,8 @@ def nothing_to_find() -> None:
     means = "; ".join(f"{RULES[name]} {text.number(mean)}" for name, mean in found.mean().items())
     text.say(f"False interactions in a data set, on average: {means}. All data here is simulated.")
     text.say(
-        "All the paper's rules together find nothing only because its degrees of freedom hide real"
-        " interactions too: see the other view.",
+        "The paper's degrees of freedom suppress false findings, but real ones too: see the other"
+        " view.",
         style="quiet",
     )
     record.facts({f"false {name}": share for name, share in shares.items()})
@@ -95,7 +95,7 @@ def shares_chart(shares: pd.Series, names: dict[str, str], title: str) -> None:
         {title: (shares, BLUE)},
         380,
         "share",
-        yaxis_range=[0, 1.05],
+        yaxis_range=[0, 1.15],
         yaxis_tickformat=".0%",
     )
     chart.update_traces(text=[f"{share:.0%}" for share in shares])

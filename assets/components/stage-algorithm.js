@@ -30,7 +30,7 @@ STAGES.algorithm = ({ labels, start, goal, frames, curves, ticks, colours }) => 
     pen.text(295, base + 40, "steps", { size: 15 });
     curves.forEach(({ name, colour, heights }, k) => {
       const points = heights.map((height, i) => [x(i), y(height)]), done = points.slice(0, step + 1);
-      pen.lines([points], { stroke: colour, width: 1.5, alpha: 0.35 });
+      pen.lines([points], { stroke: colour, width: 2, alpha: 0.55 });
       pen.lines([done], { stroke: colour, width: 3.5 });
       pen.circle(...done.at(-1), 6, { fill: colour });
       pen.rect(330, 56 + 24 * k, 18, 5, { fill: colour });

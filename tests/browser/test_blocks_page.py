@@ -69,3 +69,22 @@ def test_a_fit_stops_continues_outlives_a_page_switch_and_ends_with_its_visitor(
     expect(page.get_by_text("Sampling")).to_be_visible()
     page.close()
     assert any(busy_share(server[1]) < 0.05 for _ in range(20))
+
+
+def test_a_sample_from_the_arrays_page_is_fitted_beside_its_truth(visit):
+    page = visit("arrays?view=three")
+    page.get_by_role("button", name="Fit the IRM matrix").click()
+    expect(page.get_by_text("adjusted Rand index")).to_be_visible(**LONG)
+    page.get_by_text("The truth", exact=True).click()
+    settle(page)
+    expect(page.locator("path.blocks")).not_to_have_attribute("d", "")
+
+
+def test_long_work_shows_progress_and_stops(visit):
+    page = visit("calibration")
+    page.goto(f"{page.url}?items=40&rate=0.05&rows=30000&count=2&runs=200")
+    expect(page.get_by_text("of 200")).to_be_visible()
+    page.get_by_role("button", name="Stop").last.click()
+    expect(page.get_by_role("alert")).to_contain_text("Stopped")
+    page.get_by_role("button", name="Start again").click()
+    expect(page.get_by_text("of 200")).to_be_visible()
