@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -77,6 +77,7 @@ def test_pythagoras_from_both_ends(case):
 
 
 @given(cases(zeros=True))
+@example((Distribution(diamond, [0, 0, 1, 1]), Q, ["a"]))
 def test_zeros_give_an_answer_or_a_reason(case):
     p, q, chosen = case
     r = mix(p, q, chosen)

@@ -38,7 +38,7 @@ def mix(
     region = np.unique(poset.zeta[:, chosen].indices)
     mass = p.values[region].sum()
     if mass == 0:
-        return p
+        return _with_limits(Distribution.from_log(poset, p.log_p), chosen, target)
 
     def whole(log_r: Floats) -> Floats:
         full = p.log_p.copy()
@@ -53,8 +53,12 @@ def mix(
         ~np.isin(region, chosen),
         observe and (lambda log_r, error: observe(whole(log_r), error)),
     )
-    mixed = Distribution.from_log(poset, whole(fit.log_r))
-    if np.isinf(fit.log_r).any():  # these θ hold all the way to the boundary, so also in the limit
+    return _with_limits(Distribution.from_log(poset, whole(fit.log_r)), chosen, target)
+
+
+def _with_limits(mixed: Distribution, chosen: Integers, target: Floats) -> Distribution:
+    """θ on I holds all the way to the boundary, so also where the formula there gives ∞ − ∞."""
+    if np.isinf(mixed.log_p).any():
         mixed.theta.iloc[chosen] = target[chosen]
     return mixed
 
