@@ -70,7 +70,9 @@ def results(setup: analysis.Analysis, quantity: str, everything: bool, query: li
     ranked = remembered(
         "data.ranked",
         result,
-        lambda: result.ranked.assign(verdict=explain.verdicts(result))[COLUMNS.split()],
+        lambda: result.table.assign(verdict=explain.verdicts(result))[COLUMNS.split()].take(
+            result.ranking
+        ),
     )
     for word in query:
         ranked = ranked[ranked["pattern"].str.contains(word.strip("{}"), case=False, regex=False)]

@@ -10,7 +10,7 @@ from .components import Gesture, Handler, mount
 from .hasse import Highlights
 from .theme import QUANTITIES, ROLES
 
-PAGE_ROWS = 32
+PAGE_ROWS = 20
 
 
 def sheet(

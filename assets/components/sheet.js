@@ -36,8 +36,9 @@ class Sheet extends View {
 
   // A column that is cut off fades out, so that half a number is not taken for a whole one.
   draw() {
-    const { scrollLeft, clientWidth, scrollWidth } = this.scroller;
-    this.scroller.classList.toggle("more", scrollLeft + clientWidth < scrollWidth - 4);
+    const { scrollLeft, clientWidth, clientHeight, scrollWidth } = this.scroller;
+    this.root.style.setProperty("--height", `${clientHeight}px`);
+    this.root.classList.toggle("more", scrollLeft + clientWidth < scrollWidth - 4);
   }
 
   heading({ name, title, help, colour }) {

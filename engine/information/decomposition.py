@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, erfc
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from ..compiled import SMALL_INPUT, always_compiled
 from ..data.patterns import Patterns
 from ..data.reading import counted
@@ -67,12 +67,15 @@ class Decomposition:
         return self.table[self.table["interaction"]].sort_values("gain", ascending=False)
 
     @property
-    def ranked(self) -> pd.DataFrame:
-        """The whole table: interactions, other patterns of several items, single items, ⊥."""
-        table = self.table
-        tier = np.where(self.kept.order >= 2, 2 - table["pure"].to_numpy(int), 3)
+    def ranking(self) -> Integers:
+        """Positions by gain: pure patterns of several items, the other such, single items, ⊥."""
+        tier = np.where(self.kept.order >= 2, 2 - self.table["pure"].to_numpy(int), 3)
         tier[0] = 4
-        return table.iloc[np.lexsort((-table["gain"].to_numpy(), tier))]
+        return np.lexsort((-self.table["gain"].to_numpy(), tier))
+
+    @property
+    def ranked(self) -> pd.DataFrame:
+        return self.table.take(self.ranking)
 
     @property
     def cautions(self) -> list[str]:

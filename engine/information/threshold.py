@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from numbers import Real
 
 import numpy as np
@@ -103,6 +104,7 @@ def keep_frequent(patterns: Patterns, min_count: int, pool: bool) -> Kept:
         ) from None
 
 
+@lru_cache(maxsize=1_024)  # the σ slider asks for all its stops at every move
 def share_text(count: int, n_rows: int) -> str:
     """A short decimal σ that means exactly this count."""
     for digits in range(2, 18):

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from .poset import Poset
 
-SWEEPS, STARTS = 4, 4
+SWEEPS, STARTS = 4, 3
 MAX_COUNTED_EDGES = 250  # above this, counting crossings costs more than it gains
 
 
