@@ -8,6 +8,8 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page
 
+from engine.warm_up import warm_up
+
 from .decompose import write_dense
 from .server import ROOT, STREAMLIT, chromium, serving, settle, upload
 from .timing import duration, header, row
@@ -50,28 +52,20 @@ def trivial_rerun(browser: Browser, folder: Path) -> float:
 
 
 def main() -> None:
+    warm_up()
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         folder = Path(name)
         trivial = trivial_rerun(browser, folder)
         header("In the browser", "Time", "Trivial reruns")
         row("A trivial rerun", duration(trivial), 1)
-        with serving(environment={"NUMBA_CACHE_DIR": name}) as (address, _):
-            page = browser.new_page(viewport={"width": 1366, "height": 768})
-            start = time.perf_counter()
-            page.goto(f"{address}/data")
-            page.wait_for_selector(".node")
-            row(
-                "First page of a new server, nothing compiled",
-                duration(time.perf_counter() - start),
-                "",
-            )
         with serving() as (address, _):
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.goto(f"{address}/data")
             upload(page, write_dense(folder / "dense.txt", 10, 30_000))
             page.get_by_role("button", name="Items").click()
             page.get_by_text("All", exact=True).click()
             page.keyboard.press("Escape")
-            page.wait_for_timeout(30_000)  # lets any compiling end
+            page.wait_for_timeout(6_000)  # lets the server load its kernels
             for view in ("the strongest", "all"):
                 taken = repaint(
                     page, "input[type=range]", "svg[role=application]", [1, 6] * 7 + [1]
@@ -83,6 +77,17 @@ def main() -> None:
                 page.keyboard.press("Escape")
                 settle(page)
                 repaint(page, "input[type=range]", "svg[role=application]", [6])
+        # Last, because the compiler that this server starts goes on for a minute.
+        with serving(environment={"NUMBA_CACHE_DIR": name}) as (address, _):
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            start = time.perf_counter()
+            page.goto(f"{address}/data")
+            page.wait_for_selector(".node")
+            row(
+                "First page of a new server, nothing compiled",
+                duration(time.perf_counter() - start),
+                "",
+            )
 
 
 if __name__ == "__main__":
