@@ -45,7 +45,7 @@ def baskets(path: Path, rows: int, items: int) -> None:
             )
 
 
-def workbook(path: Path, rows: Iterable[bytes]) -> None:
+def workbook(path: Path, rows: Iterable[bytes], shared: str = "") -> None:
     schemas = "http://schemas.openxmlformats.org"
     relations = f"{schemas}/officeDocument/2006/relationships"
     link = '<Relationships><Relationship Id="r1" Type="{}" Target="{}"/></Relationships>'
@@ -59,6 +59,7 @@ def workbook(path: Path, rows: Iterable[bytes]) -> None:
         book.writestr(
             "xl/_rels/workbook.xml.rels", link.format(f"{relations}/worksheet", "worksheets/1.xml")
         )
+        book.writestr("xl/sharedStrings.xml", f"<sst><si><t>{shared}</t></si></sst>")
         with book.open("xl/worksheets/1.xml", "w") as sheet:
             sheet.write(b"<worksheet><sheetData>")
             sheet.writelines(rows)
@@ -71,7 +72,28 @@ def far_cell(path: Path) -> None:
 
 
 def zip_bomb(path: Path) -> None:
-    workbook(path, (b" " * MEGABYTE for _ in range(1_000)))
+    workbook(path, (b" " * MEGABYTE for _ in range(600)))
+
+
+def repeated_text(path: Path) -> None:
+    """32 GB, were each cell to get its own copy."""
+    line = b"<row>" + b'<c t="s"><v>0</v></c>' * 10 + b"</row>"
+    workbook(path, [line] * 100_000, "x" * 32_000)
+
+
+def repeated_in_lists(path: Path) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    texts = pa.DictionaryArray.from_arrays(np.zeros(20_000, np.int32), ["x" * MEGABYTE])
+    lists = pa.ListArray.from_arrays(np.arange(20_001, dtype=np.int32), texts)
+    pq.write_table(pa.table({"items": lists}), path, store_schema=False)
+
+
+def long_name(path: Path) -> None:
+    path.write_text(
+        "a," + "x" * MEGABYTE + "\n" + "".join(f"1,v{i}\n0,v{i}\n" for i in range(20_000))
+    )
 
 
 def constant_parquet(path: Path) -> None:
@@ -90,7 +112,7 @@ def npy_header(path: Path) -> None:
         np.lib.format.write_array_header_1_0(file, description)
 
 
-def compressed_mat(path: Path, rows: int = 1_000_000, columns: int = 1_000) -> None:
+def compressed_mat(path: Path, rows: int = 1_000_000, columns: int = 300) -> None:
     """A uint8 matrix of zeros, compressed piece by piece so that it is never in memory."""
     size = rows * columns
     fields = struct.pack("<8I", 6, 8, 9, 0, 5, 8, rows, columns)  # flags, then shape
@@ -104,22 +126,29 @@ def compressed_mat(path: Path, rows: int = 1_000_000, columns: int = 1_000) -> N
     path.write_bytes(opening + body.getvalue())
 
 
-CASES: dict[str, tuple[str, Callable[[Path], None]]] = {
+Cases = dict[str, tuple[str, Callable[[Path], None]]]
+LARGE: Cases = {
     "0/1 table": (".csv", lambda path: binary_table(path, 1_000_000, 100)),
     "0/1 table, quoted cells": (".csv", lambda path: binary_table(path, 500_000, 100, b'"0",')),
     "baskets, many rows": (".dat", lambda path: baskets(path, 10_000_000, 1_000)),
     "baskets, many items": (".dat", lambda path: baskets(path, 1_000_000, 100_000)),
     "0/1 table, many items": (".csv", lambda path: binary_table(path, 1_000, 100_000)),
+}
+EXPANDING: Cases = {
     "xlsx with one far-off cell": (".xlsx", far_cell),
-    "xlsx that unzips to 1 GB": (".xlsx", zip_bomb),
+    "xlsx that unzips to 600 MB": (".xlsx", zip_bomb),
+    "xlsx with one long text in a million cells": (".xlsx", repeated_text),
+    "Parquet with one long text in 20,000 lists": (".parquet", repeated_in_lists),
+    "CSV with a 1 MB name over 20,000 levels": (".csv", long_name),
     "Parquet of 400 million cells": (".parquet", constant_parquet),
-    ".npy header of 10 billion cells": (".npy", npy_header),
-    "compressed .mat of 1 billion cells": (".mat", compressed_mat),
+    "compressed .mat of 300 million cells": (".mat", compressed_mat),
 }
 
 
 def measure(path: str) -> None:
     """Runs in a process of its own, and prints the cells of its row."""
+    import resource
+
     from engine import InputError, read_patterns
 
     start = time.perf_counter()
@@ -131,20 +160,27 @@ def measure(path: str) -> None:
     taken = time.perf_counter() - start
     # Unlike getrusage's figure, this does not include the peak of the parent process.
     kilobytes = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
-    print(outcome, f"{taken:.2f}", f"{kilobytes * 1024 / MEGABYTE:,.0f}", sep="\t")
+    parser = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(outcome, f"{taken:.2f}", f"{max(kilobytes, parser) * 1024 / MEGABYTE:,.0f}", sep="\t")
+
+
+def measured(path: Path, timeout: float | None = None) -> list[str]:
+    code = f"from benchmarks.limits import measure; measure({str(path)!r})"
+    command = [sys.executable, "-c", code]
+    return (
+        subprocess.check_output(command, cwd=ROOT, text=True, timeout=timeout).strip().split("\t")
+    )
 
 
 def main(word: str = "") -> None:
     header("File", "MB", "Result", "Seconds", "Peak MB")
-    for title, (suffix, write) in CASES.items():
+    for title, (suffix, write) in (LARGE | EXPANDING).items():
         if word not in title:
             continue
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / f"data{suffix}"
             write(path)
-            code = f"from benchmarks.limits import measure; measure({str(path)!r})"
-            cells = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
-            row(title, f"{path.stat().st_size / MEGABYTE:.1f}", *cells.strip().split("\t"))
+            row(title, f"{path.stat().st_size / MEGABYTE:.1f}", *measured(path))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,6 @@ from ui import controls, record, shell, text
 from ui.player import player
 from ui.posets.pair import choose_pair
 from ui.posets.subject import PickedSet
-from ui.state import remembered
 from ui.theme import GREEN, GREY, PINK, VERMILION
 
 ALGORITHMS = {"2": "Algorithm 2: a set", "1": "Algorithm 1: one element"}
@@ -47,7 +46,7 @@ def page() -> None:
             raise InputError("The set I is empty. Click an element in the diagram.")
         if len(chosen) > MAX_SET:
             raise InputError(f"Stepping is for up to {MAX_SET} elements in I. Pick fewer.")
-        run = remembered("algorithm", (pair, which, chosen), lambda: replay(p, q, chosen, which))
+        run = pair.solved("algorithm", (which, chosen), lambda: replay(p, q, chosen, which))
         record.code(setup, f"R = mix(P, Q, {chosen})", "print(R.table)")
         player("algorithm", run, len(run["frames"]) - 1, 1, 1.0, story=f"{which}{chosen}")
     except InputError as error:

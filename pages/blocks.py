@@ -14,7 +14,7 @@ from ui.blocks.picture import Picture, traces
 from ui.blocks.reading import LoadedMatrix, load_matrix
 from ui.components import Gesture
 from ui.state import forget_when_changed, remembered
-from ui.work import WAITING
+from ui.turns import WAITING
 
 VIEWS = {
     "chains": "Chains",

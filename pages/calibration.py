@@ -5,9 +5,8 @@ import pandas as pd
 from engine.information.calibration import false_findings, rejection_rates
 from ui import charts, controls, record, shell, text
 from ui.partitions import parameters
-from ui.state import remembered
 from ui.theme import BLUE
-from ui.work import long_task
+from ui.work import in_turn, long_task
 
 VIEWS = {"false": "Nothing to find", "power": "One real interaction"}
 RULES = {
@@ -68,8 +67,11 @@ def one_interaction() -> None:
         )
         rows = controls.slider("Rows", 200, 5_000, "calibration.n", 2_000, step=200, width=180)
         seed = parameters.seed("calibration")
-    shares = remembered(
-        "calibration.power", (theta, rows, seed), lambda: rejection_rates(theta, rows, seed=seed)
+    shares = in_turn(
+        "calibration.power",
+        (theta, rows, seed),
+        lambda: rejection_rates(theta, rows, seed=seed),
+        "Simulating",
     )
     shares_chart(
         shares,

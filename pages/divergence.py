@@ -15,7 +15,6 @@ from ui.posets import figures
 from ui.posets.pair import Pair, choose_pair
 from ui.posets.subject import PickedSet
 from ui.sheet import sheet
-from ui.state import remembered
 from ui.theme import GREY, VERMILION
 
 VIEWS = {
@@ -61,17 +60,15 @@ def page() -> None:
         elif view == "elements":
             by_element(p, q)
         else:
-            forward = remembered(
-                "forward", (pair, picked.labels), lambda: Triangle.of(p, q, picked.labels)
+            forward = pair.solved(
+                "forward", picked.labels, lambda: Triangle.of(p, q, picked.labels)
             )
             if view == "simplex":
                 simplex(p, q, forward.mixed, picked.labels)
             else:
                 triangles(pair, forward, picked.labels)
         if pair.samples:
-            text.show(
-                *two_sample_test(pair.samples, picked.labels),
-            )
+            text.show(*two_sample_test(pair, pair.samples, picked.labels))
 
 
 def table(pair: Pair, picked: PickedSet) -> None:
@@ -126,7 +123,7 @@ def triangles(pair: Pair, forward: Triangle, chosen: list[Hashable]) -> None:
             "detour": forward.first + forward.second - forward.whole,
         }
     )
-    backward = remembered("backward", (pair, chosen), reversed_triangle)
+    backward = pair.solved("backward", chosen, reversed_triangle)
     charts.show(figures.triangles(forward, backward), "triangles")
     lines = []
     for triangle, (a, r, b) in [(forward, ("P", "R", "Q")), (backward, ("Q", "R′", "P"))]:
@@ -218,8 +215,8 @@ def orthogonality(p: Distribution) -> None:
             text.say(captions[i])
 
 
-def two_sample_test(samples: TwoSamples, chosen: list[Hashable]) -> list[text.Safe]:
-    test = remembered("samples.test", (samples, chosen), lambda: samples.test(chosen))
+def two_sample_test(pair: Pair, samples: TwoSamples, chosen: list[Hashable]) -> list[text.Safe]:
+    test = pair.solved("samples.test", chosen, lambda: samples.test(chosen))
     rough = (
         " Some expected counts are below 5, so it is rough."
         if samples.smallest_expected() < 5

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import sys
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks import limits
-from engine import InputError, Upload, read_patterns
-from engine.data.limits import LIMITS
+from engine import InputError, Upload, decompose, read_patterns
 from engine.data.reading import LAYOUTS
 from engine.errors import TooLargeError
 
@@ -116,19 +116,30 @@ def test_refusals_name_the_cause(text, options, message):
         read_text(text, **options)
 
 
-@pytest.mark.parametrize(
-    ("name", "write"),
-    [
-        ("far.xlsx", limits.far_cell),
-        ("bomb.xlsx", lambda path: limits.workbook(path, [b" " * 2_000_000])),
-        ("zeros.mat", lambda path: limits.compressed_mat(path, 2_000, 1_000)),
-    ],
-)
-def test_files_that_expand_are_refused(tmp_path, monkeypatch, name, write):
-    monkeypatch.setitem(LIMITS, "bytes", 1_000_000)
-    write(tmp_path / name)
-    with pytest.raises(TooLargeError):
-        read_patterns(tmp_path / name)
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
+@pytest.mark.parametrize("case", limits.EXPANDING)
+def test_a_file_that_expands_is_refused_within_the_cap(tmp_path, case):
+    suffix, write = limits.EXPANDING[case]
+    write(tmp_path / f"data{suffix}")
+    outcome, _, megabytes = limits.measured(tmp_path / f"data{suffix}", timeout=60)
+    assert outcome == "refused (TooLargeError)"
+    assert int(megabytes.replace(",", "")) < 2_000
+
+
+def test_patterns_with_overlong_labels_are_refused_with_a_threshold_that_fits():
+    names = [letter * 10_000 for letter in "abcdefghijkl"]
+    frame = pd.DataFrame(np.random.default_rng(0).integers(2, size=(20_000, 12)), columns=names)
+    with pytest.raises(TooLargeError, match=r"letters in all.* fits"):
+        decompose(read_patterns(frame), min_count=1)
+
+
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_parquet_text_in_each_encoding(encoding):
+    frame = pd.DataFrame(
+        {"colour": ["red", "red", "blue"] * 9, "size": ["big", "big", "big"] * 8 + ["small"] * 3}
+    )
+    content = frame.to_parquet(use_dictionary=False, column_encoding=encoding)
+    assert read_patterns(Upload("data.parquet", content)).counts.tolist() == [16, 8, 2, 1]
 
 
 def test_a_header_that_promises_more_than_the_file_holds(tmp_path):

@@ -1,7 +1,5 @@
-"""Longer work: it waits its turn, shows progress, and can be stopped."""
+"""Longer work on a page: it waits its turn, says so, and where it can, may be stopped."""
 
-import os
-import threading
 import time
 from collections.abc import Callable
 from typing import TypeVar
@@ -12,36 +10,28 @@ from engine import InputError
 
 from . import record, text
 from .state import remembered
+from .turns import WAITING, Turn
 
 Value = TypeVar("Value")
 Progress = Callable[[str], None]
-
 QUIET_SECONDS = 0.4  # work that ends sooner shows nothing, and needs no turn
-SLICE_SECONDS = 1.0
-WAITING = "Waiting: the server is busy with other visitors' work."
-# One core stays free for visitors who only move a slider.
-_cores = threading.BoundedSemaphore(max((os.cpu_count() or 2) - 1, 1))
 
 
-class Turn:
-    """A share of the cores for heavy work, given up every second to whoever is waiting."""
+def in_turn(
+    slot: str, inputs: object, compute: Callable[[], Value], doing: str, heavy: bool = True
+) -> Value:
+    """Like `remembered`, for work that is done in one piece. Light work goes ahead at once."""
 
-    def __init__(self) -> None:
-        self._since: float | None = None
+    def queued() -> Value:
+        # Spinners take no place in the page, so the components after them are not mounted anew.
+        with Turn() as turn:
+            with st.spinner(WAITING):
+                while not turn.take():
+                    st.session_state.get(slot)  # here Streamlit ends a script that is out of date
+            with st.spinner(f"{doing}…"):
+                return compute()
 
-    def take(self) -> bool:
-        """Whether it is this job's turn. Waits a little if not."""
-        if self._since is not None and time.monotonic() - self._since > SLICE_SECONDS:
-            self.give_up()
-            time.sleep(0.01)
-        if self._since is None and _cores.acquire(timeout=0.2):
-            self._since = time.monotonic()
-        return self._since is not None
-
-    def give_up(self) -> None:
-        if self._since is not None:
-            self._since = None
-            _cores.release()
+    return remembered(slot, inputs, queued if heavy else compute)
 
 
 def long_task(slot: str, inputs: object, compute: Callable[[Progress], Value]) -> Value:
@@ -62,7 +52,7 @@ def long_task(slot: str, inputs: object, compute: Callable[[Progress], Value]) -
 
 def _run(slot: str, stop: Callable[[], None], compute: Callable[[Progress], Value]) -> Value:
     place, began = st.empty(), time.monotonic()
-    status, turn, shown = None, Turn(), 0.0
+    status, shown = None, 0.0
 
     def report(message: str) -> None:
         nonlocal status, shown
@@ -80,10 +70,7 @@ def _run(slot: str, stop: Callable[[], None], compute: Callable[[Progress], Valu
             with status:
                 text.say(f"{message} ({shown - began:.0f} s)…")
 
-    try:
-        with record.paused():
-            result = compute(report)
-    finally:
-        turn.give_up()
+    with Turn() as turn, record.paused():
+        result = compute(report)
     place.empty()
     return result

@@ -13,6 +13,7 @@ from scipy import sparse
 
 from ..arrays import Integers, row_keys
 from ..errors import InputError
+from .limits import check_names
 from .reading import Reading, counted, listed
 
 PRESENCE = ("no", "yes")
@@ -189,6 +190,7 @@ class Patterns:
         else:
             codes, distinct = pd.factorize(rows.indices.astype(np.int64) << 32 | rows.data)
             texts = [self.items[key >> 32].text(key & 0xFFFFFFFF) for key in distinct.tolist()]
+            check_names(int(np.fromiter(map(len, texts), np.int64)[codes].sum()))
             offsets, words, brackets = rows.indptr, pa.array(texts, pa.string()).take(codes), "{}"
         joined = pc.binary_join(pa.LargeListArray.from_arrays(offsets, words), ", ")
         return pc.binary_join_element_wise(brackets[0], joined, brackets[1], "")

@@ -14,10 +14,10 @@ from scipy import sparse
 from ..errors import InputError
 from .grid import Grid
 from .limits import check_size
+from .packed import mat_grid, parquet_grid, workbook_grid
 from .reading import Options
 from .text import text_grid
-from .typed import array_grid, frame_grid, mat_grid, npy_grid, parquet_grid
-from .workbook import workbook_grid
+from .typed import array_grid, frame_grid, npy_grid
 
 LOADERS: dict[str, Callable[[bytes, Options], Grid]] = {
     **dict.fromkeys([".xlsx", ".xlsm", ".xls"], workbook_grid),
@@ -34,6 +34,10 @@ class Upload:
     name: str
     content: bytes = field(repr=False)
 
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name).suffix.lower()
+
 
 Source: TypeAlias = str | os.PathLike[str] | Upload | pd.DataFrame | NDArray[Any] | sparse.sparray
 
@@ -47,7 +51,7 @@ def load_grid(source: Source, options: Options) -> Grid:
     check_size("bytes", len(upload.content))
     if not upload.content or upload.content.isspace():
         raise InputError("The file is empty. Check that it was saved completely.")
-    suffix = PurePath(upload.name).suffix.lower()
+    suffix = upload.suffix
     if suffix not in LOADERS:
         return _oriented(text_grid(upload.content, options), options)
     try:

@@ -1,10 +1,7 @@
-"""Formats that carry their own types (Parquet, NumPy, MATLAB, data frames) to a grid."""
+"""Formats that carry their own types (NumPy arrays and data frames) to a grid."""
 
 import io
 import math
-import struct
-import zlib
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,31 +18,11 @@ from .grid import Grid, shared_codes
 from .limits import check_size
 from .reading import Options
 from .words import LIST_MARK, Words
-from .workbook import candidates
-
-MATLAB_NUMBERS = ("double", "single", "logical", "sparse", "int", "uint")
-MAT_COMPRESSED = 15
-
-
-def parquet_grid(content: bytes, options: Options) -> Grid:
-    import pyarrow.parquet as pq
-
-    file = pq.ParquetFile(io.BytesIO(content))
-    metadata = file.metadata
-    check_size("rows", metadata.num_rows)
-    groups = [metadata.row_group(g) for g in range(metadata.num_row_groups)]
-    check_size("cells", sum(g.column(c).num_values for g in groups for c in range(g.num_columns)))
-    check_size("bytes", sum(group.total_byte_size for group in groups))
-    # Text stays coded: written out, one long repeated value could be any size.
-    table = pq.read_table(io.BytesIO(content), read_dictionary=file.schema_arrow.names)
-    stored = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
-    index = tuple(j for j, name in enumerate(table.column_names) if name in stored)
-    return replace(_columns_grid(table.column_names, table.columns), index=index)
 
 
 def frame_grid(frame: pd.DataFrame) -> Grid:
     columns = [pa.chunked_array(_arrow(column)) for _, column in frame.items()]
-    return _columns_grid([str(name) for name in frame.columns], columns)
+    return columns_grid([str(name) for name in frame.columns], columns)
 
 
 def _arrow(column: pd.Series) -> pa.Array:
@@ -62,7 +39,7 @@ def _arrow(column: pd.Series) -> pa.Array:
     return pa.array(column.astype("str"), from_pandas=True)
 
 
-def _columns_grid(names: list[str], columns: list[pa.ChunkedArray]) -> Grid:
+def columns_grid(names: list[str], columns: list[pa.ChunkedArray]) -> Grid:
     encoded = [_encoded(pa.array(names, pa.string()))]
     encoded += [_encoded(column.combine_chunks()) for column in columns]
     words, (header, *body) = shared_codes(encoded)
@@ -83,36 +60,6 @@ def _encoded(column: pa.Array) -> pa.DictionaryArray:
 
 def npy_grid(content: bytes, options: Options) -> Grid:
     return array_grid(np.lib.format.read_array(io.BytesIO(content), allow_pickle=False), options)
-
-
-def mat_grid(content: bytes, options: Options) -> Grid:
-    """The named variable, or else the largest numeric one."""
-    import scipy.io
-
-    if content.startswith(b"MATLAB 7.3"):
-        raise InputError("This is a MATLAB 7.3 file. Save it again with save(..., '-v7').")
-    check_size("bytes", _unpacked_size(content))
-    found = scipy.io.whosmat(io.BytesIO(content))
-    sizes = {
-        name: math.prod(shape) for name, shape, kind in found if kind.startswith(MATLAB_NUMBERS)
-    }
-    name = max(candidates(list(sizes), options.sheet, "numeric variable"), key=sizes.__getitem__)
-    array = scipy.io.loadmat(io.BytesIO(content), variable_names=[name], spmatrix=False)[name]
-    grid = array_grid(array, options)
-    return replace(grid, sheets=tuple(sizes)).noting(f"Variable: {name}.")
-
-
-def _unpacked_size(content: bytes) -> int:
-    """Of the largest compressed variable of a .mat file, which says so in its first 8 bytes."""
-    order = {b"IM": "<", b"MI": ">"}.get(content[126:128])
-    at, largest = 128, 0
-    while order and at + 8 <= len(content):
-        kind, size = struct.unpack_from(f"{order}II", content, at)
-        if kind == MAT_COMPRESSED:
-            tag = zlib.decompressobj().decompress(content[at + 8 : at + 1024], 8)
-            largest = max(largest, struct.unpack(f"{order}II", tag)[1])
-        at += 8 + size
-    return largest
 
 
 def array_grid(array: NDArray[Any] | sparse.sparray, options: Options) -> Grid:

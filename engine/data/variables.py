@@ -10,7 +10,7 @@ from scipy import sparse
 from ..arrays import Flags, Floats, Integers, offsets_of
 from ..errors import InputError
 from .column import Column, find_names
-from .limits import check_size
+from .limits import check_names, check_size
 from .patterns import Item, Records
 from .reading import Options, Reading, listed
 from .table import Table
@@ -53,6 +53,13 @@ def table_records(table: Table, reading: Reading, options: Options) -> tuple[Rec
     ticked = _tick_columns(columns) if options.missing is None else set()
     if ticked:
         notes.append("The table marks only what is present, so a blank is read as no (missing).")
+    check_names(
+        sum(
+            len(c.name) * c.n_values
+            for c in columns
+            if c.name in options.categorical or not c.fits(c.numbers)
+        )
+    )
     all_integers = all(column.binary or column.whole for column in columns)
 
     items: list[Item] = []

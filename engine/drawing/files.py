@@ -5,7 +5,6 @@ import json
 import zlib
 from dataclasses import asdict, replace
 from itertools import pairwise
-from pathlib import PurePath
 
 from ..data.edge_names import are_members, name_ends, name_network
 from ..data.graph_text import plain_graph
@@ -81,7 +80,7 @@ def open_drawing(upload: Upload) -> Drawing:
         raise TooLargeError(
             f"A drawing's file has at most {MAX_BYTES:,} bytes. Use a smaller poset."
         )
-    suffix = PurePath(upload.name).suffix.lower()
+    suffix = upload.suffix
     if suffix == ".json":
         return from_json(upload.content)
     drawing = (

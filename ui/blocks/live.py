@@ -7,7 +7,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.inference.fit import SWEEPS, Fitting
 
-from ..work import Turn
+from ..turns import Turn
 
 
 def visitor_is_there(session: str) -> bool:
@@ -50,14 +50,12 @@ class LiveFit:
     def _work(self, earlier: threading.Thread, stop: threading.Event, session: str) -> None:
         if earlier.is_alive():
             earlier.join()
-        turn = Turn()
         try:
-            while not stop.is_set() and visitor_is_there(session):
-                self.waiting = not turn.take()
-                if not self.waiting and not self.fitting.step(self.sweeps):
-                    break
+            with Turn() as turn:
+                while not stop.is_set() and visitor_is_there(session):
+                    self.waiting = not turn.take()
+                    if not self.waiting and not self.fitting.step(self.sweeps):
+                        break
         except Exception:
             self.failed = True
             raise
-        finally:
-            turn.give_up()

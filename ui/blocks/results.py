@@ -12,7 +12,7 @@ from engine.partitions.labels import boxes_of
 from .. import charts, controls, text
 from ..state import remembered
 from ..theme import BLUE, GREY
-from ..work import long_task
+from ..work import in_turn, long_task
 
 MODELS = {"irm": "IRM", "mondrian": "Mondrian", "tiling": "Tiling"}
 MAX_LISTED, MAX_PAIRED = 200, 150
@@ -88,8 +88,8 @@ def pairings(fit: BlockFit) -> None:
 
 
 def cells(fit: BlockFit) -> None:
-    missing, surprises = remembered(
-        "blocks.cells", fit, lambda: (fit.missing(MAX_LISTED), fit.surprises(8))
+    missing, surprises = in_turn(
+        "blocks.cells", fit, lambda: (fit.missing(MAX_LISTED), fit.surprises(8)), "Scoring cells"
     )
     text.show(
         text.heading("The most surprising cells"),

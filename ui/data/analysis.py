@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from engine import Decomposition, InputError, Patterns, decompose
 from engine.data.reading import Options, listed
 from engine.information.first_view import first_view, readable_count
+from engine.information.threshold import n_frequent
 
 from .. import controls, links, record
 from ..state import forget_when_changed, remembered
+from ..work import in_turn
 from . import threshold
 from .examples import EXAMPLES
 from .reading import attempt, read_with_panel
 from .sources import Dataset, choose_dataset
 
 MAX_LISTED_ITEMS = 2_000
+HEAVY_ELEMENTS = 5_000
 RULES = {
     "rare": ("Rare rows", {"drop": "Drop them", "pool": "Pool them into ⊥ (paper)"}),
     "df": ("Degrees of freedom", {"tested": "One for each θ tested", "paper": "|S| − 1 (paper)"}),
@@ -55,7 +58,8 @@ class Analysis:
         """At the σ of this moment, which the slider moves without the toolbar running again."""
         self.min_count = _min_count(self.loaded.dataset, self.patterns)
         inputs = (self.patterns, self.min_count, self.rules)
-        return remembered("data.result", inputs, lambda: attempt(self.latest))
+        heavy = n_frequent(self.patterns, self.min_count) > HEAVY_ELEMENTS
+        return in_turn("data.result", inputs, lambda: attempt(self.latest), "Scoring", heavy)
 
     def code(self) -> list[str]:
         rules = ", ".join(f"{rule}={value!r}" for rule, value in self.rules.items())

@@ -16,6 +16,7 @@ from engine.data.variables import MAX_BINS
 
 from .. import controls, text
 from ..state import remembered
+from ..work import in_turn
 from .sources import Dataset
 
 Value = TypeVar("Value")
@@ -76,15 +77,13 @@ class Choices:
         self, reader: Callable[[Grid, Options], Value], *settings: object
     ) -> Value | InputError:
         def compute() -> Value | InputError:
-            with st.spinner("Reading the file…"):
-                grid = self.grid()
-                return (
-                    grid
-                    if isinstance(grid, InputError)
-                    else attempt(lambda: reader(grid, self.options))
-                )
+            grid = self.grid()
+            if isinstance(grid, InputError):
+                return grid
+            return attempt(lambda: reader(grid, self.options))
 
-        return remembered(f"{self.kind}.read", (self.dataset, self.options, settings), compute)
+        inputs = (self.dataset, self.options, settings)
+        return in_turn(f"{self.kind}.read", inputs, compute, "Reading the file", self.dataset.heavy)
 
 
 def attempt(compute: Callable[[], Value]) -> Value | InputError:

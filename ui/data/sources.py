@@ -7,10 +7,12 @@ import streamlit as st
 
 from engine import Upload
 from engine.data.reading import Options
+from engine.data.source import LOADERS
 from engine.inference.state import Arrangement
 
 from .. import controls, links, record
 
+HEAVY_BYTES = 1_000_000
 MAX_UPLOADS = 3  # the earlier ones stay, so that a bad file costs nothing
 
 
@@ -22,6 +24,13 @@ class Dataset:
     own: bool = False
     truth: Arrangement | None = None  # where a matrix is simulated
     paper_count: int | None = None  # a threshold from the paper, which brings its rules along
+
+    @property
+    def heavy(self) -> bool:
+        """Whether reading it may take long. A packed file's size says little."""
+        return self.own and (
+            len(self.load().content) > HEAVY_BYTES or self.load().suffix in LOADERS
+        )
 
     def noted(self, function: str, options: Options, start: Options, **named: object) -> str:
         """Puts data that is not the visitor's own file in the report. Gives the call that reads

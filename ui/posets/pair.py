@@ -1,6 +1,8 @@
 """P and a second distribution Q: edited, uniform, or another group of rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from engine import Distribution, two_samples
 from engine.information.samples import TwoSamples
@@ -8,8 +10,12 @@ from engine.information.samples import TwoSamples
 from .. import controls
 from ..data.analysis import MAX_LISTED_ITEMS, Analysis
 from ..state import remembered
+from ..work import in_turn
 from .sketchbook import Sketchbook
 from .subject import Subject, choose_origin, subject_code, subject_of
+
+Value = TypeVar("Value")
+HEAVY_ELEMENTS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +24,10 @@ class Pair:
     q: Distribution
     book: Sketchbook | None = None  # where Q's weights are edited
     samples: TwoSamples | None = None
+
+    def solved(self, slot: str, inputs: object, compute: Callable[[], Value]) -> Value:
+        """Remembered for this pair; on a large poset, computed in turn."""
+        return in_turn(slot, (self, inputs), compute, "Mixing", len(self.q.poset) > HEAVY_ELEMENTS)
 
 
 def choose_pair() -> tuple[Pair, list[str]]:
