@@ -1,6 +1,8 @@
 """The `posetile` command. With no subcommand it opens the app."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -20,6 +22,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         return open_app(arguments)
     options = parser().parse_args(arguments)
+    # Searching imported objects for garbage, on the way and at exit, takes a sixth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Import the engine as Streamlit has the app do, so that both share one set of compiled kernels.
     if str(ROOT) not in sys.path:
         sys.path.insert(0, str(ROOT))

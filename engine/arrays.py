@@ -1,11 +1,9 @@
-"""Array types, and the few sparse-row operations that several packages need."""
+"""Array types, and the few operations on ragged arrays that several packages need."""
 
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
-from scipy import sparse
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[Any]
@@ -29,17 +27,3 @@ def row_sums(offsets: Integers, values: NDArray[Any]) -> Integers:
     running = np.zeros(len(values) + 1, np.uint64 if values.dtype == np.uint64 else np.int64)
     np.cumsum(values, out=running[1:])
     return np.diff(running[offsets])
-
-
-def row_keys(rows: sparse.csr_array, valued: bool = False) -> pa.Array:
-    """One byte string a row. Equal rows have equal keys, and keys sort as the rows' items do.
-
-    Keys of different matrices compare only if both are `valued`; 0/1 rows are otherwise shorter.
-    """
-    if not valued and rows.data.max(initial=1) == 1:
-        entries, width = rows.indices.astype(">i4"), 4
-    else:
-        entries, width = np.column_stack([rows.indices, rows.data]).astype(">i4"), 8
-    offsets = rows.indptr.astype(np.int64) * width
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(entries.reshape(-1).view(np.uint8))]
-    return pa.Array.from_buffers(pa.large_binary(), rows.shape[0], buffers)

@@ -11,8 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ..arrays import Integers, row_keys
+from ..arrays import Integers
 from ..errors import InputError
+from .keys import row_keys
 from .limits import check_names
 from .reading import Reading, counted, listed
 

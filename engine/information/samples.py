@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ..arrays import Integers, row_keys
+from ..arrays import Integers
+from ..data.keys import row_keys
 from ..data.patterns import Patterns
 from ..errors import InputError
 from ..order.poset import Poset

@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ..arrays import Flags, Integers, row_keys, row_sums
+from ..arrays import Flags, Integers, row_sums
+from ..data.keys import row_keys
 from ..data.patterns import Patterns
 from ..errors import InputError, TooLargeError
 from ..order.border import border_size

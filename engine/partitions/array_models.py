@@ -104,9 +104,12 @@ class ArrayRun:
         spots = uniforms(keys[ROWS, 0], rows), uniforms(keys[COLUMNS, 0], columns)
         if model == "mondrian":
             tree = mondrian.MondrianTree.of(keys[SQUARE, 0], budget)
-            leaf = tree.links[:, mondrian.AXIS] < 0
-            labels = (np.cumsum(leaf) - 1)[_blocks(keys, rows, columns, model, beta, p, budget)[0]]
-            boxes = tree.numbers[leaf, :4]
+            boxes = tree.numbers[tree.links[:, mondrian.AXIS] == mondrian.LEAF, :4]
+            down_in, across_in = (
+                (boxes[:, k] <= side[:, None]) & (side[:, None] < boxes[:, k + 1])
+                for k, side in zip((0, 2), spots, strict=True)
+            )
+            labels = (down_in * np.arange(len(boxes))) @ across_in.T  # each cell is in one box
             return cls(
                 labels, boxes, *spots, np.unique(boxes[:, :2]), np.unique(boxes[:, 2:]), _cuts(tree)
             )

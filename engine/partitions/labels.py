@@ -1,9 +1,10 @@
-"""Partitions as arrays of labels: canonical form, kind, walls, boxes and colours."""
+"""Partitions as arrays of labels: canonical form, kind, walls, boxes and colours.
+
+pandas and SciPy are imported where they are used, since sampling needs neither.
+"""
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import ndimage
 
 from ..arrays import Flags, Integers
 from ..compiled import kernel
@@ -17,7 +18,7 @@ def by_first_appearance(batch: Integers) -> Integers:
     """Renumber each partition of a batch 0, 1, … in reading order, so that equal ones are equal."""
     flat = np.array(batch, np.int32, order="C").reshape(len(batch), -1)
     if flat.max() > 4 * flat.size + 1_000:
-        flat = pd.factorize(flat.ravel())[0].astype(np.int32).reshape(flat.shape)
+        flat = np.unique(flat, return_inverse=True)[1].astype(np.int32).reshape(flat.shape)
     _renumber(flat, np.full((flat.max() + 1, 2), -1, np.int32))
     return flat.reshape(batch.shape)
 
@@ -36,6 +37,8 @@ def _renumber(flat: Integers, seen: Integers) -> None:
 
 def as_labels(labels: ArrayLike) -> Integers:
     """Any two-dimensional array of labels, renumbered."""
+    import pandas as pd
+
     try:
         array = np.asarray(labels)
     except ValueError:
@@ -52,6 +55,8 @@ def walls_of(labels: Integers) -> tuple[Flags, Flags]:
 
 def from_walls(right: Flags, below: Flags) -> Integers:
     """The regions that walls enclose."""
+    from scipy import ndimage
+
     fine = np.zeros((2 * right.shape[0] - 1, 2 * below.shape[1] - 1), bool)
     fine[::2, ::2], fine[::2, 1::2], fine[1::2, ::2] = True, ~right, ~below
     return ndimage.label(fine)[0][::2, ::2] - 1
@@ -96,6 +101,8 @@ def _come_apart(tilings: Integers) -> Flags:
 
 def boxes_of(tiling: Integers) -> Integers:
     """(top, bottom, left, right) of each block of a tiling labelled 0, 1, …; ends are exclusive."""
+    from scipy import ndimage
+
     return np.array(
         [(r.start, r.stop, c.start, c.stop) for r, c in ndimage.find_objects(tiling + 1)]
     )

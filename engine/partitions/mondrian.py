@@ -10,12 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..compiled import kernel, subroutine
+from ..compiled import kernel, lean
 from .streams import labels_for, require_affordable, require_within, scramble, uniform
 
 MAX_BUDGET = 300.0
 TOP, BOTTOM, LEFT, RIGHT, TIME, PLACE = range(6)  # a node's numbers; TIME is when it is cut
-AXIS, CHILD = range(2)  # its integers; AXIS is −1 at a leaf, and the second child follows the first
+AXIS, CHILD = range(2)  # its integers; the second child follows the first
+LEAF, UNSEEN = -1, -2  # in place of an axis
 
 Nodes = tuple[Floats, Integers, Integers]  # numbers, integers, keys
 
@@ -28,7 +29,7 @@ class MondrianTree:
     @classmethod
     def of(cls, key: np.uint64, budget: float) -> "MondrianTree":
         nodes = _room(budget)
-        used = _one_tree(np.array([key]), float(budget), nodes)
+        used = _whole_tree(np.array([key]), float(budget), nodes)
         return cls(nodes[0][:used], nodes[1][:used])
 
 
@@ -53,53 +54,64 @@ def _room(budget: float) -> Nodes:
     return np.empty((n, 6)), np.empty((n, 2), np.int32), np.empty(n, np.uint64)
 
 
-@subroutine
-def _cut(key: np.uint64, budget: float, nodes: Nodes) -> int:
-    """Each node has a key of its own, so a larger budget only adds cuts."""
+@lean
+def _plant(key: np.uint64, nodes: Nodes) -> None:
     numbers, links, keys = nodes
-    numbers[0, :] = 0.0
-    numbers[0, BOTTOM] = numbers[0, RIGHT] = 1.0
-    keys[0], at, used = key, 0, 1
+    for field in range(6):
+        numbers[0, field] = field in (BOTTOM, RIGHT)
+    keys[0], links[0, AXIS] = key, UNSEEN
+
+
+@lean
+def _cut(at: int, used: int, budget: float, nodes: Nodes) -> int:
+    """Makes a box a leaf or two boxes, and returns how many nodes are then in use. Each node has
+    a key of its own, so a larger budget only adds cuts, and boxes may be cut in any order."""
+    numbers, links, keys = nodes
+    height = numbers[at, BOTTOM] - numbers[at, TOP]
+    width = numbers[at, RIGHT] - numbers[at, LEFT]
+    numbers[at, TIME] -= math.log(1 - uniform(keys[at], 0)) / (height + width)
+    links[at, AXIS] = LEAF
+    if numbers[at, TIME] >= budget:
+        return used
+    if used + 2 > len(keys):
+        raise OverflowError("The square was cut into more boxes than chance allows.")
+    along = uniform(keys[at], 1) * (height + width)
+    axis = 0 if along < height else 1
+    numbers[at, PLACE] = numbers[at, 2 * axis] + along - axis * height
+    links[at, AXIS], links[at, CHILD] = axis, used
+    for side in range(2):
+        child = used + side
+        for field in range(6):
+            numbers[child, field] = numbers[at, field]
+        numbers[child, 2 * axis + 1 - side] = numbers[at, PLACE]
+        keys[child], links[child, AXIS] = scramble(keys[at], 2 + side), UNSEEN
+    return used + 2
+
+
+@kernel
+def _whole_tree(key: Integers, budget: float, nodes: Nodes) -> int:
+    _plant(key[0], nodes)
+    at, used = 0, 1
     while at < used:
-        height, width = (
-            numbers[at, BOTTOM] - numbers[at, TOP],
-            numbers[at, RIGHT] - numbers[at, LEFT],
-        )
-        numbers[at, TIME] -= math.log1p(-uniform(keys[at], 0)) / (height + width)
-        links[at, AXIS] = -1
-        if numbers[at, TIME] < budget:
-            if used + 2 > len(keys):
-                raise OverflowError("The square was cut into more boxes than chance allows.")
-            along = uniform(keys[at], 1) * (height + width)
-            axis = 0 if along < height else 1
-            numbers[at, PLACE] = numbers[at, 2 * axis] + along - axis * height
-            links[at, AXIS], links[at, CHILD] = axis, used
-            for side in range(2):
-                for field in range(6):
-                    numbers[used, field] = numbers[at, field]
-                numbers[used, 2 * axis + 1 - side] = numbers[at, PLACE]
-                keys[used] = scramble(keys[at], 2 + side)
-                used += 1
-        at += 1
+        at, used = at + 1, _cut(at, used, budget, nodes)
     return used
 
 
 @kernel
-def _one_tree(key: Integers, budget: float, nodes: Nodes) -> int:
-    return _cut(key[0], budget, nodes)
-
-
-@kernel
 def _fall(keys: Integers, budget: float, nodes: Nodes, labels: Integers) -> None:
+    """Only the boxes that a cell falls into are cut."""
     numbers, links, _ = nodes
     for run in range(len(labels)):
-        _cut(keys[0, run], budget, nodes)
+        _plant(keys[0, run], nodes)
+        used = 1
         for i in range(labels.shape[1]):
             down = uniform(keys[1, run], i)
             for j in range(labels.shape[2]):
                 across, at = uniform(keys[2, run], j), 0
-                while links[at, AXIS] >= 0:
-                    at = links[at, CHILD] + (
-                        (across if links[at, AXIS] else down) >= numbers[at, PLACE]
-                    )
+                while links[at, AXIS] != LEAF:
+                    if links[at, AXIS] == UNSEEN:
+                        used = _cut(at, used, budget, nodes)
+                    else:
+                        spot = across if links[at, AXIS] else down
+                        at = links[at, CHILD] + (spot >= numbers[at, PLACE])
                 labels[run, i, j] = at

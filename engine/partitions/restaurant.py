@@ -129,8 +129,8 @@ def _break_past(key: np.uint64, beta: float, cut_off: int, spot: float, ends: Fl
     """Break until `spot` is covered. Each break leaves U^(1/β) of the rest: 1 − Beta(1, β)."""
     log_rest = 0.0
     for k in range(len(ends)):
-        log_rest += math.log1p(-uniform(key, k)) / beta
-        ends[k] = 1.0 if k + 1 == cut_off else -math.expm1(log_rest)
+        log_rest += math.log(1 - uniform(key, k)) / beta  # exact, and quicker than log1p
+        ends[k] = 1.0 if k + 1 == cut_off else 1 - math.exp(log_rest)
         if ends[k] > spot:
             return k + 1
     raise OverflowError("The stick broke into more pieces than chance allows.")

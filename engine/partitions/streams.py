@@ -15,6 +15,7 @@ from ..errors import InputError, TooLargeError
 
 MAX_OUTPUT = 200_000_000  # labels in one call
 MAX_STEPS = 2_000_000_000  # latent pieces, cells or cuts in one call
+BITS = 53
 BETA_RANGE = (1e-6, 1e5)
 
 
@@ -30,7 +31,7 @@ def draw_keys(rng: np.random.Generator | int | None, streams: int, runs: int | N
 
 
 @subroutine
-def scramble(key: np.uint64, address: int) -> np.uint64:
+def scramble(key: np.uint64, address: int | np.int64) -> np.uint64:
     z = key + np.uint64(address + 1) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -38,9 +39,15 @@ def scramble(key: np.uint64, address: int) -> np.uint64:
 
 
 @subroutine
+def whole_uniform(key: np.uint64, address: int | np.int64) -> np.int64:
+    """From 0 to 2^BITS − 1."""
+    return np.int64(scramble(key, address) >> np.uint64(64 - BITS))
+
+
+@subroutine
 def uniform(key: np.uint64, address: int) -> float:
     """In [0, 1)."""
-    return float(np.int64(scramble(key, address) >> np.uint64(11))) * 2.0**-53
+    return float(whole_uniform(key, address)) * 2.0**-BITS
 
 
 def uniforms(key: np.uint64, n: int) -> Floats:

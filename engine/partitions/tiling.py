@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Integers
+from ..arrays import Integers
 from ..compiled import kernel, subroutine
 from .labels import as_labels, is_tiling
-from .streams import draw_keys, labels_for, require_affordable, require_within, uniform
+from .streams import BITS, draw_keys, labels_for, require_affordable, require_within, whole_uniform
 
 Chance = TypeVar("Chance", float, Fraction)
 
@@ -76,37 +76,43 @@ def tiling_at(keys: Integers, p: float, rows: Integers, columns: Integers) -> In
     )
     order = np.argsort(rows, axis=1, kind="stable")
     lines = np.zeros((2, columns.max() + 2), np.int32)
-    _grow(keys, np.cumsum(growth_rule(float(p)), axis=1), rows, order, columns, lines, labels)
+    limits = np.ceil(np.cumsum(growth_rule(float(p)), axis=1) * 2.0**BITS).astype(np.int64)
+    _grow(keys, limits, rows, order, columns, lines, labels)
     return labels
 
 
 @kernel
 def _grow(
     keys: Integers,
-    cumulative: Floats,
+    limits: Integers,
     rows: Integers,
     order: Integers,
     columns: Integers,
     lines: Integers,
     labels: Integers,
 ) -> None:
-    """Only two lines are held at a time. Column j is at index j + 1."""
+    """Only one line is held at a time: its labels, and whether each cell has a wall on its left.
+
+    Walls give the case without comparing labels, which the compiler would turn into branches that
+    are mispredicted half the time.
+    """
+    line, walled = lines[0], lines[1]
     for run in range(len(keys)):
         key, width, blocks, done = keys[run], columns[run].max() + 1, 0, 0
         for i in range(rows[run].max() + 1):
-            now, before, left = i & 1, 1 - (i & 1), 0
-            for j in range(width):
-                up = lines[before, j + 1]
-                case = case_of(i, j, left, up, lines[before, j])
-                u = uniform(key, (i << 32) + j)
-                not_left, new = int(u >= cumulative[case, LEFT]), int(u >= cumulative[case, UP])
-                left += not_left * (up - left) + new * (blocks - up)  # no branch to mispredict
+            left, case = 0, FIRST_COLUMN if i else FIRST_CELL
+            for j in range(np.uint64(width)):
+                u, at = whole_uniform(key, (i << 32) + np.int64(j)), np.uint64(case)
+                not_left, new = int(u >= limits[at, LEFT]), int(u >= limits[at, UP])
+                left += not_left * (line[j] - left) + new * (blocks - line[j])
                 blocks += new
-                lines[now, j + 1] = left
+                line[j], walled[j] = left, not_left
+                wall_above = new | ((1 - not_left) & (case >> 1))
+                case = walled[j + np.uint64(1)] + 2 * wall_above if i else FIRST_ROW
             while done < rows.shape[1] and rows[run, order[run, done]] == i:
                 row = order[run, done]
                 for j in range(columns.shape[1]):
-                    labels[run, row, j] = lines[now, columns[run, j] + 1]
+                    labels[run, row, j] = line[columns[run, j]]
                 done += 1
 
 
