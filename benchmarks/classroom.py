@@ -5,16 +5,21 @@ Half move σ on data of their own, half move a simulation's slider, and two run 
 
 import asyncio
 import re
+import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from engine.warm_up import warm_up
 
-from .server import serving
+from .limits import baskets
+from .server import ROOT, STREAMLIT, serving
 from .timing import duration, header, row
 from .visitor import Visitor
+
+ROUNDS = 10
 
 
 @dataclass
@@ -73,40 +78,56 @@ async def lesson(address: str, students: int, fits: int, moves: int, pause: floa
     return outcome
 
 
-def megabytes(pid: int) -> float:
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096 / 2**20
+def megabytes(pid: int) -> str:
+    return f"{psutil.Process(pid).memory_info().rss / 2**20:,.0f}"
+
+
+def responses(address: str) -> None:
+    asyncio.run(lesson(address, 4, 2, 10, 0.5))
+    header("Visitors", "Pause between moves", "Moves", "Median", "95th percentile", "Errors")
+    for students, fits, moves, pause in [(1, 0, 40, 0.1), (28, 2, 18, 3.0), (28, 2, 36, 0.0)]:
+        outcome = asyncio.run(lesson(address, students, fits, moves, pause))
+        times = map(duration, np.quantile(outcome.times, [0.5, 0.95]))
+        row(students + fits, f"{pause:g} s", f"{len(outcome.times):,}", *times, len(outcome.errors))
+
+
+def class_after_class(address: str, pid: int) -> None:
+    sizes = [megabytes(pid)]
+    for _ in range(ROUNDS):
+        assert not asyncio.run(lesson(address, 28, 2, 36, 0.0)).errors
+        sizes.append(megabytes(pid))
+    row("30 visitors who make 1,008 moves", *sizes)
+
+
+def file_after_file(address: str, pid: int) -> None:
+    async def visit(rows: str) -> None:
+        visitor = Visitor(address, "data")
+        await visitor.arrive()
+        await visitor.paste(rows)
+        await visitor.socket.close()
+        await asyncio.sleep(4)
+        assert not visitor.errors
+
+    with tempfile.TemporaryDirectory() as folder:
+        baskets(Path(folder) / "baskets", 1_000_000, 1_000)
+        rows = (Path(folder) / "baskets").read_text()
+    sizes = [megabytes(pid)]
+    for _ in range(ROUNDS):
+        asyncio.run(visit(rows))
+        sizes.append(megabytes(pid))
+    row("one visitor with a million baskets", *sizes)
 
 
 def main() -> None:
     warm_up()
-    with serving() as (address, pid):
-        asyncio.run(lesson(address, 4, 2, 10, 0.5))
-        header(
-            "Visitors",
-            "Pause between moves",
-            "Moves",
-            "Median",
-            "95th percentile",
-            "Errors",
-            "Server memory",
-        )
-        for students, fits, moves, pause in [
-            (1, 0, 40, 0.1),
-            (28, 2, 18, 3.0),
-            (28, 2, 36, 0.0),
-            (28, 2, 36, 0.0),
-            (28, 2, 36, 0.0),
-        ]:
-            outcome = asyncio.run(lesson(address, students, fits, moves, pause))
-            times = map(duration, np.quantile(outcome.times, [0.5, 0.95]))
-            row(
-                students + fits,
-                f"{pause:g} s",
-                f"{len(outcome.times):,}",
-                *times,
-                len(outcome.errors),
-                f"{megabytes(pid):.0f} MB",
-            )
+    with serving() as (address, _):
+        responses(address)
+    header("Server's MB after each round of", *map(str, range(ROUNDS + 1)))
+    for rounds in (class_after_class, file_after_file):
+        # Sessions end after a second, not two minutes, so that they do so within the run.
+        with serving((*STREAMLIT, ROOT / "app.py", "--server.disconnectedSessionTTL=1")) as server:
+            asyncio.run(lesson(server[0], 4, 2, 10, 0.5))
+            rounds(*server)
 
 
 if __name__ == "__main__":

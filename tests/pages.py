@@ -4,12 +4,12 @@ import time
 
 from streamlit.testing.v1 import AppTest
 
-from ui import shell
+from ui import upkeep
 from ui.blocks import live
 
 from .conftest import ROOT
 
-shell._compile_in_background = lambda: None
+upkeep.start = lambda: None
 live.visitor_is_there = lambda session: True
 
 

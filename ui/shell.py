@@ -1,12 +1,8 @@
 """What surrounds every page: navigation, style, errors and the address."""
 
-import subprocess
-import sys
-import threading
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from functools import cache, wraps
-from importlib import import_module
+from functools import wraps
 from typing import Any, ParamSpec
 
 import streamlit as st
@@ -14,11 +10,11 @@ import streamlit as st
 from engine import InputError
 from engine.data.reading import listed
 
-from . import controls, links, record, text
+from . import controls, links, record, text, upkeep
 from .catalogue import PAGES, script_of
 from .lessons import guide
 from .report import report
-from .theme import ASSETS, QUANTITIES, ROOT
+from .theme import ASSETS, QUANTITIES
 
 Arguments = ParamSpec("Arguments")
 
@@ -71,7 +67,7 @@ def enter(body: Callable[[], None]) -> None:
                 "default is shown there. Ask for the link again.",
                 style="notice",
             )
-    _compile_in_background()
+    upkeep.start()
 
 
 def _corner_tools(name: str, presenting: bool) -> None:
@@ -128,15 +124,3 @@ def _navigate() -> None:
         page.run()
     finally:
         _current.reset(token)
-
-
-@cache
-def _compile_in_background() -> None:
-    """Another process compiles, since the compiler holds the interpreter lock; this one loads."""
-
-    def compile_then_load() -> None:
-        subprocess.run([sys.executable, "-m", "engine.warm_up"], cwd=ROOT, check=False)
-        import_module("engine.warm_up").warm_up()
-
-    if st.runtime.exists():
-        threading.Thread(target=compile_then_load, daemon=True).start()

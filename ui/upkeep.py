@@ -1,0 +1,46 @@
+"""What a server does in the background: compiling its kernels, and freeing memory."""
+
+import gc
+import subprocess
+import sys
+import threading
+import time
+from functools import cache
+from importlib import import_module
+
+import psutil
+import pyarrow as pa
+import streamlit as st
+
+from .theme import ROOT
+
+GROWTH_BYTES, LONGEST_WAIT_SECONDS = 50_000_000, 60
+
+
+@cache
+def start() -> None:
+    if st.runtime.exists():
+        for job in (_compile_then_load, _free_memory):
+            threading.Thread(target=job, daemon=True).start()
+
+
+def _compile_then_load() -> None:
+    """Another process compiles, since the compiler holds the interpreter lock."""
+    subprocess.run([sys.executable, "-m", "engine.warm_up"], cwd=ROOT, check=False)
+    import_module("engine.warm_up").warm_up()
+
+
+def _free_memory() -> None:
+    """An ended session is a reference cycle, files and all. Python seldom collects those, since it
+    counts objects and not bytes, and Streamlit's collection after every rerun is too slow."""
+    server = psutil.Process()
+    while True:
+        before, began = server.memory_info().rss, time.monotonic()
+        while (
+            server.memory_info().rss < before + GROWTH_BYTES
+            and time.monotonic() < began + LONGEST_WAIT_SECONDS
+        ):
+            time.sleep(2)
+        gc.collect()
+        for pool in (pa.default_memory_pool(), pa.system_memory_pool()):  # the second is malloc's
+            pool.release_unused()
