@@ -45,7 +45,7 @@ def page() -> None:
         with controls.panel("Run", "tune"):
             seed = controls.amount("Seed", 0, 2**31, "blocks.seed", 0)
             sweeps = controls.amount(
-                "Sweeps of each chain", 16, MAX_SWEEPS, "blocks.sweeps", SWEEPS, step=SWEEPS
+                "Sweeps of each chain", 4, MAX_SWEEPS, "blocks.sweeps", SWEEPS, step=SWEEPS
             )
         live = live_fit(loaded, model, seed, sweeps)
         running = live.running
@@ -75,6 +75,7 @@ def page() -> None:
         f" Likelihood: {loaded.cells.likelihood}.",
         style="quiet",
     )
+    text.doubts(loaded.matrix.notes)
     picture = remembered(
         "blocks.picture", loaded.cells, lambda: Picture.of(loaded.matrix, loaded.cells)
     )
@@ -109,20 +110,14 @@ def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
     with left:
         picture.show(latest.in_order().arrangement if latest else None, None, None)
     with right:
-        words = (
-            "Stopped before every chain had a sample."
-            if not live.running
-            else (
-                WAITING
-                if live.waiting
-                else f"Sampling: {live.progress:.0%}. The picture follows one chain."
-            )
-        )
-        if live.running and latest is None and not live.waiting:
-            words = (
-                "Starting. A new installation compiles the samplers first, which takes about a"
-                " minute."
-            )
+        if not live.running:
+            words = "Stopped before every chain had a sample."
+        elif live.waiting:
+            words = WAITING
+        elif latest is None:
+            words = "Starting. A new installation first compiles the samplers, for about a minute."
+        else:
+            words = f"Sampling: {live.progress:.0%}. The picture follows one chain."
         st.progress(live.progress, words)
         traces(live.fitting, live.sweeps)
 
@@ -139,18 +134,8 @@ def stopped(
         if st.session_state["blocks.order"] == "sorted":
             st.session_state.update({"blocks.selected": gesture["block"], "blocks.view": "blocks"})
 
-    record.current().reading = loaded.matrix.describe
     record.facts({"blocks": fit.n_blocks})
-    if live.progress == 1:  # a fit that was stopped midway has chains of unequal length
-        reading = loaded.dataset.noted(
-            "read_matrix", loaded.options, for_matrix(Options()), **loaded.arguments
-        )
-        arguments = (
-            f"{fit.model!r}, seed={seed}, likelihood={fit.cells.likelihood!r}, sweeps={live.sweeps}"
-        )
-        record.code(
-            [f"matrix = {reading}"], f"fit = fit_blocks(matrix, {arguments})", "print(fit.blocks)"
-        )
+    reproduce(loaded, fit, seed, view)
     left, right = st.columns(COLUMNS)
     with right:
         summary, verdict = fit.describe()
@@ -190,6 +175,26 @@ def stopped(
                 results.cells(fit)
             case "compare":
                 results.comparison(fit, seed)
+
+
+def reproduce(loaded: LoadedMatrix, fit: BlockFit, seed: int, view: str) -> None:
+    """The address and the report give the sweeps that were run, after Stop or Continue too."""
+    links.give("sweeps", "" if fit.sweeps == SWEEPS else str(fit.sweeps))
+    record.current().settings["sweeps"] = fit.sweeps
+    record.current().reading = loaded.matrix.describe
+    reading = loaded.dataset.noted(
+        "read_matrix", loaded.options, for_matrix(Options()), **loaded.arguments
+    )
+    common = f"seed={seed}, likelihood={fit.cells.likelihood!r}"
+    results = {
+        "cells": "fit.surprises(), fit.missing()",
+        "compare": f"compare_models(matrix, {common})",
+    }
+    record.code(
+        [f"matrix = {reading}"],
+        f"fit = fit_blocks(matrix, {fit.model!r}, {common}, sweeps={fit.sweeps})",
+        f"print({results.get(view, 'fit.blocks')})",
+    )
 
 
 shell.enter(page)

@@ -44,6 +44,7 @@ def page() -> None:
         if st.button("Draw", icon=":material/draw:", help="Open this poset on the Draw page"):
             open_in_editor(setup)
     text.say(summary(setup), style="quiet")
+    text.doubts(setup.patterns.reading.notes)
     results(setup, quantity, everything, query.replace(",", " ").split())
 
 

@@ -44,10 +44,6 @@ def page() -> None:
     p, q = pair.subject.p, pair.q
     pair.subject.state_origin()
     picked = PickedSet(p.poset)
-    test = [f"print(samples.test({picked.labels}).p_value(samples.n))"] if pair.samples else []
-    record.code(
-        setup, f"R = mix(P, Q, {picked.labels})", "print(kl(P, Q), kl(P, R), kl(R, Q))", *test
-    )
     left, right = st.columns([1, 1.2])
     with left:
         picked.diagram(pair.subject, p.theta.to_numpy(), 270 if len(p.poset) <= 5 else 380)
@@ -55,6 +51,7 @@ def page() -> None:
         picked.shortcuts()
     with right:
         view = controls.choice("View", VIEWS, "divergence.view", quiet=True)
+        reproduce(setup, view, pair, picked.labels)
         if view == "orthogonal":
             orthogonality(p)
         elif view == "elements":
@@ -69,6 +66,17 @@ def page() -> None:
                 triangles(pair, forward, picked.labels)
         if pair.samples:
             text.show(*two_sample_test(pair, pair.samples, picked.labels))
+
+
+def reproduce(setup: list[str], view: str, pair: Pair, chosen: list[Hashable]) -> None:
+    test = [f"print(samples.test({chosen}).p_value(samples.n))"] if pair.samples else []
+    if call := {"elements": "difference_by_element(P, Q)", "orthogonal": "score_products(P)"}.get(
+        view
+    ):
+        source = f"information.geometry import {call.partition('(')[0]}"
+        record.code(setup, f"print({call})", *test, source=source)
+    else:
+        record.code(setup, f"R = mix(P, Q, {chosen})", "print(kl(P, Q), kl(P, R), kl(R, Q))", *test)
 
 
 def table(pair: Pair, picked: PickedSet) -> None:

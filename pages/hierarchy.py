@@ -49,6 +49,7 @@ def page() -> None:
         f" {counted(len(table.counts), 'cell')}, {zeros:,} of them zero.",
         style="quiet",
     )
+    text.doubts(whole.reading.notes)
     (orders if view == "orders" else model)(table, [loaded.reading_code(chosen, columns)])
 
 

@@ -4,13 +4,14 @@ posets."""
 import numpy as np
 import streamlit as st
 
-from engine.partitions import laws
+from engine.partitions import laws, pitfalls
 from engine.partitions.labels import PINWHEEL
-from engine.partitions.pitfalls import RUNS, Experiment, Model, experiment
+from engine.partitions.pitfalls import RUNS, Model
 from ui import charts, controls, links, record, shell, text
 from ui.partitions import figures, parameters
 from ui.partitions.sidelights import bridge, closed_forms
 from ui.theme import BLUE, GREEN, ORANGE
+from ui.work import in_turn
 
 VIEWS = {
     "experiment": "Experiment",
@@ -26,7 +27,9 @@ MODELS = {
     "irm": "IRM",
     "mondrian": "Mondrian",
 }
-SWAP, DELETE = {"rows": "2 1 3"}, {"rows": "1 3"}
+SWAP, DELETE = (
+    {"rows": " ".join(str(i + 1) for i in kept)} for kept in (pitfalls.SWAP, pitfalls.DELETE)
+)
 PRESETS = {
     "Pitfall 1: delete a middle row": DELETE,
     "Pitfall 1: swap two rows": SWAP,
@@ -37,6 +40,7 @@ PRESETS = {
         "columns": "1 2",
     },
 }
+YES_NO = {True: "✓ Yes", False: "✗ No"}
 MAX_BARS = 14
 
 
@@ -56,12 +60,8 @@ def page() -> None:
     }[view]()
 
 
-@st.cache_data(max_entries=64, show_spinner=False)
-def outcome(
-    model: Model, shape: tuple[int, int], rows: list[int], columns: list[int], seed: int
-) -> Experiment:
-    """Nothing here is a visitor's own, so all share it."""
-    return experiment(model, shape, rows, columns, seed)
+# Nothing here is a visitor's own, so all share it.
+shared = st.cache_data(max_entries=64, show_spinner=False)
 
 
 def choose_model() -> tuple[Model, int]:
@@ -103,12 +103,18 @@ def two_laws() -> None:
         with st.popover("The paper's pitfalls"):
             for name, settings in PRESETS.items():
                 st.button(name, on_click=links.follow, args=(settings,))
-    found = outcome(model, shape, rows, columns, seed)
+    inputs = (model, shape, rows, columns, seed)
+    found = in_turn(
+        "pitfalls.experiment",
+        inputs,
+        lambda: shared(pitfalls.experiment)(*inputs),
+        "Simulating",
+        model.simulated,
+    )
     record.facts({"distance": float(found.distance)})
-    call = record.call("experiment", model, shape, rows, columns, seed)
     record.code(
         [],
-        f"found = {call}",
+        f"found = {record.call('experiment', *inputs)}",
         "print(found.distance)",
         source="partitions.pitfalls import Model, experiment",
     )
@@ -159,45 +165,43 @@ def two_laws() -> None:
 
 
 def scorecard() -> None:
-    text.say("Each verdict is computed on a 3×3 array. Click one to open its evidence.")
-    everything = len(Model("tiling").reach(3, 3))
-    with st.container(width=1000):
-        for column, title in zip(
-            st.columns(4),
-            ["Model", "Exchangeable", "Projective", "Partitions it can reach"],
-            strict=True,
-        ):
+    verdicts = in_turn("pitfalls.scorecard", (), shared(pitfalls.scorecard), "Simulating")
+    everything = verdicts["tiling"].reached
+    titles = ["Model", "Exchangeable", "Projective", "Partitions it can reach"]
+    table = []
+    with st.container(width=1000), record.paused():
+        text.say("Each verdict is computed on a 3×3 array. Click one to open its evidence.")
+        for column, title in zip(st.columns(4), titles, strict=True):
             with column:
                 text.say(text.strong(title))
         for name, title in MODELS.items():
-            first, *cells, last = st.columns(4, vertical_alignment="center")
+            verdict = verdicts[name]
+            whole = verdict.reached == everything
+            reached = f"all {everything}" if whole else f"{verdict.reached} of {everything}"
+            answers = [
+                (verdict.exchangeable, YES_NO[verdict.exchangeable], SWAP),
+                (verdict.projective, YES_NO[verdict.projective], DELETE),
+                (whole, reached, {"view": "reach"}),
+            ]
+            table.append([title, *(words for _, words, _ in answers)])
+            first, *cells = st.columns(4, vertical_alignment="center")
             with first:
                 text.say(title, style="formula")
-            for cell, settings in zip(cells, (SWAP, DELETE), strict=True):
-                broken = outcome(
-                    Model(name),
-                    (3, 3),
-                    [int(i) - 1 for i in settings["rows"].split()],
-                    [0, 1, 2],
-                    0,
-                ).laws_differ
+            for cell, (good, words, settings) in zip(cells, answers, strict=True):
                 cell.button(
-                    "**:red[✗ No]**" if broken else "✓ Yes",
+                    words if good else f"**:red[{words}]**",
                     f"{name}{settings}",
                     on_click=links.follow,
                     args=({"model": name, **settings},),
                     width="stretch",
                 )
-            reached = len(Model(name).reach(3, 3))
-            last.button(
-                f"**:red[{reached} of {everything}]**"
-                if reached < everything
-                else f"all {reached}",
-                f"{name} reach",
-                on_click=links.follow,
-                args=({"model": name, "view": "reach"},),
-                width="stretch",
-            )
+    record.shown("text", text.heading("On a 3×3 array") + text.grid(table, titles))
+    record.code(
+        [],
+        "verdicts = scorecard()",
+        "print(verdicts)",
+        source="partitions.pitfalls import scorecard",
+    )
     text.show(
         text.heading("The paper's open question"),
         text.line(
@@ -211,15 +215,20 @@ def scorecard() -> None:
 def reach() -> None:
     with controls.toolbar("bottom"):
         model, seed = choose_model()
-    rng, rows = np.random.default_rng(seed), []
-    for shape in [(2, 2), (2, 3), (3, 3)]:
-        law = model.law(*shape, rng)
-        counts = (
-            len(Model("tiling").reach(*shape)),
-            len(model.reach(*shape)),
-            np.count_nonzero(law.probabilities),
-        )
-        rows.append([f"{shape[0]}×{shape[1]}", *map(str, counts)])
+    counts, law = in_turn(
+        "pitfalls.reach",
+        (model, seed),
+        lambda: shared(pitfalls.reach_counts)(model, seed),
+        "Simulating",
+        model.simulated,
+    )
+    rows = [[size, *map(str, numbers)] for size, numbers in counts.items()]
+    record.code(
+        [],
+        f"counts, law = {record.call('reach_counts', model, seed)}",
+        "print(counts)",
+        source="partitions.pitfalls import Model, reach_counts",
+    )
     record.facts({"pinwheel": float(law.on(PINWHEEL[None])[0])})
     seen = f"seen in {RUNS:,} runs" if law.runs else "with probability above 0"
     left, right = st.columns([1, 1.2])

@@ -6,16 +6,17 @@ import numpy as np
 import streamlit as st
 
 from engine import sample_partition
-from engine.arrays import Integers
 from engine.data.reading import counted
-from engine.partitions.laws import Law, expected_tables, restaurant_law, tables_law
+from engine.partitions.laws import expected_tables, restaurant_law, tables_law
 from engine.partitions.restaurant import Stick, seating_chances, serve_dishes
 from engine.partitions.streams import draw_keys
+from engine.partitions.survey import RUNS, SMALL, survey
 from ui import charts, controls, record, shell, text
 from ui.partitions import figures, parameters
 from ui.player import player
 from ui.state import remembered
 from ui.theme import BLOCK_COLOURS, BLUE, GREEN, ORANGE, VERMILION
+from ui.work import in_turn
 
 BESIDE = {
     "infinite": "An infinite stick",
@@ -28,7 +29,6 @@ CHARTS = {
     "growth": "Its growth",
     "partitions": "Every partition of four",
 }
-RUNS, SMALL = 5_000, 4
 
 
 def page() -> None:
@@ -125,25 +125,7 @@ def one_run(n: int, beta: float, seed: int, beside: str, d: int | None) -> dict[
     }
 
 
-@st.cache_data(max_entries=32, show_spinner=False)
-def summaries(
-    n: int, beta: float, seed: int, method: str, d: int | None
-) -> tuple[Integers, Any, Law]:
-    """Nothing here is a visitor's own, so all share it."""
-    labels = sample_partition(
-        max(n, SMALL),
-        beta,
-        method,
-        np.random.default_rng([seed, len(method), d or 0]),
-        pieces=d,
-        size=RUNS,
-    )
-    tables = np.maximum.accumulate(labels[:, :n], axis=1) + 1
-    return (
-        np.bincount(tables[:, -1], minlength=n + 1) / RUNS,
-        tables.mean(axis=0),
-        Law.simulated(labels[:, None, :SMALL]),
-    )
+shared_survey = st.cache_data(max_entries=32, show_spinner=False)(survey)  # nothing is a visitor's
 
 
 def many_runs(n: int, beta: float, seed: int, d: int) -> None:
@@ -153,18 +135,33 @@ def many_runs(n: int, beta: float, seed: int, d: int) -> None:
         "retrospective": ("retrospective", None, ORANGE),
         f"cut-off stick (d = {d})": ("sticks", d, VERMILION),
     }
-    found = {
-        name: (summaries(n, beta, seed, method, pieces), colour)
-        for name, (method, pieces, colour) in samplers.items()
+    calls = {
+        name: (n, beta, method, pieces, seed) for name, (method, pieces, _) in samplers.items()
     }
+    surveys = in_turn(
+        "restaurant.surveys",
+        calls,
+        lambda: [shared_survey(*arguments) for arguments in calls.values()],
+        "Simulating",
+        heavy=n * max(beta, 10) > 1_000,
+    )
+    found = {name: (run, samplers[name][2]) for name, run in zip(calls, surveys, strict=True)}
+    record.code(
+        [f"samplers = {calls}"],
+        "runs = {name: survey(*arguments) for name, arguments in samplers.items()}",
+        "print({name: run.growth[-1] for name, run in runs.items()})",
+        source="partitions.survey import survey",
+    )
     which = controls.choice("Chart", CHARTS, "restaurant.chart", quiet=True)
     if which == "tables":
         exact = tables_law(n, beta)
-        at = np.flatnonzero(np.max([exact, *(run[0] for run, _ in found.values())], axis=0) > 5e-4)
+        at = np.flatnonzero(
+            np.max([exact, *(run.tables for run, _ in found.values())], axis=0) > 5e-4
+        )
         chart = figures.samples_on_law(
             at,
             exact[at],
-            {name: (run[0][at], colour) for name, (run, colour) in found.items()},
+            {name: (run.tables[at], colour) for name, (run, colour) in found.items()},
             xaxis_title="tables",
             yaxis_title="probability",
         )
@@ -173,22 +170,25 @@ def many_runs(n: int, beta: float, seed: int, d: int) -> None:
         chart = figures.samples_on_law(
             at + 1,
             expected_tables(n, beta)[at],
-            {name: (run[1][at], colour) for name, (run, colour) in found.items()},
+            {name: (run.growth[at], colour) for name, (run, colour) in found.items()},
             xaxis_title="customers",
             yaxis_title="tables, on average",
         )
     else:
         law = restaurant_law(SMALL, beta)
-        marks = {name: (run[2].on(law.partitions), colour) for name, (run, colour) in found.items()}
+        marks = {
+            name: (run.first_few.on(law.partitions), colour)
+            for name, (run, colour) in found.items()
+        }
         chart = figures.with_pictures(
             figures.samples_on_law(
                 np.arange(len(law.partitions)), law.probabilities, marks, yaxis_title="probability"
             ),
             law.partitions,
         )
-    record.facts({"cut-off tables": summaries(n, beta, seed, "sticks", d)[1][-1]})
+    record.facts({"cut-off tables": surveys[-1].growth[-1]})
     charts.show(chart, "runs")
-    means = ", ".join(f"{name} {run[1][-1]:.2f}" for name, (run, _) in found.items())
+    means = ", ".join(f"{name} {run.growth[-1]:.2f}" for name, (run, _) in found.items())
     text.say(
         "E[tables] = Σ β/(β + i) = ",
         text.strong(f"{expected_tables(n, beta)[-1]:.2f}"),

@@ -120,6 +120,12 @@ def eight(p: float) -> None:
     law = tiling_law(2, 2, as_fraction(p))
     tilings = law.partitions[np.argsort(law.partitions.max(axis=(1, 2)), kind="stable")]
     record.facts({"one block": float(law.on(tilings)[0])})
+    record.code(
+        [],
+        f"law = tiling_law(2, 2, as_fraction({p}))",
+        "print(law.partitions, law.probabilities)",
+        source="partitions.laws import as_fraction, tiling_law",
+    )
     words = [text.fraction(value, 1_000, both=False) for value in law.on(tilings)]
     charts.show(
         figures.law_chart(tilings, {"": (law, GREEN)}, 440, words).update_yaxes(

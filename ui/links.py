@@ -21,6 +21,7 @@ def begin() -> None:
     st.session_state["link.outgoing"] = {}
     st.session_state["link.private"] = False
     st.session_state["link.damaged"] = []
+    st.session_state["link.left out"] = []
 
 
 def follow(settings: Mapping[str, str]) -> None:
@@ -37,6 +38,24 @@ def keep_private() -> None:
     """The page shows the visitor's own data, so nothing more goes into the address."""
     st.session_state["link.private"] = True
     st.session_state["link.outgoing"] = {}
+
+
+def leave_out(what: str) -> None:
+    """Something on the page is too large for an address."""
+    st.session_state["link.left out"].append(what)
+
+
+def shortfall() -> str:
+    """What someone who follows the link will not get."""
+    if st.session_state["link.private"]:
+        return "Your own file and its settings never go into a link. Send a report, or the file."
+    if left_out := st.session_state["link.left out"]:
+        return f"Too large for a link: {' and '.join(left_out)}. Send a report, or a saved drawing."
+    return ""
+
+
+def outgoing() -> dict[str, str]:
+    return {name: text for name, text in st.session_state["link.outgoing"].items() if text}
 
 
 def take(name: str, decode: Callable[[str], Value]) -> Value | None:
@@ -81,9 +100,8 @@ def finish(whole_page: bool = True) -> list[str]:
     unknown = state["link.incoming"] if whole_page and not state.get("link.fresh") else []
     damaged = [*state["link.damaged"], *unknown]
     state["link.incoming"], state["link.damaged"], state["link.fresh"] = {}, [], False
-    outgoing = {name: text for name, text in state["link.outgoing"].items() if text}
-    if outgoing != st.query_params.to_dict():
-        st.query_params.from_dict(outgoing)
+    if outgoing() != st.query_params.to_dict():
+        st.query_params.from_dict(outgoing())
     return damaged
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from functools import wraps
 from typing import Any, ParamSpec
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -18,6 +19,7 @@ from .theme import ASSETS, QUANTITIES
 
 Arguments = ParamSpec("Arguments")
 
+DAMAGED = "link.notice"
 _current: ContextVar[str | None] = ContextVar("page", default=None)
 
 
@@ -60,14 +62,34 @@ def enter(body: Callable[[], None]) -> None:
     guide.card(name)
     with corner, record.paused():
         _corner_tools(name, presenting)
-    if damaged := links.finish(whole_page):
-        with notices:
-            text.say(
-                f"Part of this link is damaged or out of range ({listed(damaged)}), so the "
-                "default is shown there. Ask for the link again.",
-                style="notice",
-            )
+    with notices:
+        _link_notice(name, links.finish(whole_page))
     upkeep.start()
+
+
+def _link_notice(page: str, damaged: list[str]) -> None:
+    """It stays until it is read, since a page may run again by itself."""
+    if damaged:
+        st.session_state[DAMAGED] = (page, damaged)
+    where, names = st.session_state.get(DAMAGED, ("", []))
+    if where != page:
+        st.session_state.pop(DAMAGED, None)
+        return
+    with controls.toolbar(), record.paused():
+        text.say(
+            f"Part of this link is damaged or out of range ({listed(names)}), so it was not used."
+            " Ask for the link again.",
+            style="notice",
+        )
+        st.button("Dismiss", on_click=st.session_state.pop, args=(DAMAGED, None))
+
+
+def _share_panel() -> None:
+    query = urlencode(links.outgoing())
+    text.say("This address opens the page with its settings and seed, as the address bar does.")
+    st.code(f"{st.context.url or ''}{'?' * bool(query)}{query}", None, wrap_lines=True, width=520)
+    if shortfall := links.shortfall():
+        text.say(shortfall, style="notice")
 
 
 def _corner_tools(name: str, presenting: bool) -> None:
@@ -83,6 +105,9 @@ def _corner_tools(name: str, presenting: bool) -> None:
                     )
                 )
         if shown.code:
+            with controls.panel("Link", "link", type="tertiary") as is_open:
+                if is_open:
+                    _share_panel()
             controls.download(
                 "Report", f"posetile-{name}.html", lambda: report(shown), type="tertiary"
             )

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from engine.data.reading import Doubt
+
 from . import record
 from .theme import QUANTITIES
 
@@ -106,3 +108,9 @@ def claim(title: str, *explanation: str) -> None:
 
 def error(message: object) -> None:
     say(str(message), style="notice error")
+
+
+def doubts(notes: Iterable[str]) -> None:
+    """The guesses among the notes on a file, if there are any."""
+    if found := [note for note in notes if isinstance(note, Doubt)]:
+        say(" ".join(found), " To change this, open “How it was read”.", style="notice")

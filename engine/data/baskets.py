@@ -12,7 +12,7 @@ from .grid import Grid
 from .limits import check_size
 from .outline import BASKET_HEADING, Outline
 from .patterns import Item, Records
-from .reading import Options, Reading, counted, listed
+from .reading import Doubt, Options, Reading, counted, listed
 from .roles import COUNT_NAME, ID_NAME, list_mark, split_list
 from .table import Table
 from .words import BLANK, LIST_MARK, Words, merge_spellings
@@ -38,8 +38,28 @@ def basket_records(grid: Grid, outline: Outline, options: Options) -> tuple[Reco
         codes[grid.offsets[filled[grid.lengths[filled] > j]] + j] = BLANK
     items, values, more = _sets(grid.offsets, codes, grid.words, options)
     values = values if len(rows) == len(grid) else values[rows]
+    if outline.header_row is None and options.skip_rows is None and grid.header is None:
+        more += _perhaps_a_title(values, items, rows)
     reading = Reading("baskets", tuple(ids), count, notes=(*notes, *more))
     return Records(items, values, counts), reading
+
+
+def _perhaps_a_title(
+    values: sparse.csr_array, items: tuple[Item, ...], rows: Integers
+) -> list[str]:
+    """A first basket of items that occur nowhere else, where hardly any other item is so rare."""
+    first = int(np.argmax(values.indptr > 0)) - 1
+    members = values.indices[: values.indptr[first + 1]]
+    once = np.bincount(values.indices) == 1
+    if not once[members].all() or once.sum() - len(members) > 0.02 * len(rows) or len(rows) < 5:
+        return []
+    names = listed([items[i].name for i in members], 3)
+    return [
+        Doubt(
+            f"Row {rows[first] + 1} (“{names}”) is read as a basket, though no other row has its"
+            " items. If it is a title, skip it (skip_rows)."
+        )
+    ]
 
 
 def list_records(table: Table, reading: Reading, options: Options) -> tuple[Records, list[str]]:

@@ -11,7 +11,7 @@ from ..errors import InputError
 from .column import Column
 from .edge_names import name_different_things, name_network, name_two_kinds
 from .matrix import Matrix, check_shape, matrix_of_words
-from .reading import counted, listed
+from .reading import Doubt, counted, listed
 from .roles import ID_NAME
 
 MAX_COLUMNS = 12  # a wider table is a matrix, whatever its first columns are called
@@ -128,7 +128,11 @@ def matrix_of_edges(edges: EdgeList, form: str, asked: bool, categorical: bool) 
     for end in (one, other):
         if (blank := end.distinct == 0).any():
             raise end.refuse(blank, f", so that edge has one end only. Fill it in.{guess}")
-    notes = [] if asked or edges.named else [f"No header says that it lists edges. {IF_A_MATRIX}"]
+    notes: list[str] = (
+        []
+        if asked or edges.named
+        else [Doubt(f"No header says that it lists edges. {IF_A_MATRIX}")]
+    )
     direction = _direction_column(edges)
     both_ways: Flags = np.full(len(one.codes), form == "undirected")
     one_mode = form != "two-mode"
@@ -137,7 +141,8 @@ def matrix_of_edges(edges: EdgeList, form: str, asked: bool, categorical: bool) 
         notes.append(f"{direction.name} marks {counted(int(both_ways.sum()), 'edge')} undirected.")
     elif form == "edges":
         one_mode, reason = _one_mode(edges)
-        notes.append(f"{reason}; if not, set the form to {'two-mode' if one_mode else 'directed'}.")
+        note = f"{reason}; if not, set the form to {'two-mode' if one_mode else 'directed'}."
+        notes.append(note if edges.named else Doubt(note))
 
     ends: list[Integers] = [end.distinct[end.codes] for end in (one, other)]
     nodes = [
@@ -172,5 +177,7 @@ def matrix_of_edges(edges: EdgeList, form: str, asked: bool, categorical: bool) 
     notes.append(f"Pairs that are not listed are {'0' if absent_is_zero else 'missing'}.")
     unstated = one_mode and form != "undirected" and not direction
     if unstated and not np.isin(i * len(rows) + j, (j * len(rows) + i)[i != j]).any():
-        notes.append("No edge has its reverse: if they have no direction, read them as undirected.")
+        notes.append(
+            Doubt("No edge has its reverse: if they have no direction, read them as undirected.")
+        )
     return Matrix(values, rows, columns, levels, tuple(notes))

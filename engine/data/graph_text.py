@@ -12,6 +12,7 @@ from .reading import counted, listed
 from .words import BLANK
 
 KONECT_FORMS = {"sym": "undirected", "asym": "directed", "bip": "two-mode"}
+SNAP_FORM = re.compile(r"# (Undirected|Directed) graph\b")
 ATTRIBUTE = re.compile(r"['\"]?(\w+)['\"]?:\s+(?:np\.\w+\()?([^\s,})]*)")
 
 
@@ -28,6 +29,8 @@ def plain_graph(grid: Grid) -> tuple[Grid, str | None]:
 def _without_comments(grid: Grid) -> tuple[Grid, str | None]:
     rows = np.flatnonzero(grid.filled)
     opening = " ".join(grid.words.take(grid.row(rows[0]))).strip()
+    if snap := SNAP_FORM.match(opening):
+        return grid.noting(f"The first comment says “{snap[1]} graph”."), snap[1].lower()
     if not opening.startswith("%"):
         return grid, None
     if opening.lower().startswith("%%matrixmarket"):

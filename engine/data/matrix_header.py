@@ -11,7 +11,7 @@ from .edge_names import are_members, name_network, name_two_kinds
 from .edges import VALUE_NAME
 from .grid import Grid
 from .outline import Outline, outline
-from .reading import Options
+from .reading import Doubt, Options
 from .words import Words
 
 
@@ -27,7 +27,10 @@ def matrix_outline(grid: Grid, options: Options) -> Outline:
             return _outline(grid, replace(options, header=True))
         if len(rows) > 1 and _is_scale(grid, rows.tolist()):
             shape = _outline(grid, replace(options, header=True))
-            note = "Its numbers are taken for names; if they are data, turn the header off."
+            note = Doubt(
+                "The first row's numbers are taken for names; if they are data, turn the header"
+                " off."
+            )
             return replace(shape, notes=(*shape.notes, note))
     return shape
 

@@ -16,7 +16,7 @@ from .grid import Grid
 from .matrix import Matrix, as_matrix, check_shape, matrix_of_words
 from .matrix_header import are_years, matrix_outline
 from .outline import Outline
-from .reading import Options, listed, options_from
+from .reading import Doubt, Options, listed, options_from
 from .roles import ID_NAME
 from .source import Source, load_grid
 from .table import TOTAL, Table, read_table
@@ -81,7 +81,9 @@ def interpret_matrix(
             shape, table = _read(grid, replace(options, header=False))
             edges = EdgeList.of(list(table.columns.values()), indexed=False, headed=False)
         elif not edges.named and not edges.rest:
-            doubt = (f"If {edges.one.name}, {edges.other.name} is an edge, turn the header off.",)
+            doubt = (
+                Doubt(f"If {edges.one.name}, {edges.other.name} is an edge, turn the header off."),
+            )
     if edges:
         matrix = matrix_of_edges(edges, form or "edges", form is not None, categorical)
     else:

@@ -58,6 +58,10 @@ def options_from(given: Mapping[str, Any]) -> Options:
     return Options(**given)
 
 
+class Doubt(str):
+    """A note on a guess that the file could not settle. Pages show these unasked."""
+
+
 @dataclass(frozen=True)
 class Reading:
     """How a file was read. `notes` are sentences on everything that was assumed or left out."""

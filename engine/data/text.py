@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from .grid import Grid
-from .reading import SEPARATORS, Options
+from .reading import SEPARATORS, Doubt, Options
 
 # Among all encodings, a short file is often taken for an exotic one.
 ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
@@ -38,7 +38,14 @@ def text_grid(content: bytes, options: Options) -> Grid:
     chosen = options.separator or _separator(lines)
     separator = SEPARATORS.get(chosen, chosen)
     batches = _quoted_rows(text, separator) if '"' in text else _plain_rows(text, separator)
-    return Grid.from_rows(batches).noting(f"Text in {encoding}; separator: {chosen}.")
+    grid = Grid.from_rows(batches).noting(f"Text in {encoding}; separator: {chosen}.")
+    if encoding.startswith("cp") and not options.encoding:
+        return grid.noting(
+            Doubt(
+                f"The text is not Unicode. If names look garbled, {encoding} is the wrong encoding."
+            )
+        )
+    return grid
 
 
 def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:

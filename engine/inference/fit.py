@@ -34,6 +34,12 @@ class Fitting:
         self.chains = [
             Chain(cells, model, rng) for rng in np.random.default_rng(seed).spawn(chains)
         ]
+        self._keep_if_level()
+
+    def _keep_if_level(self) -> None:
+        """Results come from the last moment at which all chains had run equally far."""
+        if len({chain.rounds for chain in self.chains}) == 1:
+            self._level = [(chain.trace, chain.kept) for chain in self.chains]
 
     def rounds_for(self, sweeps: int) -> int:
         return warm_up_rounds(self.model) + -(-sweeps // ROUND)
@@ -51,6 +57,7 @@ class Fitting:
         if chain.rounds >= self.rounds_for(sweeps):
             return False
         chain.advance()
+        self._keep_if_level()
         return True
 
     def run(self, sweeps: int, report: Callable[[float], None] | None = None) -> "Fitting":
@@ -72,15 +79,16 @@ class Fitting:
                 list(pool.map(finish, self.chains))
             finally:
                 stopping = True  # so that Ctrl+C does not wait for them
+        self._keep_if_level()
         return self
 
     def result(self) -> BlockFit | None:
         """None until every chain has a sample."""
-        traces, kept = [chain.trace for chain in self.chains], [chain.kept for chain in self.chains]
+        traces, kept = zip(*self._level, strict=True)
         if not all(kept):
             return None
-        n = min(map(len, traces))
-        later = np.array([trace[n // 2 : n] for trace in traces])
+        rounds = len(traces[0])
+        later = np.array(traces)[:, rounds // 2 :]
         samples = tuple(tuple(samples.values()) for samples in kept)
         return BlockFit(
             self.matrix,
@@ -88,6 +96,7 @@ class Fitting:
             self.model,
             samples,
             Convergence.of(later[..., 0], later[..., 1]),
+            ROUND * rounds,
         )
 
 

@@ -29,6 +29,7 @@ class BlockFit:
     model: str
     chains: tuple[tuple[Sample, ...], ...] = field(repr=False)
     convergence: Convergence
+    sweeps: int = 0  # of each chain; none for a fixed partition
 
     @cached_property
     def samples(self) -> list[Sample]:

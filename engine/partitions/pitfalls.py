@@ -22,6 +22,7 @@ REACH = {
 }
 RUNS = 100_000
 NOISE_DRAWS = 200
+SWAP, DELETE = [1, 0, 2], [0, 2]  # rows of three
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Model:
     beta: float = 1.0
     p: float = 0.5
     budget: float = 1.0
+
+    @property
+    def simulated(self) -> bool:
+        return self.name in ("tiling", "mondrian")
 
     def law(self, rows: int, columns: int, rng: np.random.Generator) -> Law:
         """In Fractions where the enumeration is small, and simulated where there is none."""
@@ -90,3 +95,37 @@ def experiment(
     return Experiment(
         changed, direct, changed.distance(direct), float(noise.mean()), float(noise.std())
     )
+
+
+@dataclass(frozen=True)
+class Verdict:
+    exchangeable: bool
+    projective: bool
+    reached: int
+
+
+def scorecard() -> dict[str, Verdict]:
+    """Each model on a 3×3 array: does its law survive `SWAP` and `DELETE`, and how many partitions
+    can it reach?"""
+
+    def survives(model: Model, rows: Sequence[int]) -> bool:
+        return not experiment(model, (3, 3), rows, range(3), 0).laws_differ
+
+    return {
+        model.name: Verdict(survives(model, SWAP), survives(model, DELETE), len(model.reach(3, 3)))
+        for model in map(Model, REACH)
+    }
+
+
+def reach_counts(model: Model, seed: int) -> tuple[dict[str, tuple[int, int, int]], Law]:
+    """By size: the partitions that are rectangular in some order, those of the model's kind, and
+    those that its law gives. Also its law on 3×3."""
+    rng, counts = np.random.default_rng(seed), {}
+    for shape in [(2, 2), (2, 3), (3, 3)]:
+        law = model.law(*shape, rng)
+        counts[f"{shape[0]}×{shape[1]}"] = (
+            len(Model("tiling").reach(*shape)),
+            len(model.reach(*shape)),
+            int(np.count_nonzero(law.probabilities)),
+        )
+    return counts, law

@@ -57,6 +57,7 @@ def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:
         st.file_uploader(formats, key=f"{kind}.file", on_change=_take_file, args=(kind,))
         st.text_area("Or paste rows", key=f"{kind}.pasted", persist_state="session", width=420)
         st.button("Read the pasted rows", on_click=_take_text, args=(kind,))
+        st.caption("Your data is kept for this tab only, and is gone after a reload.")
     if datasets[name].own:
         links.keep_private()
     return datasets[name]

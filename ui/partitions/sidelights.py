@@ -9,10 +9,12 @@ import streamlit as st
 from engine.drawing.bridge import refinement_drawing
 from engine.partitions import laws
 
-from .. import charts, controls, shell, text
+from .. import charts, controls, record, shell, text
 from ..posets.sketchbook import session_sketchbook
 from ..theme import BLUE, GREEN, ORANGE, PINK, SKY, VERMILION
 from . import figures, parameters
+
+LAWS = {"restaurant": "Restaurant", "process": "Tiling process"}
 
 
 def closed_forms() -> None:
@@ -32,6 +34,12 @@ def closed_forms() -> None:
             " = 1/(1 + β(1 − p)) on all.",
             style="formula",
         )
+    record.code(
+        [f"beta, p = as_fraction({beta}), as_fraction({p})"],
+        "together = [two_cells_together(beta, p, pieces) for pieces in (2, 3, None)]",
+        "print(*together)",
+        source="partitions.laws import as_fraction, two_cells_together",
+    )
     betas, ps = np.linspace(0.01, 10, 100), np.linspace(0, 1, 100)
     for column, (name, x, now, arguments) in zip(
         st.columns(2), [("β", betas, beta, (betas, p)), ("p", ps, p, (beta, ps))], strict=True
@@ -81,25 +89,16 @@ def bridge() -> None:
         " too. η(π) is the probability that everything together in π ends up together.",
     )
     with controls.toolbar("bottom"):
-        if (
-            controls.choice(
-                "Law",
-                {"restaurant": "Restaurant", "process": "Tiling process"},
-                "pitfalls.law",
-                quiet=True,
-            )
-            == "restaurant"
-        ):
-            law = laws.restaurant_law(
-                controls.slider("Items", 2, 6, "pitfalls.items", 4, width=140),
-                parameters.beta("pitfalls"),
-            )
+        which = controls.choice("Law", LAWS, "pitfalls.law", quiet=True)
+        arguments: tuple[float, ...]
+        if which == "restaurant":
+            items = controls.slider("Items", 2, 6, "pitfalls.items", 4, width=140)
+            function, arguments = "restaurant_law", (items, parameters.beta("pitfalls"))
         else:
-            shape = (
-                controls.slider("Rows", 1, 3, "pitfalls.m", 2, width=100),
-                controls.slider("Columns", 2, 3, "pitfalls.n", 2, width=100),
-            )
-            law = laws.tiling_law(*shape, parameters.p("pitfalls"))
+            rows = controls.slider("Rows", 1, 3, "pitfalls.m", 2, width=100)
+            columns = controls.slider("Columns", 2, 3, "pitfalls.n", 2, width=100)
+            function, arguments = "tiling_law", (rows, columns, parameters.p("pitfalls"))
+        law = getattr(laws, function)(*arguments)
         for name, title in {
             "draw": "Open its Hasse diagram",
             "entropy": "Split its entropy",
@@ -107,6 +106,12 @@ def bridge() -> None:
             if st.button(title, type="primary"):
                 session_sketchbook().open(refinement_drawing(law))
                 shell.go(name, {})
+    record.code(
+        [],
+        f"law = {record.call(function, *arguments)}",
+        "print(law.partitions, law.probabilities)",
+        source=f"partitions.laws import {function}",
+    )
     shown = law.partitions[np.argsort(-law.probabilities, kind="stable")[:15]]
     charts.show(figures.law_chart(shown, {"": (law, GREEN)}, 360), "bridge")
     text.say(f"The likeliest {len(shown)} of {len(law.partitions)} partitions.", style="quiet")

@@ -168,7 +168,10 @@ def open_sketchbook() -> Sketchbook:
         links.keep_private()
     elif name != FIRST or book.chosen:
         link = name or remembered("drawing.link", drawing, lambda: to_link(drawing))
-        links.give("poset", link if len(link) <= MAX_LINK else "")
+        if len(link) <= MAX_LINK:
+            links.give("poset", link)
+        else:
+            links.leave_out("the drawing")
 
     sheets = dict(reversed(book.works.items())) | ({} if name else dict([book.sheet]))
     titles = {

@@ -110,6 +110,7 @@ class PickedSet:
         )
         if len(self.labels) > MAX_LINKED_SET:
             links.give("set", "")
+            links.leave_out("the set I")
         self.highlights = hasse.Highlights(picked=poset.positions(self.labels).tolist())
 
     def toggle(self, gesture: Gesture) -> None:
