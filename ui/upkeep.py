@@ -20,6 +20,8 @@ GROWTH_BYTES, LONGEST_WAIT_SECONDS = 50_000_000, 60
 @cache
 def start() -> None:
     if st.runtime.exists():
+        # Arrow's own allocator keeps what each finished script thread has freed.
+        pa.set_memory_pool(pa.system_memory_pool())
         for job in (_compile_then_load, _free_memory):
             threading.Thread(target=job, daemon=True).start()
 
@@ -42,5 +44,4 @@ def _free_memory() -> None:
         ):
             time.sleep(2)
         gc.collect()
-        for pool in (pa.default_memory_pool(), pa.system_memory_pool()):  # the second is malloc's
-            pool.release_unused()
+        pa.default_memory_pool().release_unused()
