@@ -110,6 +110,7 @@ def add_file_options(command: argparse.ArgumentParser) -> Any:
     group.add_argument("--encoding")
     group.add_argument("--skip-rows", type=int, help="title rows above the data")
     group.add_argument("--header", action=argparse.BooleanOptionalAction)
+    group.add_argument("--match-case", action="store_true", help="keep milk and Milk apart")
     return group
 
 
@@ -124,7 +125,6 @@ def add_pattern_options(command: argparse.ArgumentParser) -> None:
     group.add_argument("--item-column", metavar="NAME", help="for the list and long layouts")
     group.add_argument("--missing", help="drop the row, or read as a level, or as zero")
     group.add_argument("--blank-lines", help="empty (baskets) or skip")
-    group.add_argument("--match-case", action="store_true", help="keep milk and Milk apart")
     group.add_argument("--categorical", nargs="+", metavar="NAME", help="numbers that are codes")
     group.add_argument("--ordered", nargs="+", type=assignment, metavar="NAME=LOW,MID,HIGH")
     group.add_argument("--bins", nargs="+", type=binning, metavar="NAME=N|NAME=CUT,CUT")

@@ -96,6 +96,16 @@ def test_a_seed_fixes_the_result_however_it_is_run():
     assert (fit_blocks(matrix, "mondrian", 6, **QUICK).predict() != whole).any()
 
 
+def test_a_fit_that_is_stopped_anywhere_is_a_shorter_fit():
+    matrix = as_matrix(planted(GRID, RATES, 20, np.random.default_rng(0))[0])
+    fitting = Fitting(matrix, Cells.of(matrix), "irm", 5, chains=3)
+    for _ in range(3 * 5 + 2):
+        fitting.step(160)
+    stopped = fitting.result()
+    assert stopped.sweeps == 20
+    assert (stopped.predict() == fit_blocks(matrix, "irm", 5, chains=3, sweeps=20).predict()).all()
+
+
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize(
     "values",

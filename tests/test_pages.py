@@ -5,9 +5,11 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
+from engine import Upload
 from engine.drawing.gallery import GALLERY
 from ui.blocks.examples import EXAMPLES as MATRICES
 from ui.data.examples import EXAMPLES
+from ui.data.sources import Dataset
 
 from .pages import opened, text_of
 
@@ -83,8 +85,11 @@ VIEWS = [
 
 @pytest.mark.parametrize(("page", "settings"), VIEWS, ids=str)
 def test_view(page, settings):
-    shown = text_of(opened(page, settings))
+    app = opened(page, settings)
+    shown = text_of(app)
     assert "<h1>" in shown
+    analysis = page not in ("home", "lessons") and settings != {"poset": "blank"}
+    assert bool(app.session_state["record"].code) == analysis
     assert 'role="alert"' not in shown
     assert "link is damaged" not in shown
 
@@ -99,7 +104,24 @@ def test_view(page, settings):
     ],
 )
 def test_a_damaged_link_gets_a_message(page, settings):
-    assert "link is damaged" in text_of(opened(page, settings))
+    app = opened(page, settings).run()  # a page may run again unasked
+    assert "link is damaged" in text_of(app)
+    next(button for button in app.button if button.label == "Dismiss").click().run()
+    assert "link is damaged" not in text_of(app)
+
+
+@pytest.mark.parametrize(
+    ("page", "content", "words"),
+    [
+        ("data", b"Groceries\n" + b"milk,eggs\nmilk\neggs,tea\ntea\n" * 5, "If it is a title"),
+        ("data", "Käse,Brötchen\nKäse\n".encode("cp1252") * 5, "If names look garbled"),
+        ("blocks", b"1,2,5\n1,3,4\n2,1,1\n3,2,2\n4,5,3\n5,6,1\n6,4,2\n1,6,2\n", "two-mode"),
+    ],
+)
+def test_a_guess_about_a_file_is_on_the_page(page, content, words):
+    dataset = Dataset("mine.csv", lambda: Upload("mine.csv", content), own=True)
+    state = {f"{page}.uploads": {"own-1": dataset}, f"{page}.source": "own-1"}
+    assert words in text_of(opened(page, {}, **state))
 
 
 def test_a_blank_drawing_is_explained():

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from engine import InputError, Upload, read_matrix
+from engine.data.reading import Doubt
 from engine.drawing.files import open_drawing
 
 NAN = np.nan
@@ -128,3 +129,45 @@ def test_a_cross_table_loses_its_margins_and_a_frame_keeps_its_index():
     matrix = read_matrix(Upload("m.csv", table.to_csv().encode()))
     assert matrix.values.tolist() == [[1, 1, 0, 0], [0, 1, 1, 0], [0, 0, 0, 1]]
     assert list(read_matrix(table).rows) == ["x", "y", "z", "All"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("1,796.5", "−3.25", "12,000", "7"),
+        ("1.796,5", "-3,25", "12.000", "7"),
+        ("1 796,5", "−3,25", "12 000", "7"),
+    ],
+)
+def test_numbers_with_marks_for_thousands(cells):
+    matrix = read("name;a;b\nx;{};{}\ny;{};{}\n".format(*cells))
+    assert matrix.values.tolist() == [[1796.5, -3.25], [12000, 7]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "weight,source,target\n4,ann,bob\n5,ann,cyd\n3,bob,cyd\n",
+        "target,weight,source\nbob,4,ann\ncyd,5,ann\ncyd,3,bob\n",
+        "source,target,weight\nann,bob,4\nann,cyd,5\nBob.,CYD,3\n",
+    ],
+)
+def test_edges_in_any_order_of_columns_and_letter_case(text):
+    assert read(text).values.tolist() == WEIGHTED
+
+
+def test_nodes_that_differ_in_case_alone_can_be_kept_apart():
+    assert len(read("source,target\nann,bob\nAnn,bob\n", match_case=True).rows) == 3
+
+
+def test_labels_and_remarks_beside_the_numbers():
+    matrix = read("a,b,who,c,d,remarks\n1,0,ann,2,0,ok\n0,3,bob,1,0,\n1,1,cyd,0,4,ok\n")
+    assert matrix.frame.loc["bob"].to_dict() == {"a": 0, "b": 3, "c": 1, "d": 0}
+    assert any(isinstance(note, Doubt) and "remarks" in note for note in matrix.notes)
+
+
+def test_snap_says_whether_its_edges_have_a_direction():
+    opening = "# Undirected graph: test.txt\n# Nodes: 3 Edges: 3\n# FromNodeId\tToNodeId\n"
+    assert read(opening + "0\t1\n0\t2\n1\t2\n").values.tolist() == MUTUAL
+    directed = opening.replace("Undirected", "Directed")
+    assert read(directed + "0\t1\n0\t2\n1\t2\n").values.tolist() == PLAIN

@@ -2,6 +2,7 @@
 
 import base64
 import html
+import json
 import re
 from pathlib import Path
 
@@ -10,10 +11,11 @@ import pytest
 
 from engine import Upload, kl
 from engine.data.reading import Options
+from engine.partitions.labels import PINWHEEL, as_labels
 from ui.data.sources import Dataset
 from ui.report import report
 
-from .pages import opened
+from .pages import finished, opened
 
 CASES = [
     (
@@ -54,6 +56,19 @@ CASES = [
     ("calibration", {"items": "12"}, "false pooled", lambda v: v["shares"]["pooled"]),
     ("calibration", {"view": "power"}, "found paper", lambda v: v["shares"]["paper"]),
     ("pitfalls", {"model": "mondrian", "seed": "2"}, "distance", lambda v: v["found"].distance),
+    (
+        "pitfalls",
+        {"view": "reach", "model": "tiling"},
+        "pinwheel",
+        lambda v: v["law"].on(PINWHEEL[None])[0],
+    ),
+    ("tilings", {"view": "eight", "p": "0.3"}, "one block", lambda v: v["law"].probabilities[0]),
+    (
+        "restaurant",
+        {"view": "runs", "seed": "5"},
+        "cut-off tables",
+        lambda v: v["runs"]["cut-off stick (d = 4)"].growth[-1],
+    ),
 ]
 
 
@@ -81,11 +96,47 @@ def test_the_lines_reproduce_the_page(page, settings, fact, value, tmp_path, mon
 
 
 @pytest.mark.parametrize(
-    ("page", "name"),
-    [("restaurant", "labels"), ("tilings", "labels"), ("arrays", "arrays"), ("algorithms", "R")],
+    ("page", "settings", "printed", "shown"),
+    [
+        ("pitfalls", {"view": "pieces"}, "5/6 53/72 2/3", "53/72"),
+        ("pitfalls", {"view": "scorecard"}, "projective=True, reached=733", "733 of 751"),
+        ("pitfalls", {"view": "bridge", "items": "3"}, "0.33333333", "of 5 partitions"),
+        ("tilings", {"view": "walls"}, "0.0018838", "625/331776"),
+        ("divergence", {"view": "elements"}, "share", "0.8687"),
+        ("divergence", {"view": "orthogonal"}, "⊤", "is the identity"),
+        ("algorithms", {}, "0.615385", "0.615"),
+        ("blocks", {"source": "women", "view": "cells"}, "surprise", "surprising"),
+    ],
+    ids=str,
 )
-def test_the_lines_of_a_run(page, name):
-    assert name in reproduce(report(opened(page, {}).session_state["record"]))
+def test_the_lines_print_what_the_report_shows(
+    page, settings, printed, shown, capsys, tmp_path, monkeypatch
+):
+    document = report(opened(page, settings).session_state["record"])
+    monkeypatch.chdir(tmp_path)
+    reproduce(document)
+    assert printed in capsys.readouterr().out
+    assert shown in document
+
+
+def test_the_lines_of_a_run_give_the_run_that_is_played():
+    def played(page):
+        record = opened(page, {"seed": "7"}).session_state["record"]
+        return reproduce(report(record)), json.loads(dict(record.parts)["player"])["run"]
+
+    lines, run = played("restaurant")
+    assert lines["labels"].tolist() == run["tables"]
+    lines, run = played("tilings")
+    assert (lines["labels"] == as_labels(run["labels"])).all()
+    lines, run = played("arrays")
+    assert (lines["arrays"]["tiling"] == as_labels(run["models"][0]["labels"])).all()
+
+
+def test_a_continued_fit_gives_its_sweeps_to_the_link_and_the_report():
+    app = opened("blocks", {"source": "florence", "sweeps": "16"})
+    app = finished(next(b for b in app.button if b.label == "Continue").click().run())
+    assert app.session_state["link.outgoing"]["sweeps"] == "32"
+    assert "sweeps=32" in report(app.session_state["record"])
 
 
 def test_a_users_file_is_named_with_its_reading_but_not_attached(tmp_path, monkeypatch):

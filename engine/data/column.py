@@ -11,10 +11,10 @@ import pandas as pd
 from ..arrays import Flags, Floats, Integers
 from ..errors import InputError
 from .reading import listed, shortened
-from .words import Words
+from .words import NUMBER, Words
 
 GROUPED = re.compile(r"[+-]?\d{1,3}([, ']\d{3})+(\.\d+)?")
-DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
+DECIMAL_COMMA = re.compile(r"[+-]?(\d+|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?")
 MAX_TOTAL = 2**53
 
 
@@ -51,15 +51,18 @@ class Column:
 
     @cached_property
     def numbers(self) -> Floats:
-        """Also 1,200 and 1 200; and 1,5 where the column shows that its comma is decimal."""
+        """Also 1,200 and 1 200; and 1,5 and 1.200,5 where the column shows a decimal comma."""
         numbers = self.words.numbers[self.distinct]
         odd = np.flatnonzero(np.isnan(numbers) & ~self.missing)
         if len(odd) and self.words[self.distinct[odd[0]]][-1].isdigit():
-            texts = self.words.take(self.distinct[odd])
-            if all(map(GROUPED.fullmatch, texts)):
+            texts = [text.replace("−", "-") for text in self.words.take(self.distinct[odd])]
+            if all(re.fullmatch(NUMBER, text) or GROUPED.fullmatch(text) for text in texts):
                 numbers[odd] = [float(re.sub("[, ']", "", text)) for text in texts]
+                numbers[np.isinf(numbers)] = np.nan
             elif all(map(DECIMAL_COMMA.fullmatch, texts)):
-                numbers[odd] = [float(text.replace(",", ".")) for text in texts]
+                for at, text in enumerate(self.words.take(self.distinct)):  # 1.200 too
+                    if DECIMAL_COMMA.fullmatch(text := text.replace("−", "-")):
+                        numbers[at] = float(re.sub("[. ']", "", text).replace(",", "."))
         return numbers
 
     def fits(self, values: Floats) -> bool:

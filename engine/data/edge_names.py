@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
+SOURCES = "source src from origin"
 # The two ends of an edge in one network. In a drawing, the first is the lower.
 ROLES = {
     (one, other)
     for ones, others in (
-        ("source src from origin", "target tgt dst dest destination to"),
+        (SOURCES, "target tgt dst dest destination to"),
         ("sender", "receiver recipient"),
         ("lower", "upper higher"),
         ("smaller lesser", "larger greater"),
@@ -53,6 +54,10 @@ def name_ends(one: str, other: str) -> bool:
     if len(a) != len(b) or len(differing) != 1:
         return False
     return differing[0] in ROLES or (differing[0] in NUMBERED and any(map(MEMBER.fullmatch, a)))
+
+
+def name_target_then_source(one: str, other: str) -> bool:
+    return name_ends(other, one) and not set(SOURCES.split()).isdisjoint(_parts(other))
 
 
 def name_network(one: str, other: str) -> bool:

@@ -1,7 +1,8 @@
 """Whether a table lists edges, and the matrix that they make."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,11 @@ import pandas as pd
 from ..arrays import Flags, Integers
 from ..errors import InputError
 from .column import Column
-from .edge_names import name_different_things, name_network, name_two_kinds
+from .edge_names import name_different_things, name_network, name_target_then_source, name_two_kinds
 from .matrix import Matrix, check_shape, matrix_of_words
 from .reading import Doubt, counted, listed
 from .roles import ID_NAME
+from .words import merge_spellings
 
 MAX_COLUMNS = 12  # a wider table is a matrix, whatever its first columns are called
 VALUE_NAME = re.compile(r"weight|value|rating|score|stars|count|freq(uency)?|n", re.IGNORECASE)
@@ -37,11 +39,25 @@ class EdgeList:
         plain = cls(first, second, rest, [], headed)
         if not rest or not headed or plain.named:
             return plain
+        for ends in combinations(columns if len(columns) <= MAX_COLUMNS else (), 2):
+            moved = cls(*ends, [c for c in columns if c not in ends], [], headed)
+            if not indexed and all(len(end.name) > 1 for end in ends) and moved.called_ends:
+                return moved
         shifted = cls(second, rest[0], rest[1:], [first], headed)
         numbered = indexed and first.whole
         ids = ID_NAME.fullmatch(first.name) and len(first.distinct) == len(first.codes)
         named = shifted.named and len(second.name) > 1  # u, v, w may be a matrix's columns
         return shifted if numbered or ((indexed or ids) and named) else plain
+
+    @property
+    def called_ends(self) -> bool:
+        """Beyond doubt, as source and target are, wherever they stand."""
+        names = self.one.name, self.other.name
+        return (
+            not any(map(str.isdigit, "".join(names)))
+            and name_network(*names)
+            and self._pairs_differ
+        )
 
     @property
     def named(self) -> bool:
@@ -119,10 +135,29 @@ def _value_column(edges: EdgeList, direction: Column | None, asked: bool) -> Col
     return found[0] if found else None
 
 
-def matrix_of_edges(edges: EdgeList, form: str, asked: bool, categorical: bool) -> Matrix:
+def _one_spelling(ends: list[Column], match_case: bool) -> tuple[list[Integers], list[str]]:
+    """Each edge's word in these columns, with Hen and hen as the commoner of the two."""
+    words = ends[0].words
+    uses = sum(np.bincount(end.distinct, end.uses, len(words)) for end in ends)
+    used = np.flatnonzero(uses)
+    check_shape(len(used) // 2, 1)
+    _, place, notes = merge_spellings(words.take(used), np.asarray(uses)[used], match_case)
+    rising = np.argsort(np.asarray(uses)[used], kind="stable")
+    commonest = np.zeros(len(used), np.int64)
+    commonest[place[rising]] = used[rising]
+    spelling = np.arange(len(words))
+    spelling[used] = commonest[place]
+    return [spelling[end.distinct][end.codes] for end in ends], notes
+
+
+def matrix_of_edges(
+    edges: EdgeList, form: str, asked: bool, categorical: bool, match_case: bool
+) -> Matrix:
     """Pairs that are not listed are 0 in a network. They are missing in a list that states zeros
     of its own, or gives values between two kinds of thing, as ratings do. `asked` says that the
     form was given, not guessed."""
+    if edges.headed and name_target_then_source(edges.one.name, edges.other.name):
+        edges = replace(edges, one=edges.other, other=edges.one)
     one, other, words = edges.one, edges.other, edges.one.words
     guess = "" if asked else f" The file is taken for a list of edges. {IF_A_MATRIX}"
     for end in (one, other):
@@ -144,7 +179,10 @@ def matrix_of_edges(edges: EdgeList, form: str, asked: bool, categorical: bool) 
         note = f"{reason}; if not, set the form to {'two-mode' if one_mode else 'directed'}."
         notes.append(note if edges.named else Doubt(note))
 
-    ends: list[Integers] = [end.distinct[end.codes] for end in (one, other)]
+    ends: list[Integers] = []
+    for kind in [[one, other]] if one_mode else [[one], [other]]:
+        spelt, merged = _one_spelling(kind, match_case)
+        ends, notes = ends + spelt, notes + merged
     nodes = [
         pd.Index(pd.unique(np.column_stack(ends).ravel() if one_mode else end)) for end in ends
     ]

@@ -48,7 +48,7 @@ def _could_be_years(numbers: Floats) -> Flags:
 
 def _outline(grid: Grid, options: Options) -> Outline:
     """With 1,5 seen as a number, or a row of them would pass for a header."""
-    pattern = r"^([+-]?\d+),(\d+)$"
+    pattern = r"^([+-]?\d+)(?:[. ']\d{3})*,(\d+)$"
     if not grid.words.matching(pattern).any():
         return outline(grid, options)
     words = Words(pc.replace_substring_regex(grid.words.texts, pattern, r"\1.\2"))

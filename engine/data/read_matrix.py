@@ -85,7 +85,9 @@ def interpret_matrix(
                 Doubt(f"If {edges.one.name}, {edges.other.name} is an edge, turn the header off."),
             )
     if edges:
-        matrix = matrix_of_edges(edges, form or "edges", form is not None, categorical)
+        matrix = matrix_of_edges(
+            edges, form or "edges", form is not None, categorical, options.match_case
+        )
     else:
         matrix = _without_margins(_from_table(grid, table, shape, row_labels, categorical))
     opening = f"Read as {FORMS[form or ('edges' if edges else 'matrix')]}."
@@ -174,10 +176,21 @@ def _holds_labels(first: Column, others: list[Column], table: Table, headed: boo
     return rising and (table.n_rows >= 8 or (headed and first.numbers_rows))
 
 
+def _text_among_numbers(columns: list[Column]) -> list[Column]:
+    """Names or remarks: columns with nothing but words, where most have nothing but numbers."""
+    texts = [
+        c
+        for c in columns
+        if c.n_values and c.words.prose[c.distinct[~c.missing]].all() and np.isnan(c.numbers).all()
+    ]
+    numeric = texts and sum(c.n_values > 0 and (c.binary or c.fits(c.numbers)) for c in columns)
+    return texts if numeric and numeric >= 2 * len(texts) else []
+
+
 def _from_table(
     grid: Grid, table: Table, shape: Outline, row_labels: bool | None, categorical: bool
 ) -> Matrix:
-    labels, columns = _index_first(grid, shape, table)
+    (labels, columns), asked = _index_first(grid, shape, table), row_labels
     if labels:  # never data, even where labels are not wanted
         notes = [f"The stored index ({listed([c.name for c in labels])}) is not data."]
     else:
@@ -186,6 +199,15 @@ def _from_table(
             row_labels = _holds_labels(first, others, table, shape.header_row is not None)
         labels, columns = ([first], others) if row_labels else ([], columns)
         notes = ["Row labels are in the first column." if labels else "No row labels."]
+    if texts_apart := [] if categorical else _text_among_numbers(columns):
+        columns = [c for c in columns if c not in texts_apart]
+        naming = next((c for c in texts_apart if len(c.distinct) == table.n_rows), None)
+        if naming and not labels and asked is None:
+            labels, row_labels, notes = [naming], True, [f"Row labels are in {naming.name}."]
+        if unused := [c.name for c in texts_apart if c not in labels]:
+            notes.append(
+                Doubt(f"Left out, being text beside columns of numbers: {listed(unused)}.")
+            )
     if not columns:
         raise InputError("The file has labels but no values. Check the separator.")
     check_shape(table.n_rows, len(columns))

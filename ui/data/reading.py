@@ -150,6 +150,7 @@ def file_panel(choices: Choices, description: list[str]) -> Grid | None:
     with third:
         skip = choices.widget("skip_rows", choices.options.skip_rows)
         st.number_input("Title rows to skip", 0, 10_000, placeholder="as recognised", **skip)
+        st.checkbox("Match letter case", **choices.widget("match_case", choices.options.match_case))
     return grid
 
 
@@ -167,7 +168,6 @@ def _meaning_panel(choices: Choices, grid: Grid, patterns: Patterns | None) -> N
         choices.menu("Blank lines in baskets", "blank_lines", BLANKS)
     with third:
         choices.menu("Item column (list, long)", "item_column", columns)
-        st.checkbox("Match letter case", **choices.widget("match_case", options.match_case))
 
     recognised = patterns.reading.id_columns if patterns else ()
     ids = recognised if options.id_columns is None else options.id_columns

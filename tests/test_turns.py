@@ -1,0 +1,57 @@
+"""Heavy work shares the cores in order, and light work does not wait for it."""
+
+import threading
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from engine import Upload
+from ui import turns
+from ui.data.sources import Dataset
+from ui.turns import Turn
+
+from .pages import opened, text_of
+
+
+@pytest.fixture(autouse=True)
+def one_core(monkeypatch):
+    monkeypatch.setattr(turns, "CORES", 1)
+    monkeypatch.setattr(turns, "SLICE_SECONDS", 0.05)
+
+
+def test_first_come_first_served_and_back_of_the_line_after_a_slice():
+    with Turn() as first, Turn() as third:
+        with Turn() as second:
+            assert first.take()
+            assert not second.take()
+            assert not third.take()
+            assert not first.take()  # its slice ran out while the others waited
+            assert not third.take()
+            assert second.take()
+        assert not first.take()
+        assert third.take()
+
+
+def test_a_large_file_waits_its_turn_and_a_small_one_does_not():
+    def page_of(rows):
+        upload = Upload("mine.txt", b"milk,eggs\nmilk\n" * rows)
+        state = {
+            "data.uploads": {"own-1": Dataset("mine.txt", lambda: upload, own=True)},
+            "data.source": "own-1",
+        }
+        return text_of(opened("data", {}, **state))
+
+    def let_in():
+        while len(turns._line) < 2:
+            time.sleep(0.01)
+        queued.set()
+        busy.close()
+
+    queued = threading.Event()
+    with ExitStack() as busy:
+        assert busy.enter_context(Turn()).take()
+        assert "20 rows" in page_of(10)
+        threading.Thread(target=let_in, daemon=True).start()
+        assert "200,000 rows" in page_of(100_000)
+    assert queued.is_set()
