@@ -20,7 +20,7 @@ def page() -> None:
             if st.button(words, icon=PAGES[name].icon, type="primary", width=250):
                 shell.go(name)
     pictured = [name for name, about in PAGES.items() if about.section]
-    with st.container(horizontal=True, key="gallery"):
+    with st.container(key=st.context.theme.type), st.container(horizontal=True, key="gallery"):
         for name in pictured:
             with st.container(border=True, width=310, gap=None):
                 st.page_link(script_of(name), label=PAGES[name].title, icon=PAGES[name].icon)

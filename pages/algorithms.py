@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine import Distribution, InputError, mix
+from engine.data.reading import listed
 from engine.information.algorithms import (
     CLOSE,
     Step,
@@ -52,9 +53,8 @@ def page() -> None:
     except InputError as error:
         text.error(error)
     text.say(
-        "Click elements in the diagram below to change I. Algorithm 1 works on the one picked"
-        " last.",
-        style="quiet",
+        f"I is {listed([*map(str, picked.labels)]) or 'empty'}. Click elements below to change it;"
+        " Algorithm 1 works on the one picked last."
     )
     picked.diagram(pair.subject, p.theta.to_numpy(), 300)
     picked.shortcuts()

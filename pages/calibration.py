@@ -1,8 +1,13 @@
 """Why the defaults differ from the paper's rules: simulate, and count."""
 
+import textwrap
+
+import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
 from engine.information.calibration import false_findings, rejection_rates
+from engine.information.decomposition import LEVEL
 from ui import charts, controls, record, shell, text
 from ui.partitions import parameters
 from ui.theme import BLUE
@@ -92,23 +97,25 @@ def one_interaction() -> None:
 
 
 def shares_chart(shares: pd.Series, names: dict[str, str], title: str) -> None:
-    chart = charts.bars(
-        [names[name] for name in shares.index],
-        {title: (shares, BLUE)},
+    bars = go.Bar(
+        x=shares,
+        y=np.arange(len(shares)),
+        orientation="h",
+        name=title,
+        marker_color=BLUE,
+        text=[f"{share:.0%}" for share in shares],
+        textposition="outside",
+        hoverinfo="skip",
+    )
+    level = charts.dotted([LEVEL] * 2, [-0.5, len(shares) - 0.5], name=f"{LEVEL:.0%}")
+    wrapped = ["<br>".join(textwrap.wrap(names[name], 18)) for name in shares.index]
+    chart = charts.figure(
+        [bars, level.update(showlegend=True)],
         380,
-        "share",
-        yaxis_range=[0, 1.15],
-        yaxis_tickformat=".0%",
+        xaxis={"range": [0, 1.2], "tickformat": ".0%", "tickvals": [0, 0.5, 1]},
+        yaxis=charts.named_axis(wrapped) | {"ticktext": wrapped, "autorange": "reversed"},
     )
-    chart.update_traces(text=[f"{share:.0%}" for share in shares])
-    charts.show(
-        chart.add_trace(
-            charts.dotted([-0.5, len(shares) - 0.5], [0.05, 0.05], name="5%").update(
-                showlegend=True
-            )
-        ),
-        "shares",
-    )
+    charts.show(chart, "shares")
 
 
 shell.enter(page)

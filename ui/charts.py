@@ -35,13 +35,20 @@ def named_axis(labels: Iterable[object], most: int = 28) -> dict[str, Any]:
 
 
 def figure(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
-    axes = {"tickfont": {"size": 15}, "title": {"font": {"size": 15}}, "automargin": True}
+    size = 19 if st.session_state.get("presenting") else 15
+    axes = {"tickfont": {"size": size}, "title": {"font": {"size": size}}, "automargin": True}
     base = {
         "height": height,
         "template": "none",
         "margin": {"l": 10, "r": 10, "t": 34, "b": 10},
-        "font": {"size": 16},
-        "legend": {"orientation": "h", "y": 1.0, "yanchor": "bottom", "x": 0, "font": {"size": 15}},
+        "font": {"size": size + 1},
+        "legend": {
+            "orientation": "h",
+            "y": 1.0,
+            "yanchor": "bottom",
+            "x": 0,
+            "font": {"size": size},
+        },
         "hoverlabel": {"namelength": -1},
     }
     made = go.Figure(traces, base | {"xaxis": axes, "yaxis": axes})

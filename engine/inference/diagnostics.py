@@ -34,7 +34,10 @@ class Convergence:
         if self.settled:
             return f"Settled: the chains agree ({figures})."
         if self.r_hat <= CLEAR_DISAGREEMENT:
-            return f"Not settled yet: the chains are close, but short ({figures}). Run more sweeps."
+            return (
+                f"Not settled yet: the chains are close, but short ({figures}). Continue, with more"
+                " sweeps."
+            )
         return (
             f"Not settled: the chains disagree ({figures}), so the blocks shown are one reading "
             "among several."
