@@ -117,6 +117,9 @@ def add_file_options(command: argparse.ArgumentParser) -> Any:
 def add_pattern_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--columns", nargs="+", metavar="NAME", help="only these columns or items")
     command.add_argument("--top", type=int, metavar="K", help="only the K most frequent items")
+    command.add_argument(
+        "--beside-others", action="store_true", help="only rows with an item besides those chosen"
+    )
     group = add_file_options(command)
     group.add_argument("--layout", help="baskets, list, long or table")
     group.add_argument("--item-axis", type=int, help="the axis of the items; 0 turns a table")
@@ -162,6 +165,8 @@ def patterns_of(options: argparse.Namespace) -> "Patterns":
     patterns = read_patterns(
         source_of(options), options.columns, options.top, **reading_options(options)
     )
+    if options.beside_others:
+        patterns = patterns.beside_others()
     say(*patterns.describe())
     return patterns
 
@@ -184,7 +189,10 @@ def run_decompose(options: argparse.Namespace) -> "pd.DataFrame":
 def run_orders(options: argparse.Namespace) -> "pd.DataFrame":
     from engine.information.loglinear import by_order, share_of_pairs
 
-    orders = by_order(patterns_of(options), options.max_order)
+    patterns = patterns_of(options)
+    orders = by_order(patterns, options.max_order)
+    for caution in patterns.cautions:
+        say(caution)
     if (share := share_of_pairs(orders)) is not None:
         say(f"Pairs explain {share:.1%} of the dependence.")
     return orders
@@ -193,8 +201,13 @@ def run_orders(options: argparse.Namespace) -> "pd.DataFrame":
 def run_loglinear(options: argparse.Namespace) -> "pd.DataFrame":
     from engine import fit_loglinear
 
-    fit = fit_loglinear(patterns_of(options), options.model)
-    say(f"Deviance {fit.deviance:.4f} on {fit.df:,} df, p = {fit.p_value:.4g}.", *fit.cautions)
+    patterns = patterns_of(options)
+    fit = fit_loglinear(patterns, options.model)
+    say(
+        f"Deviance {fit.deviance:.4f} on {fit.df:,} df, p = {fit.p_value:.4g}.",
+        *fit.cautions,
+        *patterns.cautions,
+    )
     return fit.pairwise().reset_index(names="θ") if options.pairs else fit.cells()
 
 

@@ -46,6 +46,12 @@ def page() -> None:
             "arrays.story", inputs, lambda: array_story.in_stages(runs["tiling"], seed)
         )
         player("arrays", story, len(story["captions"]) - 1, len(story["captions"]) - 2, 1.5, view)
+        text.say(
+            "Two cells of a row share a block with probability 1/(1 + β(1 − p)) = ",
+            text.strong(text.number(two_cells_together(beta, p, None))),
+            ".",
+            style="formula",
+        )
         return
     story = remembered("arrays.story", inputs, lambda: array_story.side_by_side(runs, seed, budget))
     player("arrays", story, len(story["captions"]) - 1, len(story["captions"]) - 4, 1.0, view)

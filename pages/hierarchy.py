@@ -32,38 +32,50 @@ def page() -> None:
     with controls.toolbar():
         loaded = analysis.load()
         whole = loaded.patterns
-        forget_when_changed("hierarchy.file", whole, "hierarchy.columns", "hierarchy.model")
-        offered, default = remembered("hierarchy.variables", whole, lambda: variables(loaded))
+        forget_when_changed(
+            "hierarchy.file", whole, "hierarchy.columns", "hierarchy.model", "hierarchy.beside"
+        )
+        offered, default, beside = remembered(
+            "hierarchy.variables", whole, lambda: variables(loaded)
+        )
         with controls.panel("Columns", "checklist"):
             columns = controls.several(
                 "Variables", offered, "hierarchy.columns", default, width=420
             )
+            picked = remembered(
+                "hierarchy.patterns", (whole, columns), lambda: whole.select(columns)
+            )
+            chosen = loaded.narrowed(picked, "hierarchy.beside", beside)
         view = controls.choice("View", VIEWS, "hierarchy.view", quiet=True)
-    chosen = remembered("hierarchy.patterns", (whole, columns), lambda: whole.select(columns))
     table = remembered("hierarchy.table", chosen, lambda: FullTable.of(chosen))
     forget_when_changed("hierarchy.table", table.variables, "hierarchy.order")
     names = ", ".join(variable.name for variable in table.variables)
     zeros = int((table.counts == 0).sum())
     text.say(
-        f"{loaded.dataset.credit} {names}: N = {table.n:,.0f} in"
-        f" {counted(len(table.counts), 'cell')}, {zeros:,} of them zero.",
+        f"{loaded.dataset.credit} {names}{analysis.BESIDE_OTHERS * (chosen is not picked)}: N ="
+        f" {table.n:,.0f} in {counted(len(table.counts), 'cell')}, {zeros:,} of them zero.",
         style="quiet",
     )
+    for caution in chosen.cautions:
+        text.say(caution, style="notice")
     text.doubts(whole.reading.notes)
     (orders if view == "orders" else model)(table, [loaded.reading_code(chosen, columns)])
 
 
-def variables(loaded: analysis.Loaded) -> tuple[list[str], list[str]]:
-    """Commonest first; and those of the first view, in the file's order."""
+def variables(loaded: analysis.Loaded) -> tuple[list[str], list[str], bool]:
+    """Commonest first; those of the first view, in the file's order; and its `beside_others`."""
     whole = loaded.patterns
     of = {item.name: item.variable for item in whole.records.items}
     offered = list(dict.fromkeys([*(of[name] for name in whole.frequencies.index), *of.values()]))
-    suggested = {
-        of[name]
-        for name in (len(offered) > 6 and first_view(whole).items) or whole.frequencies.index
-    }
+    view = first_view(whole)
+    few = (len(offered) > 6 or view.beside_others) and view.items
+    suggested = {of[name] for name in few or whole.frequencies.index}
     default = [name for name in whole.variables if name in suggested]
-    return list(dict.fromkeys([*offered[: analysis.MAX_LISTED_ITEMS], *default])), default
+    return (
+        list(dict.fromkeys([*offered[: analysis.MAX_LISTED_ITEMS], *default])),
+        default,
+        view.beside_others,
+    )
 
 
 def orders(table: FullTable, setup: list[str]) -> None:

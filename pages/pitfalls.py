@@ -230,11 +230,16 @@ def reach() -> None:
         source="partitions.pitfalls import Model, reach_counts",
     )
     record.facts({"pinwheel": float(law.on(PINWHEEL[None])[0])})
-    seen = f"seen in {RUNS:,} runs" if law.runs else "with probability above 0"
+    seen = f"were seen in {RUNS:,} runs" if law.runs else "have a probability above 0"
     left, right = st.columns([1, 1.2])
     with left:
         text.show(
-            text.grid(rows, ["array", "rectangular in some order", "of this model's kind", seen])
+            text.grid(rows, ["array", "all", "of its kind", "seen" if law.runs else "possible"])
+        )
+        text.say(
+            "Of all partitions that are rectangular in some order of rows and columns: those of"
+            f" this model's kind, and those that {seen}.",
+            style="quiet",
         )
         text.say(
             "A pinwheel has " + ("frequency " if law.runs else "probability "),

@@ -61,6 +61,12 @@ def page() -> None:
             "restaurant", (n, beta, seed, beside, d), lambda: one_run(n, beta, seed, beside, d)
         )
         player("restaurant", run, len(run["captions"]) - 1, 20, max(1.0, n / 60))
+        text.say(
+            f"On average, {n} customers fill Σ β/(β + i) = ",
+            text.strong(f"{expected_tables(n, beta)[-1]:.1f}"),
+            " tables.",
+            style="formula",
+        )
     else:
         many_runs(n, beta, seed, d or 1)
 

@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse
 
 from engine import decompose, read_patterns
+from engine.information.first_view import first_view
 from engine.information.simulate import simulate_interactions
 
 
@@ -59,3 +60,32 @@ def test_a_planted_triple_comes_first(strength, first):
         assert (
             list(decompose(patterns, min_count=5).interactions.pattern[:1]) == ["{b, d, g}"]
         ) == first
+
+
+def till_records(seed):
+    """Eight independent items, with the empty rows unrecorded."""
+    rows = np.random.default_rng(seed).random((5_000, 8)) < np.linspace(0.35, 0.1, 8)
+    return read_patterns(sparse.csr_array(rows[rows.any(axis=1)]))
+
+
+def test_unrecorded_empty_rows_fake_interactions_except_beside_other_items():
+    plain = beside = 0
+    for seed in range(40):
+        whole = till_records(seed)
+        view = first_view(whole)
+        assert view.beside_others
+        chosen = whole.select(view.items)
+        result = decompose(chosen, min_count=5)
+        plain += len(result.interactions) > 0 and "no empty row" in result.cautions[-1]
+        result = decompose(chosen.beside_others(), min_count=5)
+        beside += len(result.interactions) > 0
+        assert not result.cautions
+    assert plain == 40
+    assert beside <= 5  # at a true rate of 5%, more has probability 0.014
+
+
+def test_the_unrecorded_share_is_the_chance_that_the_other_items_are_absent():
+    chosen = till_records(0).select(["1", "2", "3", "4"])
+    assert chosen.unrecorded_share == pytest.approx(
+        np.prod(1 - np.linspace(0.35, 0.1, 8)[4:]), abs=0.03
+    )

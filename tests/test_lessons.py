@@ -1,12 +1,15 @@
+import json
+
 import pytest
 
 from engine import InputError
+from ui.lessons import files
 from ui.lessons.files import lesson_files, read_lesson
 
 from .pages import finished, opened, text_of
 
 # The choice that each step's explanation is written for, counted from 0.
-INTENDED = {"1-posets": [2, 1, 1, 1, 2, 2, 2, 1, 0], "2-partitions": [0, 0, 2, 0, 1, 0, 1, 0]}
+INTENDED = {"1-posets": [1, 1, 1, 1, 2, 2, 2, 1, 0], "2-partitions": [0, 0, 2, 0, 1, 0, 1, 0]}
 
 
 def click(app, label):
@@ -21,9 +24,40 @@ def test_each_step_is_answered_by_its_page(name, number):
     step = read_lesson(lesson_files()[name]).steps[number]
     app = opened(step.page, {"lesson": f"{name}.{number + 1}"})
     assert "✓ Yes" not in text_of(app)
+    assert "cannot use" not in text_of(app)
     shown = text_of(click(click(app, list(step.choices)[INTENDED[name][number]]), "Try it"))
     assert "✓ Yes" in shown
-    assert "link is damaged" not in shown
+    assert "cannot use" not in shown
+    for setting, value in step.change.items():
+        if setting not in ("poset", "selected"):  # the drawing keeps these
+            now = app.session_state["record"].settings[setting]
+            assert now == (value if isinstance(now, str) else json.loads(value))
+
+
+def test_a_lecturers_own_lesson_with_a_pasted_address_and_two_slips(tmp_path, monkeypatch):
+    (tmp_path / "lessons").mkdir()
+    (tmp_path / "lessons" / "mine.toml").write_text(
+        """
+        title = "x"
+        summary = "y"
+        [[step]]
+        title = "t"
+        page = "divergence"
+        setup = "http://localhost:8501/divergence?set=%5B%22a%22%5D"
+        change = { veiw = "simplex" }
+        claim = "c"
+        question = "q"
+        fact = "kl"
+        choices = { "Any" = inf }
+        answer = "{}"
+        """
+    )
+    monkeypatch.setattr(files, "ASSETS", tmp_path)
+    app = opened("divergence", {"lesson": "mine.1"})
+    assert app.session_state["subject.set"] == ["a"]
+    shown = text_of(click(click(app, "Any"), "Try it"))
+    assert "settings (veiw)" in shown
+    assert "“kl”, but this view has only KL, " in shown
 
 
 def test_a_lecturers_slip_is_named(tmp_path):

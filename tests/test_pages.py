@@ -168,3 +168,11 @@ def test_any_link_gives_a_page_or_a_message(page, data):
     assert "<h1>" in text_of(
         opened(page, data.draw(st.dictionaries(st.sampled_from(LINKED[page]), values)))
     )
+
+
+def test_unreadable_data_does_not_push_out_good_data():
+    app = opened("data", {})
+    for name, content in [("good.txt", b"a,b\na\n"), *((f"{k}.xlsx", b"x") for k in range(4))]:
+        app.file_uploader[0].set_value((name, content, "text/plain")).run()
+    titles = [dataset.title for dataset in app.session_state["data.uploads"].values()]
+    assert titles == ["good.txt", "2.xlsx", "3.xlsx"]

@@ -202,3 +202,10 @@ def test_any_cells_give_a_result_or_a_refusal(rows, form, options):
     else:
         file.write("\n".join(map(form.join, rows)).encode())
     result_or_refusal(Upload(f"data{form}", file.getvalue()), options)
+
+
+def test_times_in_a_workbook_are_ids_though_midnight_is_written_as_a_date():
+    times = pd.date_range("2024-03-01", periods=60, freq="6h")
+    file = io.BytesIO()
+    pd.DataFrame({"when": times, "a": [0, 1] * 30, "b": [1, 1, 0] * 20}).to_excel(file, index=False)
+    assert read_patterns(Upload("data.xlsx", file.getvalue())).variables == ["a", "b"]

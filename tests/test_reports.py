@@ -154,3 +154,20 @@ def test_a_users_file_is_named_with_its_reading_but_not_attached(tmp_path, monke
     monkeypatch.chdir(tmp_path)
     (tmp_path / name).write_bytes(content)
     assert len(reproduce(document)["result"].poset) == 4
+
+
+def test_a_report_has_every_row_of_a_paged_table():
+    assert report(opened("data", {}).session_state["record"]).count("<tr><td>{") == 31
+
+
+@pytest.mark.parametrize("page", ["data", "hierarchy"])
+def test_till_records_open_beside_other_items_and_so_do_their_lines(page, tmp_path, monkeypatch):
+    rows = np.random.default_rng(0).random((3_000, 7)) < 0.25
+    content = "".join(",".join(np.array([*"abcdefg"])[r]) + "\n" for r in rows if r.any()).encode()
+    dataset = Dataset("Pasted rows", lambda: Upload("till.txt", content), own=True)
+    state = {"data.uploads": {"own-1": dataset}, "data.source": "own-1"}
+    document = report(opened(page, {}, **state).session_state["record"])
+    monkeypatch.chdir(tmp_path)
+    patterns = reproduce(document)["patterns"]
+    assert not patterns.unrecorded_share
+    assert f"{patterns.n_rows:,} rows, {patterns.n_items} items" in document

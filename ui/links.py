@@ -4,7 +4,7 @@ A setting's key is `page.name`, and the address holds `name` wherever it is off 
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar, cast
 
 import streamlit as st
@@ -24,10 +24,17 @@ def begin() -> None:
     st.session_state["link.left out"] = []
 
 
-def follow(settings: Mapping[str, str]) -> None:
-    """Set up the next page as a link with these settings would, and the rest by default."""
+def follow(settings: Mapping[str, str], needed: Collection[str] = ()) -> None:
+    """Set up the next page as a link with these settings would, and the rest by default. Those
+    that the page does not use are damage only if they are `needed`."""
     st.session_state["link.incoming"] = dict(settings)
+    st.session_state["link.spare"] = settings.keys() - needed
     st.session_state["link.fresh"] = True
+    st.session_state["link.followed"] = followed() + 1
+
+
+def followed() -> int:
+    return int(st.session_state.get("link.followed", 0))
 
 
 def carries_settings() -> bool:
@@ -84,7 +91,8 @@ def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
             raise ValueError(name)
         return value
 
-    if key not in state or state.get("link.fresh") or not valid(state[key]):
+    fresh = state.get("link.fresh") and name not in record.current().settings  # once in a run
+    if key not in state or fresh or not valid(state[key]):
         state[key] = default
     if (linked := take(name, decode)) is not None:
         state[key] = linked
@@ -96,8 +104,9 @@ def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
 def finish(whole_page: bool = True) -> list[str]:
     """Write the address. Returns the names in a visitor's link that could not be used."""
     state = st.session_state
-    # A lesson's spare settings, and those of controls that an error kept away, are not damage.
-    unknown = state["link.incoming"] if whole_page and not state.get("link.fresh") else []
+    spare = state.pop("link.spare", ())
+    # The settings of controls that an error kept away are not damage.
+    unknown = [name for name in state["link.incoming"] if whole_page and name not in spare]
     damaged = [*state["link.damaged"], *unknown]
     state["link.incoming"], state["link.damaged"], state["link.fresh"] = {}, [], False
     if outgoing() != st.query_params.to_dict():

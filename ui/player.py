@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from . import links
 from .components import mount
 
 
@@ -9,6 +10,6 @@ def player(
     stage: str, run: dict[str, Any], steps: int, start: int, rate: float, story: str = ""
 ) -> None:
     """`rate` is in steps a second. A new run keeps its place, unless `story` or the stage
-    changes."""
+    changes, or a lesson sets the page up."""
     data = {"stage": stage, "run": run, "steps": steps, "start": min(start, steps), "rate": rate}
-    mount("player", "player", data | {"story": stage + story})
+    mount("player", "player", data | {"story": f"{stage} {story} {links.followed()}"})

@@ -12,6 +12,7 @@ from .record import Record
 from .theme import ASSETS, INK
 
 MAX_SETTING = 300
+CONTROLS = ("threshold", "walls")  # they need a server, so a report only shows them
 
 
 def _script_data(value: object) -> str:
@@ -23,11 +24,15 @@ def report(record: Record) -> str:
     parts = list(record.parts)
     body, charts, components = [], {}, {}
     for number, (kind, content) in enumerate(parts):
-        body.append(content if kind == "text" else f'<div id="part-{number}" class="figure"></div>')
+        if kind == "text":
+            body.append(content() if callable(content) else content)
+            continue
+        body.append(f'<div id="part-{number}" class="figure"{" inert" * (kind in CONTROLS)}></div>')
         if kind == "chart":
             charts[number] = json.loads(content.to_json().replace(INK["dark"], INK["light"]))
-        elif kind != "text":
-            components[number] = {"name": kind, "data": content}
+        else:
+            data = json.dumps(json.loads(content) | {"editable": False})
+            components[number] = {"name": kind, "data": data}
     sources = {
         kind: {ending: source_of(kind, ending) for ending in ("js", "css")}
         for kind, _ in parts

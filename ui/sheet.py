@@ -5,12 +5,12 @@ from collections.abc import Collection
 import pandas as pd
 import streamlit as st
 
-from . import text
+from . import record, text
 from .components import Gesture, Handler, mount
 from .hasse import Highlights
 from .theme import QUANTITIES, ROLES
 
-PAGE_ROWS = 20
+PAGE_ROWS, REPORT_ROWS = 20, 2_000
 
 
 def sheet(
@@ -49,14 +49,10 @@ def sheet(
 
     roles: dict[int | None, str] = {x: role for role in ROLES for x in getattr(highlights, role)}
     roles[highlights.selected] = "selected"
-    names = list(frame)
-    cells = [
-        [_cell(name, value, digits) for name, value in zip(names, row, strict=True)]
-        for row in page.to_numpy(object).tolist()
-    ]
+    cells = _cells(page, digits)
     data = {
         "title": title,
-        "columns": [_heading(name, name in editable) for name in names],
+        "columns": [_heading(name, name in editable) for name in frame],
         "rows": [
             {"label": row[0], "cells": row, "role": roles.get(x)}
             for x, row in zip(page.index.tolist(), cells, strict=True)
@@ -68,7 +64,25 @@ def sheet(
         "palette": ROLES,
         "height": height,
     }
-    mount("sheet", key, data, on_gesture)
+    with record.paused():
+        mount("sheet", key, data, on_gesture)
+    record.shown("text", lambda: _whole(title, frame, digits))
+
+
+def _whole(title: str, frame: pd.DataFrame, digits: int) -> str:
+    """For a report, in which nothing turns pages."""
+    header = [text.symbol(name) for name in frame]
+    rest = len(frame) - REPORT_ROWS
+    more = text.line(f"The Python below gives {rest:,} more rows.", style="quiet") * (rest > 0)
+    return text.heading(title) + text.grid(_cells(frame.head(REPORT_ROWS), digits), header) + more
+
+
+def _cells(frame: pd.DataFrame, digits: int) -> list[list[str]]:
+    names = list(frame)
+    return [
+        [_cell(name, value, digits) for name, value in zip(names, row, strict=True)]
+        for row in frame.to_numpy(object).tolist()
+    ]
 
 
 def _heading(name: str, editable: bool) -> dict[str, object]:

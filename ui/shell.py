@@ -20,6 +20,13 @@ from .theme import ASSETS, QUANTITIES
 Arguments = ParamSpec("Arguments")
 
 DAMAGED = "link.notice"
+COMPLAINTS = (
+    (
+        "Part of this link is damaged or out of range ({}), so it was not used. Ask for the link"
+        " again."
+    ),
+    "This view cannot use part of the lesson's settings ({}). See docs/teaching.md.",
+)
 _current: ContextVar[str | None] = ContextVar("page", default=None)
 
 
@@ -50,6 +57,7 @@ def enter(body: Callable[[], None]) -> None:
             )
         else:
             go(due)
+    by_lesson = guide.KEY in st.session_state and bool(st.session_state.get("link.fresh"))
     presenting = st.session_state.get("presenting", False)
     if presenting:
         st.html(ASSETS / "presenting.css")
@@ -63,24 +71,22 @@ def enter(body: Callable[[], None]) -> None:
     with corner, record.paused():
         _corner_tools(name, presenting)
     with notices:
-        _link_notice(name, links.finish(whole_page))
+        _link_notice(name, links.finish(whole_page), by_lesson)
     upkeep.start()
 
 
-def _link_notice(page: str, damaged: list[str]) -> None:
+def _link_notice(page: str, damaged: list[str], by_lesson: bool) -> None:
     """It stays until it is read, since a page may run again by itself."""
     if damaged:
-        st.session_state[DAMAGED] = (page, damaged)
-    where, names = st.session_state.get(DAMAGED, ("", []))
+        st.session_state[DAMAGED] = (page, COMPLAINTS[by_lesson].format(listed(damaged)))
+    elif by_lesson:
+        st.session_state.pop(DAMAGED, None)
+    where, complaint = st.session_state.get(DAMAGED, ("", ""))
     if where != page:
         st.session_state.pop(DAMAGED, None)
         return
     with controls.toolbar(), record.paused():
-        text.say(
-            f"Part of this link is damaged or out of range ({listed(names)}), so it was not used."
-            " Ask for the link again.",
-            style="notice",
-        )
+        text.say(complaint, style="notice")
         st.button("Dismiss", on_click=st.session_state.pop, args=(DAMAGED, None))
 
 
@@ -104,10 +110,10 @@ def _corner_tools(name: str, presenting: bool) -> None:
                         for q in QUANTITIES.values()
                     )
                 )
+        with controls.panel("Link", "link", type="tertiary") as is_open:
+            if is_open:
+                _share_panel()
         if shown.code:
-            with controls.panel("Link", "link", type="tertiary") as is_open:
-                if is_open:
-                    _share_panel()
             controls.download(
                 "Report", f"posetile-{name}.html", lambda: report(shown), type="tertiary"
             )
@@ -117,6 +123,7 @@ def _corner_tools(name: str, presenting: bool) -> None:
         type="tertiary",
         on_click=st.session_state.__setitem__,
         args=("presenting", not presenting),
+        shortcut="Esc" if presenting else None,
     )
 
 

@@ -207,8 +207,8 @@ def matrix_of_edges(
     if (clash := (values[i, j] != given) & ~np.isnan(given)).any():
         at = int(np.argmax(clash))
         raise InputError(
-            f"Row {one.rows[at] + 1:,} and another give {rows[i[at]]}, {columns[j[at]]}"
-            f" different values. Keep one of them.{guess}"
+            f"Row {one.rows[at] + 1:,} and another give different values to the pair of"
+            f" “{rows[i[at]]}” and “{columns[j[at]]}”. Keep one of them.{guess}"
         )
     if repeats := len(i) - len(np.unique(i * len(columns) + j)):
         notes.append(f"{counted(repeats, 'repeated edge')} counted once.")

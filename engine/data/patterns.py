@@ -11,13 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ..arrays import Integers
+from ..arrays import Flags, Integers, row_sums
 from ..errors import InputError
 from .keys import row_keys
 from .limits import check_names
 from .reading import Reading, counted, listed
 
 PRESENCE = ("no", "yes")
+NOTABLE_SHARE = 0.1  # of ⊥'s rows; a pair's θ moves by about as much
 MAX_TUPLE_LABEL = 8  # longer vectors are written by their non-zero coordinates
 
 
@@ -131,6 +132,49 @@ class Patterns:
         """For each item, the first item of the next variable."""
         variable = pd.factorize(np.array([item.variable for item in self.items], object))[0]
         return np.searchsorted(variable, variable, "right")
+
+    @cached_property
+    def _have_others(self) -> Flags:
+        """Which of the file's rows hold an item that is not among these."""
+        names, values = {item.name for item in self.items}, self.records.values
+        others = np.zeros(values.shape[1], np.int8)
+        others[: len(self.records.items)] = [item.name not in names for item in self.records.items]
+        return row_sums(values.indptr, others[values.indices]) > 0
+
+    @cached_property
+    def unrecorded_share(self) -> float:
+        """If the file has no empty row, as till records have none, about what share of ⊥'s rows it
+        lacks. A row with none of these items is recorded only if it has another one, and rows with
+        just one of these show how often that fails."""
+        records, lengths = self.records, np.diff(self.records.values.indptr)
+        if not lengths.all() or any(item.levels != PRESENCE for item in records.items):
+            return 0.0
+        singles = int(self.counts[np.diff(self.rows.indptr) == 1].sum())
+        return int(records.counts[(lengths == 1) & ~self._have_others].sum()) / max(singles, 1)
+
+    @property
+    def cautions(self) -> list[str]:
+        if self.unrecorded_share < NOTABLE_SHARE:
+            return []
+        return [
+            "The file has no empty row. If those went unrecorded, as at a till, ⊥ is too rare, and"
+            " items seem to exclude one another. To avoid that, use fewer items, and only the rows"
+            " that have another item too (beside_others)."
+        ]
+
+    def beside_others(self) -> "Patterns":
+        """Only the rows that also hold some other item of the file. None of those is lost where
+        empty rows go unrecorded, so ⊥ is not too rare among them."""
+        records, kept = self.records, self._have_others
+        if not kept.any():
+            raise InputError("No row has an item besides those chosen. Choose fewer items.")
+        left_out = counted(int(records.counts[~kept].sum()), "row")
+        note = f"Left out {left_out} with no item besides those chosen (beside_others)."
+        records = replace(records, values=records.values[kept], counts=records.counts[kept])
+        reading = replace(self.reading, notes=(*self.reading.notes, note))
+        return replace(self, records=records, reading=reading).select(
+            item.name for item in self.items
+        )
 
     def describe(self) -> list[str]:
         """Sentences on how the file was read and what came of it."""

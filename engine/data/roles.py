@@ -25,6 +25,7 @@ ITEM_NAME = re.compile(
     re.IGNORECASE,
 )
 PLURAL_NAME = re.compile(r".*(s|list|basket)", re.IGNORECASE)
+DATE = re.compile(r"\d{1,4}([-/.]\d{1,4}){2}([ T]\d\d?:[\d:.]+)?")
 LIST_MARKS = (LIST_MARK, ";", "|", ",", "、", " ")
 
 
@@ -105,6 +106,8 @@ def _is_id(column: Column, table: Table, counted: bool) -> bool:
 def list_mark(column: Column) -> str | None:
     """The mark between the members of a column of lists: they recur in other cells."""
     texts = column.words.take(column.distinct[~column.missing][:500])
+    if all(map(DATE.fullmatch, texts)):
+        return None
     for mark in LIST_MARKS:
         if not any(mark in text for text in texts):
             continue

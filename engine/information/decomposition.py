@@ -90,6 +90,8 @@ class Decomposition:
         if not self.kept.counts[0]:
             missing = int(self.table["theta"].iloc[1:].isna().sum())
             found.append(f"For {counted(missing, 'pattern')}, θ is {UNIDENTIFIED}.")
+        elif len(self.interactions):
+            found += self.kept.patterns.cautions
         if self.n_pooled:
             found.append(
                 f"Pooling {counted(self.n_pooled, 'rare row')} into ⊥ shifts θ, and can show "

@@ -3,22 +3,26 @@
 Rows over many items rarely repeat, so all items together would leave almost nothing.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..data.patterns import Patterns
+from ..errors import InputError
 from .threshold import keep_frequent, n_frequent
 
 MAX_ITEMS = 8
 MAX_ELEMENTS = 64
 ENOUGH_ROWS = 0.8
+GROSS_SHARE = 0.25  # of ⊥'s rows that a file may lack
 
 
 @dataclass(frozen=True)
 class FirstView:
     items: tuple[str, ...] | None  # None for all
     reason: str
+    beside_others: bool = False
 
 
 def readable_count(patterns: Patterns) -> int:
@@ -30,6 +34,19 @@ def readable_count(patterns: Patterns) -> int:
 
 
 def first_view(patterns: Patterns) -> FirstView:
+    """Where a file's lack of empty rows would distort the best view, fewer items, and only the
+    rows that hold another item too, as long as those are half of all."""
+    view = _best_view(patterns)
+    if view.items is None or patterns.select(view.items).unrecorded_share < GROSS_SHARE:
+        return view
+    for k in range(len(view.items), 1, -1):
+        with suppress(InputError):
+            if 2 * patterns.select(view.items[:k]).beside_others().n_rows >= patterns.n_rows:
+                return FirstView(view.items[:k], f"{k} of {patterns.n_items:,} items", True)
+    return view
+
+
+def _best_view(patterns: Patterns) -> FirstView:
     """The most frequent items, as many as give the most interactions that can be tested."""
     if patterns.n_items <= 2 or (patterns.n_items <= MAX_ITEMS and _merit(patterns)[0]):
         return FirstView(None, f"all {patterns.n_items} items")

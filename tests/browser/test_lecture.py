@@ -45,19 +45,23 @@ def test_a_lesson_from_the_home_page_with_the_keyboard_and_presenting(visit):
     page = visit()
     page.get_by_role("button", name="Learn").click()
     page.get_by_role("button", name="1. η adds upwards").click()
-    page.get_by_role("button", name="0.4").click()
+    page.get_by_role("button", name="0.3").click()
     page.get_by_role("button", name="Try it").click()
-    expect(page.get_by_text("You said “0.4”. It is: 0.7")).to_be_visible()
+    expect(page.get_by_text("You said “0.3”. It is: 0.4")).to_be_visible()
     page.get_by_role("button", name="Present").click()
     expect(page.get_by_test_id("stHeader")).to_be_hidden()
-    for title in ("θ adds downwards", "Entropy in slices"):
+    for key, title in [("ArrowRight", "θ adds downwards"), ("PageDown", "Entropy in slices")]:
         settle(page)
-        page.keyboard.press("ArrowRight")
+        page.keyboard.press(key)
         expect(page.get_by_role("heading", name=title)).to_be_visible()
     settle(page)
     again = visit(page.url.split("/")[-1])
     expect(again.get_by_role("heading", name="Entropy in slices")).to_be_visible()
     assert again.url == page.url
+    again.keyboard.press("Escape")
+    again.get_by_role("button", name="Link").click()
+    expect(again.locator("code")).to_contain_text("/entropy?")
+    expect(again.locator("code")).to_contain_text("lesson=1-posets.3")
 
 
 def test_users_text_stays_text(visit, tmp_path):

@@ -17,6 +17,11 @@ from .sources import Dataset, choose_dataset
 
 MAX_LISTED_ITEMS = 2_000
 HEAVY_ELEMENTS = 5_000
+BESIDE_OTHERS = ", in the rows that have another item too, since no empty row is on record"
+BESIDE = (
+    "The file has no empty row. If those went unrecorded, as at a till, items seem to exclude one"
+    " another, but not among rows that some other item has put on record."
+)
 RULES = {
     "rare": ("Rare rows", {"drop": "Drop them", "pool": "Pool them into ⊥ (paper)"}),
     "df": ("Degrees of freedom", {"tested": "One for each θ tested", "paper": "|S| − 1 (paper)"}),
@@ -41,9 +46,17 @@ class Loaded:
         record.current().reading = patterns.describe
         if columns is None and patterns is not self.patterns:
             columns = [item.name for item in patterns.items]
-        return "patterns = " + self.dataset.noted(
-            "read_patterns", self.options, Options(), columns=columns
-        )
+        call = self.dataset.noted("read_patterns", self.options, Options(), columns=columns)
+        narrowed = patterns.records is not self.patterns.records
+        return f"patterns = {call}" + ".beside_others()" * narrowed
+
+    def narrowed(self, patterns: Patterns, key: str, default: bool) -> Patterns:
+        """Offers to use only the rows with another item too, where that can matter."""
+        if not patterns.unrecorded_share or patterns.n_items == self.patterns.n_items:
+            return patterns
+        if not controls.switch("Only rows that have another item too", key, default, help=BESIDE):
+            return patterns
+        return remembered(key, patterns, patterns.beside_others)
 
 
 @dataclass
@@ -94,10 +107,11 @@ def configure(loaded: Loaded) -> Analysis:
         "data.use",
         "data.top",
         "data.items",
+        "data.beside",
         *(f"data.{rule}" for rule in RULES),
     )
     with controls.panel("Items", "checklist"):
-        patterns, picked = _choose_items(dataset, whole)
+        patterns, picked = _choose_items(loaded)
     patterns.require_rows()
 
     forget_when_changed("data.patterns", patterns, threshold.KEY)
@@ -115,7 +129,8 @@ def configure(loaded: Loaded) -> Analysis:
     return Analysis(loaded, patterns, picked, rules, min_count)
 
 
-def _choose_items(dataset: Dataset, whole: Patterns) -> tuple[Patterns, str]:
+def _choose_items(loaded: Loaded) -> tuple[Patterns, str]:
+    dataset, whole = loaded.dataset, loaded.patterns
     ways = {"suggested": "Suggested", "top": "Most frequent", "chosen": "Chosen", "all": "All"}
     way = controls.choice(
         "Items to use", ways, "data.use", "all" if dataset.paper_count else "suggested"
@@ -140,9 +155,9 @@ def _choose_items(dataset: Dataset, whole: Patterns) -> tuple[Patterns, str]:
         picked = f"{len(names):,} chosen items"
     if names is None:
         return whole, picked
-    return remembered(
-        "data.selection", (whole, names), lambda: whole.select(names)
-    ), f"{picked} ({listed(names, 8)})"
+    chosen = remembered("data.selection", (whole, names), lambda: whole.select(names))
+    patterns = loaded.narrowed(chosen, "data.beside", view.beside_others)
+    return patterns, f"{picked} ({listed(names, 8)})" + BESIDE_OTHERS * (patterns is not chosen)
 
 
 def _item_names(whole: Patterns) -> list[str]:

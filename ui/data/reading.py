@@ -17,7 +17,7 @@ from engine.data.variables import MAX_BINS
 from .. import controls, text
 from ..state import remembered
 from ..work import in_turn
-from .sources import Dataset
+from .sources import Dataset, refused
 
 Value = TypeVar("Value")
 MAX_LISTED_COLUMNS = 2_000
@@ -30,7 +30,8 @@ class Choices:
 
     def __init__(self, kind: str, dataset: Dataset, start: Options) -> None:
         self.kind, self.dataset, self.start = kind, dataset, start
-        self._key = f"{kind}.options.{st.session_state[f'{kind}.source']}"
+        self._name: str = st.session_state[f"{kind}.source"]
+        self._key = f"{kind}.options.{self._name}"
         self.options: Options = st.session_state.get(self._key, self.start)
 
     def change(self, **changes: Any) -> None:
@@ -83,7 +84,12 @@ class Choices:
             return attempt(lambda: reader(grid, self.options))
 
         inputs = (self.dataset, self.options, settings)
-        return in_turn(f"{self.kind}.read", inputs, compute, "Reading the file", self.dataset.heavy)
+        found = in_turn(
+            f"{self.kind}.read", inputs, compute, "Reading the file", self.dataset.heavy
+        )
+        names = refused(self.kind)
+        (names.add if isinstance(found, InputError) else names.discard)(self._name)
+        return found
 
 
 def attempt(compute: Callable[[], Value]) -> Value | InputError:

@@ -63,6 +63,11 @@ def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:
     return datasets[name]
 
 
+def refused(kind: str) -> set[str]:
+    """The uploads that could not be read, which are the first to make room."""
+    return st.session_state.setdefault(f"{kind}.refused", set())
+
+
 def adopt(kind: str, dataset: Dataset) -> None:
     """Make a visitor's own data the current choice."""
     uploads = st.session_state.setdefault(f"{kind}.uploads", {})
@@ -71,7 +76,7 @@ def adopt(kind: str, dataset: Dataset) -> None:
         del uploads[name]
     uploads[f"own-{serial}"] = dataset
     while len(uploads) > MAX_UPLOADS:
-        del uploads[next(iter(uploads))]
+        del uploads[min([*uploads][:-1], key=lambda name: name not in refused(kind))]
     st.session_state[f"{kind}.source"] = f"own-{serial}"
 
 

@@ -1,8 +1,10 @@
 """Lessons as they are written in assets/lessons. docs/teaching.md describes the format."""
 
+import json
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 from engine import InputError
 
@@ -22,7 +24,9 @@ class Step:
     change: dict[str, str] = field(default_factory=dict)
 
     def right_choice(self, value: float) -> str:
-        return next((choice for choice, most in self.choices.items() if value <= most), "")
+        return next(
+            (choice for choice, most in self.choices.items() if value <= most), "none of these"
+        )
 
 
 @dataclass(frozen=True)
@@ -37,16 +41,20 @@ def lesson_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted((ASSETS / "lessons").glob("*.toml"))}
 
 
+def _settings(given: str | dict[str, object]) -> dict[str, str]:
+    """From a table, or from an address or the part after its question mark."""
+    if isinstance(given, str):
+        return dict(parse_qsl(given.rpartition("?")[2]))
+    return {name: v if isinstance(v, str) else json.dumps(v) for name, v in given.items()}
+
+
 def read_lesson(path: Path) -> Lesson:
     try:
         document = tomllib.loads(path.read_text("utf-8-sig"))
         steps = tuple(
             Step(
                 **step
-                | {
-                    part: {k: str(v) for k, v in step.get(part, {}).items()}
-                    for part in ("setup", "change")
-                }
+                | {part: _settings(step.get(part, {})) for part in ("setup", "change")}
                 | {"choices": {k: float(v) for k, v in step["choices"].items()}}
             )
             for step in document["step"]

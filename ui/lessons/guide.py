@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from engine.data.reading import listed
+
 from .. import links, record, text
 from .files import Lesson, Step, lesson_files, read_lesson
 
@@ -44,7 +46,8 @@ def page_due() -> str | None:
     if place is None or not place.due:
         return None
     place.due = False
-    links.follow(place.step.setup | (place.step.change if place.tried else {}))
+    latest = place.step.change if place.tried else place.step.setup
+    links.follow(place.step.setup | latest, needed=latest)
     return place.step.page
 
 
@@ -57,12 +60,6 @@ def card(page: str) -> None:
     shown = record.current()
     if place.tried and place.value is None and page == step.page:
         place.value = shown.facts.get(step.fact)
-    # A player takes the arrow keys for its own steps.
-    back, forward = (
-        ("PageUp", "PageDown")
-        if any(kind == "player" for kind, _ in shown.parts)
-        else ("Left", "Right")
-    )
     with st.sidebar, record.paused():
         text.show(
             text.line(f"{place.lesson.title}: {place.number + 1} of {last + 1}", style="quiet"),
@@ -89,28 +86,31 @@ def card(page: str) -> None:
                 disabled=place.prediction is None,
             )
         else:
-            text.show(*_verdict(place))
-        with st.container(horizontal=True):
-            st.button(
-                "Back",
-                on_click=_go,
-                args=(place, place.number - 1),
-                disabled=place.number == 0,
-                shortcut=back,
-            )
-            st.button(
-                "Next",
-                on_click=_go,
-                args=(place, place.number + 1),
-                disabled=place.number == last,
-                shortcut=forward,
-            )
+            text.show(*_verdict(place, list(shown.facts)))
+        # A clicker sends Page Up and Page Down. A player takes the arrow keys for its own steps.
+        with st.container(horizontal=True, key="turning"):
+            _turning_buttons(place, "PageUp", "PageDown")
+        if all(kind != "player" for kind, _ in shown.parts):
+            with st.container(key="arrows"):
+                _turning_buttons(place, "Left", "Right")
         st.button("Leave the lesson", on_click=st.session_state.pop, args=(KEY,), type="tertiary")
 
 
-def _verdict(place: Place) -> list[text.Safe]:
+def _turning_buttons(place: Place, back: str, forward: str) -> None:
+    for label, key, number in [
+        ("Back", back, place.number - 1),
+        ("Next", forward, place.number + 1),
+    ]:
+        beyond = number not in range(len(place.lesson.steps))
+        st.button(label, key, on_click=_go, args=(place, number), disabled=beyond, shortcut=key)
+
+
+def _verdict(place: Place, facts: list[str]) -> list[text.Safe]:
+    if place.value is None and facts:
+        words = f"The lesson asks for the fact “{place.step.fact}”, but this view has only"
+        return [text.line(f"{words} {listed(facts, 12)}.", style="notice error")]
     if place.value is None:
-        return [text.line("The page is still working this out.", style="quiet")]
+        return [text.line("The page has no answer yet.", style="quiet")]
     right = place.step.right_choice(place.value)
     opening = "✓ Yes: " if right == place.prediction else f"You said “{place.prediction}”. It is: "
     answer = place.step.answer.replace("{%}", f"{place.value:.0%}").replace(
@@ -127,6 +127,4 @@ def _try(place: Place) -> None:
 
 
 def _go(place: Place, number: int) -> None:
-    st.session_state[KEY] = Place(
-        place.name, place.lesson, min(max(number, 0), len(place.lesson.steps) - 1)
-    )
+    st.session_state[KEY] = Place(place.name, place.lesson, number)

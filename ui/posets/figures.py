@@ -100,6 +100,8 @@ def triangles(forward: Triangle, backward: Triangle | None) -> go.Figure:
         first, second = triangle.legs
         origin, far = (0j, 1 + 0j)[::side]
         apex = origin + side * first * (first + 1j * second)
+        # A flat triangle has no room inside, so its hypotenuse is named above it.
+        named_at = 0.05 if abs(apex.imag) > 0.2 else abs(apex.imag) + 0.05
         legs = [
             (origin, BLUE, f"KL[{start},{corner}]", triangle.first),
             (far, VERMILION, f"KL[{corner},{end}]", triangle.second),
@@ -125,7 +127,10 @@ def triangles(forward: Triangle, backward: Triangle | None) -> go.Figure:
             notes.append(
                 _note(
                     middle.real + (0.04 + 0.03 * (abs(point - apex) < 0.3)) * outward,
-                    side * max(abs(middle.imag) + 0.07, 0.1 + 0.12 * (abs(point - apex) < 0.3)),
+                    side
+                    * max(
+                        abs(middle.imag) + 0.07, named_at + 0.08, 0.24 * (abs(point - apex) < 0.3)
+                    ),
                     words,
                     16,
                 )
@@ -145,7 +150,10 @@ def triangles(forward: Triangle, backward: Triangle | None) -> go.Figure:
         )
         notes.append(
             _note(
-                0.5, 0.05 * side, f"KL[{start},{end}] = {text.number(triangle.whole, 4, 1e-14)}", 16
+                0.5,
+                named_at * side,
+                f"KL[{start},{end}] = {text.number(triangle.whole, 4, 1e-14)}",
+                16,
             )
         )
     chart = charts.figure(traces, 390, annotations=notes, hovermode=False)
