@@ -13,7 +13,7 @@ INTENDED = {"1-posets": [1, 1, 1, 1, 2, 2, 2, 1, 0], "2-partitions": [0, 0, 2, 0
 
 
 def click(app, label):
-    next(button for button in app.sidebar.button if button.label == label).click()
+    next(button for button in app.button if button.label == label).click()
     return finished(app.run())
 
 

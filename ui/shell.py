@@ -61,13 +61,15 @@ def enter(body: Callable[[], None]) -> None:
     presenting = st.session_state.get("presenting", False)
     if presenting:
         st.html(ASSETS / "presenting.css")
+    spot = st.container() if guide.KEY in st.session_state else None
     whole_page = True
     try:
         body()
     except InputError as error:
         text.error(error)
         whole_page = False
-    guide.card(name)
+    if spot is not None:
+        guide.card(name, spot)
     with corner, record.paused():
         _corner_tools(name, presenting)
     with notices:

@@ -159,7 +159,7 @@ class Patterns:
         return [
             "The file has no empty row. If those went unrecorded, as at a till, ⊥ is too rare, and"
             " items seem to exclude one another. To avoid that, use fewer items, and only the rows"
-            " that have another item too (beside_others)."
+            " that have another item too (a switch beside the items, or beside_others)."
         ]
 
     def beside_others(self) -> "Patterns":

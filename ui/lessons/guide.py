@@ -1,8 +1,12 @@
-"""The card beside the page: a claim, a prediction, a try, and the page's own answer."""
+"""The card beside the page: a claim, a prediction, a try, and the page's own answer.
+
+page.css puts it at the side, or on a phone at the top, where Streamlit's sidebar would be hidden.
+"""
 
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.data.reading import listed
 
@@ -51,7 +55,7 @@ def page_due() -> str | None:
     return place.step.page
 
 
-def card(page: str) -> None:
+def card(page: str, spot: DeltaGenerator) -> None:
     place: Place | None = st.session_state.get(KEY)
     if place is None:
         return
@@ -60,7 +64,7 @@ def card(page: str) -> None:
     shown = record.current()
     if place.tried and place.value is None and page == step.page:
         place.value = shown.facts.get(step.fact)
-    with st.sidebar, record.paused():
+    with spot, st.container(key="card"), record.paused():
         text.show(
             text.line(f"{place.lesson.title}: {place.number + 1} of {last + 1}", style="quiet"),
             text.heading(step.title),
