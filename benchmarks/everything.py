@@ -77,6 +77,7 @@ class Feature:
     suffix: str = ".csv"
 
 
+CHARTED = ("hierarchy", "entropy", "divergence", "pitfalls", "calibration")
 POSET = (
     "S = Poset.from_covers(line.split(',') for line in open(file).read().split()); "
     "P = Distribution(S, np.arange(1, n + 1)); "
@@ -219,11 +220,15 @@ def page_time(
         page.get_by_role("button", name="Report").wait_for()
         start = time.perf_counter()
         page.locator("input[type=file]").set_input_files(path)
-        if feature.write is matrix:
-            page.get_by_text("Likelihood: count").wait_for()
-            page.get_by_text("Sampling").wait_for()
-    page.locator(feature.done).first.wait_for()
-    page.wait_for_selector("[data-test-script-state=notRunning]")
+    # Playwright's own waits look only every half second.
+    wanted = [feature.done, "[data-test-script-state=notRunning]"]
+    if feature.write is matrix:
+        wanted.insert(0, "text=Likelihood: count")
+    if feature.page.startswith(CHARTED):
+        wanted.append(".js-plotly-plot .main-svg")
+    while not all(page.locator(selector).count() for selector in wanted):
+        assert time.perf_counter() - start < 300, f"{feature.name} never showed its result."
+        page.wait_for_timeout(25)
     taken = time.perf_counter() - start
     page.context.close()
     return taken
