@@ -23,6 +23,7 @@ VIEWS = {
     "simplex": "Simplex",
     "orthogonal": "Orthogonality",
 }
+CALLS = {"elements": "difference_by_element(P, Q)", "orthogonal": "score_products(P)"}
 MAX_MATRIX = 64
 
 
@@ -70,9 +71,7 @@ def page() -> None:
 
 def reproduce(setup: list[str], view: str, pair: Pair, chosen: list[Hashable]) -> None:
     test = [f"print(samples.test({chosen}).p_value(samples.n))"] if pair.samples else []
-    if call := {"elements": "difference_by_element(P, Q)", "orthogonal": "score_products(P)"}.get(
-        view
-    ):
+    if call := CALLS.get(view):
         source = f"information.geometry import {call.partition('(')[0]}"
         record.code(setup, f"print({call})", *test, source=source)
     else:

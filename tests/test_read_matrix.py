@@ -171,3 +171,8 @@ def test_snap_says_whether_its_edges_have_a_direction():
     assert read(opening + "0\t1\n0\t2\n1\t2\n").values.tolist() == MUTUAL
     directed = opening.replace("Undirected", "Directed")
     assert read(directed + "0\t1\n0\t2\n1\t2\n").values.tolist() == PLAIN
+
+
+def test_lower_and_upper_among_other_numbers_are_no_edges():
+    matrix = read("name,mean,lower,upper\nann,5,4,6\nbob,7,6,9\ncyd,3,1,5\n")
+    assert matrix.values.tolist() == [[5, 4, 6], [7, 6, 9], [3, 1, 5]]

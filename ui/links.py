@@ -29,7 +29,7 @@ def follow(settings: Mapping[str, str], needed: Collection[str] = ()) -> None:
     that the page does not use are damage only if they are `needed`."""
     st.session_state["link.incoming"] = dict(settings)
     st.session_state["link.spare"] = settings.keys() - needed
-    st.session_state["link.fresh"] = True
+    st.session_state["link.fresh"], st.session_state["link.reset"] = True, set()
     st.session_state["link.followed"] = followed() + 1
 
 
@@ -91,8 +91,11 @@ def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
             raise ValueError(name)
         return value
 
-    fresh = state.get("link.fresh") and name not in record.current().settings  # once in a run
-    if key not in state or fresh or not valid(state[key]):
+    # Only once: a page may ask again, and so does the next run if a click cuts this one short.
+    if state.get("link.fresh") and key not in state["link.reset"]:
+        state["link.reset"].add(key)
+        state[key] = default
+    if key not in state or not valid(state[key]):
         state[key] = default
     if (linked := take(name, decode)) is not None:
         state[key] = linked

@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import TooLargeError
@@ -23,12 +24,13 @@ ALLOWANCE = 1_250_000_000  # bytes; a sheet's largest rectangle takes 32 for eac
 def run_capped(parser: Callable[..., Result], *arguments: Any, room: int = 0) -> Result:
     """`room` is the memory that the file's stated size earns it beyond the allowance. The
     parser's module should import little, since each call pays for that."""
+    home = Path(__file__).parents[__name__.count(".")]  # in case the directory has changed since
     with subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [home, *sys.path]))},
     ) as child:
         assert child.stdin and child.stdout
         threading.Thread(target=_watch, args=(child, ALLOWANCE + room), daemon=True).start()

@@ -41,7 +41,7 @@ class EdgeList:
             return plain
         for ends in combinations(columns if len(columns) <= MAX_COLUMNS else (), 2):
             moved = cls(*ends, [c for c in columns if c not in ends], [], headed)
-            if not indexed and all(len(end.name) > 1 for end in ends) and moved.called_ends:
+            if not indexed and moved.called_ends and moved._pairs_differ:
                 return moved
         shifted = cls(second, rest[0], rest[1:], [first], headed)
         numbered = indexed and first.whole
@@ -51,13 +51,10 @@ class EdgeList:
 
     @property
     def called_ends(self) -> bool:
-        """Beyond doubt, as source and target are, wherever they stand."""
+        """Beyond doubt, wherever they stand. Lower and upper may be a matrix's columns."""
         names = self.one.name, self.other.name
-        return (
-            not any(map(str.isdigit, "".join(names)))
-            and name_network(*names)
-            and self._pairs_differ
-        )
+        nodes = all(end.whole or _in_words(end) for end in (self.one, self.other))
+        return nodes and (name_target_then_source(*names) or name_target_then_source(*names[::-1]))
 
     @property
     def named(self) -> bool:
