@@ -1,10 +1,15 @@
 """Matrices and edge lists as other tools write them."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from engine import InputError, Upload, read_matrix
+from engine.data.read_matrix import FORMS
 from engine.data.reading import Doubt
 from engine.drawing.files import open_drawing
 
@@ -176,3 +181,19 @@ def test_snap_says_whether_its_edges_have_a_direction():
 def test_lower_and_upper_among_other_numbers_are_no_edges():
     matrix = read("name,mean,lower,upper\nann,5,4,6\nbob,7,6,9\ncyd,3,1,5\n")
     assert matrix.values.tolist() == [[5, 4, 6], [7, 6, 9], [3, 1, 5]]
+
+
+CELLS = "|0|1|2|7|−2|1,5|1.200,5|1e999|ann|Ann.|bob|source|target|weight|NA|x|%|{}|<|Total"
+grids = st.lists(st.lists(st.sampled_from(CELLS.split("|")), max_size=4), max_size=7)
+
+
+@settings(max_examples=300)
+@given(grids, st.sampled_from(";\t "), st.sampled_from([None, *FORMS]))
+def test_any_cells_give_a_matrix_and_a_drawing_or_refusals(rows, separator, form):
+    upload = Upload("m.txt", "\n".join(map(separator.join, rows)).encode())
+    with suppress(InputError):
+        matrix = read_matrix(upload, form)
+        assert matrix.values.shape == (len(matrix.rows), len(matrix.columns))
+    with suppress(InputError):
+        drawing = open_drawing(upload)
+        assert drawing == drawing.checked()
