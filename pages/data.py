@@ -78,8 +78,11 @@ def results(setup: analysis.Analysis, quantity: str, everything: bool, query: li
     for word in query:
         ranked = ranked[ranked["pattern"].str.contains(word.strip("{}"), case=False, regex=False)]
     forget_when_changed("data.selected", setup.patterns, "data.selected")
-    label = links.setting("data.selected", "", lambda label: isinstance(label, str))
+    # A selection outlives a σ that drops its pattern, but is in no link meanwhile.
+    known = ("", st.session_state.get("data.selected"))
+    label = links.setting("data.selected", "", lambda v: v in known or v in result.poset.labels)
     x = result.poset.position(label) if label and label in result.poset.labels else None
+    links.give("selected", "" if x is None else label)
     highlights = hasse.Highlights.around(result.poset, x, marked=result.interactions.index.tolist())
 
     with left:

@@ -41,7 +41,7 @@ def page() -> None:
             )
     order = drawing.order
     table, p = remembered("draw.table", drawing, lambda: coordinates(drawing))
-    book.selected = links.take("selected", str) or book.selected
+    book.selected = links.take("selected", lambda name: drawing.by_name[name].name) or book.selected
     links.give("selected", book.selected if book.selected in drawing.by_name else "")
     x = order.position(book.selected) if book.selected in drawing.by_name else None
     highlights = hasse.Highlights.around(order, x, alarm=order.positions(book.alarm).tolist())

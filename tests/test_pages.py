@@ -101,6 +101,9 @@ def test_view(page, settings):
         ("draw", {"poset": "eNoL"}),
         ("entropy", {"set": '[["x"]]'}),
         ("data", {"sorce": "x"}),
+        ("data", {"selected": "{Z}"}),
+        ("draw", {"selected": "99"}),
+        ("draw", {"lesson": "1-posets.0"}),
     ],
 )
 def test_a_damaged_link_gets_a_message(page, settings):

@@ -39,6 +39,8 @@ def start(name: str, number: int = 0) -> Place:
 
 def _from_link(words: str) -> Place:
     name, _, number = words.rpartition(".")
+    if int(number) < 1:
+        raise ValueError(words)
     return start(name, int(number) - 1)
 
 
