@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
+import streamlit as st
 
 from engine import Distribution, InputError, mix
-from engine.data.reading import listed
 from engine.information.algorithms import (
     CLOSE,
     Step,
@@ -41,23 +41,23 @@ def page() -> None:
         p, q = pair.subject.p, pair.q
         picked = PickedSet(p.poset)
     pair.subject.state_origin()
-    try:
-        chosen = picked.labels[-1:] if which == "1" else picked.labels
-        if not chosen:
-            raise InputError("The set I is empty. Click an element in the diagram.")
-        if len(chosen) > MAX_SET:
-            raise InputError(f"Stepping is for up to {MAX_SET} elements in I. Pick fewer.")
-        run = pair.solved("algorithm", (which, chosen), lambda: replay(p, q, chosen, which))
-        record.code(setup, f"R = mix(P, Q, {chosen})", "print(R.table)")
-        player("algorithm", run, len(run["frames"]) - 1, 1, 1.0, story=f"{which}{chosen}")
-    except InputError as error:
-        text.error(error)
-    text.say(
-        f"I is {listed([*map(str, picked.labels)]) or 'empty'}. Click elements below to change it;"
-        " Algorithm 1 works on the one picked last."
-    )
-    picked.diagram(pair.subject, p.theta.to_numpy(), 300)
-    picked.shortcuts()
+    stage, side = st.columns([3, 1])
+    with stage:
+        try:
+            chosen = picked.labels[-1:] if which == "1" else picked.labels
+            if not chosen:
+                raise InputError("The set I is empty. Click an element in the diagram.")
+            if len(chosen) > MAX_SET:
+                raise InputError(f"Stepping is for up to {MAX_SET} elements in I. Pick fewer.")
+            run = pair.solved("algorithm", (which, chosen), lambda: replay(p, q, chosen, which))
+            record.code(setup, f"R = mix(P, Q, {chosen})", "print(R.table)")
+            player("algorithm", run, len(run["frames"]) - 1, 1, 1.0, story=f"{which}{chosen}")
+        except InputError as error:
+            text.error(error)
+    with side:
+        picked.diagram(pair.subject, p.theta.to_numpy(), 270)
+        text.say("Click to change I. Algorithm 1 works on the element picked last.", style="quiet")
+        picked.shortcuts()
 
 
 def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str) -> dict[str, Any]:

@@ -46,6 +46,7 @@ class MatrixView extends View {
 
   draw() {
     const { cells, labels, colours, height, selected } = this.data, { ink, font } = themeOf(this.root), width = this.root.clientWidth - 2;
+    if (width <= 0) return; // taken off the page during a glide
     const [rows, columns] = (this.orders = this.now.ranks.map((ranks) => ranks.map((_, k) => k).sort((a, b) => ranks[a] - ranks[b])));
     const image = new ImageData(columns.length, rows.length), missing = [138, 143, 152, 130];
     rows.forEach((i, y) => columns.forEach((j, x) => image.data.set(this.shades[cells.charCodeAt(i * columns.length + j) - 48] ?? missing, 4 * (y * columns.length + x))));
