@@ -40,7 +40,8 @@ def page() -> None:
     )
     draw = f"sample_array_partition({n}, {n}, model, {seed}, {beta}, {p}, {budget})"
     record.code([], f"arrays = {{model: {draw} for model in {names}}}", "print(arrays)")
-    record.facts({"together": two_cells_together(beta, p, None)})
+    together = two_cells_together(beta, p, None)
+    record.facts({"together": together})
     if view == "stages":
         story = remembered(
             "arrays.story", inputs, lambda: array_story.in_stages(runs["tiling"], seed)
@@ -48,7 +49,7 @@ def page() -> None:
         player("arrays", story, len(story["captions"]) - 1, len(story["captions"]) - 2, 1.5, view)
         text.say(
             "Two cells of a row share a block with probability 1/(1 + β(1 − p)) = ",
-            text.strong(text.number(two_cells_together(beta, p, None))),
+            text.strong(text.number(together)),
             ".",
             style="formula",
         )

@@ -6,7 +6,6 @@ import streamlit as st
 
 from engine import by_order, fit_loglinear
 from engine.data.reading import counted
-from engine.information.first_view import first_view
 from engine.information.full_table import FullTable
 from engine.information.loglinear import LogLinearFit, share_of_pairs
 from ui import charts, controls, links, record, shell, text
@@ -67,7 +66,7 @@ def variables(loaded: analysis.Loaded) -> tuple[list[str], list[str], bool]:
     whole = loaded.patterns
     of = {item.name: item.variable for item in whole.records.items}
     offered = list(dict.fromkeys([*(of[name] for name in whole.frequencies.index), *of.values()]))
-    view = first_view(whole)
+    view = loaded.first_view()
     few = (len(offered) > 6 or view.beside_others) and view.items
     suggested = {of[name] for name in few or whole.frequencies.index}
     default = [name for name in whole.variables if name in suggested]

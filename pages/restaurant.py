@@ -54,7 +54,8 @@ def page() -> None:
             else None
         )
         seed = parameters.seed("restaurant", 1)
-    record.facts({"expected tables": expected_tables(n, beta)[-1]})
+    mean = expected_tables(n, beta)[-1]
+    record.facts({"expected tables": mean})
     if view == "watch":
         record.code([], f"labels = sample_partition({n}, {beta}, rng={seed})", "print(labels)")
         run = remembered(
@@ -63,7 +64,7 @@ def page() -> None:
         player("restaurant", run, len(run["captions"]) - 1, 20, max(1.0, n / 60))
         text.say(
             f"On average, {n} customers fill Σ β/(β + i) = ",
-            text.strong(f"{expected_tables(n, beta)[-1]:.1f}"),
+            text.strong(f"{mean:.1f}"),
             " tables.",
             style="formula",
         )

@@ -23,7 +23,7 @@ from engine.partitions import labels as shapes
 from engine.partitions import laws
 from engine.partitions.array_models import MODELS, ArrayRun
 from engine.partitions.laws import Law
-from engine.partitions.mondrian import MondrianTree, share_a_box
+from engine.partitions.mondrian import MondrianTree
 from engine.partitions.pitfalls import Model, experiment
 from engine.partitions.restaurant import METHODS, seating_chances
 from engine.partitions.tiling import expected_blocks
@@ -46,6 +46,11 @@ def follows(samples, law):
         np.isclose(seen.sum(), 1)
         and stats.chisquare(seen * len(samples), expected * len(samples)).pvalue > 1e-3
     )
+
+
+def share_a_box(budget):
+    """The chance that a Mondrian has two cells of a row together: 2(λ − 1 + e^{−λ})/λ²."""
+    return 2 * (budget + np.expm1(-budget)) / budget**2
 
 
 def near(values, mean):

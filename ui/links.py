@@ -29,8 +29,12 @@ def follow(settings: Mapping[str, str], needed: Collection[str] = ()) -> None:
     that the page does not use are damage only if they are `needed`."""
     st.session_state["link.incoming"] = dict(settings)
     st.session_state["link.spare"] = settings.keys() - needed
-    st.session_state["link.fresh"], st.session_state["link.reset"] = True, set()
+    st.session_state["link.reset"] = set()  # the keys that are back at their defaults so far
     st.session_state["link.followed"] = followed() + 1
+
+
+def following() -> bool:
+    return "link.reset" in st.session_state
 
 
 def followed() -> int:
@@ -92,7 +96,7 @@ def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
         return value
 
     # Only once: a page may ask again, and so does the next run if a click cuts this one short.
-    if state.get("link.fresh") and key not in state["link.reset"]:
+    if following() and key not in state["link.reset"]:
         state["link.reset"].add(key)
         state[key] = default
     if key not in state or not valid(state[key]):
@@ -111,7 +115,8 @@ def finish(whole_page: bool = True) -> list[str]:
     # The settings of controls that an error kept away are not damage.
     unknown = [name for name in state["link.incoming"] if whole_page and name not in spare]
     damaged = [*state["link.damaged"], *unknown]
-    state["link.incoming"], state["link.damaged"], state["link.fresh"] = {}, [], False
+    state["link.incoming"], state["link.damaged"] = {}, []
+    state.pop("link.reset", None)
     if outgoing() != st.query_params.to_dict():
         st.query_params.from_dict(outgoing())
     return damaged

@@ -57,7 +57,7 @@ def enter(body: Callable[[], None]) -> None:
             )
         else:
             go(due)
-    by_lesson = guide.KEY in st.session_state and bool(st.session_state.get("link.fresh"))
+    by_lesson = guide.KEY in st.session_state and links.following()
     presenting = st.session_state.get("presenting", False)
     if presenting:
         st.html(ASSETS / "presenting.css")

@@ -3,13 +3,12 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from ..data.matrix import Matrix, as_matrix
-from ..errors import InputError, require_choice
+from ..errors import require_choice, require_whole
 from ..partitions.array_models import MODELS
 from .cells import Cells
 from .chain import ROUND, Chain, warm_up_rounds
@@ -28,8 +27,8 @@ class Fitting:
         self, matrix: Matrix, cells: Cells, model: str, seed: int, chains: int = CHAINS
     ) -> None:
         require_choice("model", model, MODELS)
-        _require_whole("seed", seed, 0, 2**63)
-        _require_whole("chains", chains, 1, MAX_CHAINS)
+        require_whole("seed", seed, 0, 2**63)
+        require_whole("chains", chains, 1, MAX_CHAINS)
         self.matrix, self.cells, self.model = matrix, cells, model
         self.chains = [
             Chain(cells, model, rng) for rng in np.random.default_rng(seed).spawn(chains)
@@ -62,7 +61,7 @@ class Fitting:
 
     def run(self, sweeps: int, report: Callable[[float], None] | None = None) -> "Fitting":
         """On all cores; or, if there is someone to `report` to, on this thread."""
-        _require_whole("sweeps", sweeps, 1, MAX_SWEEPS)
+        require_whole("sweeps", sweeps, 1, MAX_SWEEPS)
         if report:
             while self.step(sweeps):
                 report(self.progress(sweeps))
@@ -119,8 +118,3 @@ def fit_blocks(
     fit = Fitting(data, Cells.of(data, likelihood), model, seed, chains).run(sweeps).result()
     assert fit is not None
     return fit
-
-
-def _require_whole(name: str, value: object, low: int, high: int) -> None:
-    if not (isinstance(value, Integral) and low <= int(value) <= high):
-        raise InputError(f"{name} is {value!r}. Give a whole number from {low} to {high:,}.")

@@ -37,7 +37,9 @@ def first_view(patterns: Patterns) -> FirstView:
     """Where a file's lack of empty rows would distort the best view, fewer items, and only the
     rows that hold another item too, as long as those are half of all."""
     view = _best_view(patterns)
-    if view.items is None or patterns.select(view.items).unrecorded_share < GROSS_SHARE:
+    if view.items is None or not patterns.unrecorded_share:  # then no choice of items has any
+        return view
+    if patterns.select(view.items).unrecorded_share < GROSS_SHARE:
         return view
     for k in range(len(view.items), 1, -1):
         with suppress(InputError):

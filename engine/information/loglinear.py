@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from scipy.special import chdtrc
 
 from ..arrays import Flags, Floats, Integers
 from ..data.patterns import Patterns
-from ..errors import InputError
+from ..errors import require_whole
 from .distribution import divergence_terms
 from .formula import included_terms
 from .full_table import FullTable, Kronecker
@@ -134,8 +133,8 @@ def fits_by_order(
     table: FullTable, max_order: int | None, progress: Progress | None = None
 ) -> Iterator[LogLinearFit]:
     """R₀, R₁, …, where R_k has θ = 0 above order k."""
-    if max_order is not None and (not isinstance(max_order, Integral) or max_order < 1):
-        raise InputError(f"max_order is {max_order!r}. Give a whole number, 1 or more.")
+    if max_order is not None:
+        require_whole("max_order", max_order)
     orders, fit = np.bitwise_count(table.involved), None
     for k in range(min(max_order or len(table.shape), len(table.shape)) + 1):
         fit = _fit(table, orders <= k, fit, progress, f"Order {k}")

@@ -53,7 +53,7 @@ def _blocks(
     beta: float,
     p: float,
     budget: float,
-    pieces: tuple[int, int] | None = None,
+    pieces: tuple[int, int] | None,
 ) -> Integers:
     if model == "mondrian":
         return mondrian.mondrian_at(keys[[SQUARE, ROWS, COLUMNS]], budget, rows, columns)

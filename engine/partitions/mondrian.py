@@ -42,11 +42,6 @@ def mondrian_at(keys: Integers, budget: float, rows: int, columns: int) -> Integ
     return labels
 
 
-def share_a_box(budget: float) -> float:
-    """The chance that two cells of a row are together: 2(λ − 1 + e^{−λ})/λ²."""
-    return 2 * (budget + math.expm1(-budget)) / budget**2 if budget > 1e-6 else 1 - budget / 3
-
-
 def _room(budget: float) -> Nodes:
     """There are (1 + λ)² boxes on average; this is far out in the tail."""
     require_within("budget", budget, 0, MAX_BUDGET)

@@ -5,13 +5,13 @@ A run takes a few 64-bit keys from the caller's generator. Its number for custom
 on how large the run is, so a longer run with the same seed extends a shorter one.
 """
 
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 
 from ..arrays import Floats, Integers
 from ..compiled import kernel, subroutine
-from ..errors import InputError, TooLargeError
+from ..errors import InputError, TooLargeError, require_whole
 
 MAX_OUTPUT = 200_000_000  # labels in one call
 MAX_STEPS = 2_000_000_000  # latent pieces, cells or cuts in one call
@@ -66,8 +66,7 @@ def labels_for(runs: int | None, **sizes: int) -> Integers:
     """An empty array of shape (runs, *sizes)."""
     total = 1
     for name, size in {"size": 1 if runs is None else runs, **sizes}.items():
-        if not isinstance(size, Integral) or size < 1:
-            raise InputError(f"{name} is {size!r}. Give a whole number, 1 or more.")
+        require_whole(name, size)
         total *= int(size)
     if total > MAX_OUTPUT:
         raise TooLargeError(

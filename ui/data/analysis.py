@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine import Decomposition, InputError, Patterns, decompose
 from engine.data.reading import Options, listed
-from engine.information.first_view import first_view, readable_count
+from engine.information.first_view import FirstView, first_view, readable_count
 from engine.information.threshold import n_frequent
 
 from .. import controls, links, record
@@ -40,6 +40,9 @@ class Loaded:
     dataset: Dataset
     options: Options
     patterns: Patterns
+
+    def first_view(self) -> FirstView:
+        return remembered("data.view", self.patterns, lambda: first_view(self.patterns))
 
     def reading_code(self, patterns: Patterns, columns: list[str] | None = None) -> str:
         """Also tells the report how these patterns were read."""
@@ -135,7 +138,7 @@ def _choose_items(loaded: Loaded) -> tuple[Patterns, str]:
     way = controls.choice(
         "Items to use", ways, "data.use", "all" if dataset.paper_count else "suggested"
     )
-    view = remembered("data.view", whole, lambda: first_view(whole))
+    view = loaded.first_view()
     names, picked = view.items, view.reason
     if way == "all":
         names, picked = None, f"all {whole.n_items:,} items"
