@@ -3,9 +3,13 @@
 import argparse
 import atexit
 import gc
+import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,15 +23,37 @@ ROOT = Path(__file__).resolve().parent
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
-        return open_app(arguments)
-    options = parser().parse_args(arguments)
-    # Searching imported objects for garbage, on the way and at exit, takes a sixth of a short run.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a symbol, as cp1252 does
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Import the engine as Streamlit has the app do, so that both share one set of compiled kernels.
     if str(ROOT) not in sys.path:
         sys.path.insert(0, str(ROOT))
+    with quiet_interrupt():
+        if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
+            return open_app(arguments)
+        if arguments[0] == "serve":
+            return serve_room(*parser().parse_known_args(arguments))
+        return write_table(parser().parse_args(arguments))
+
+
+@contextmanager
+def quiet_interrupt() -> Iterator[None]:
+    """Let Ctrl+C end the process at once and with no traceback, even inside compiled code."""
+    if threading.current_thread() is not threading.main_thread():  # only it may set a handler
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def write_table(options: argparse.Namespace) -> int:
+    """Run a command, and write its table to standard output. Returns the exit status."""
+    # Searching imported objects for garbage, on the way and at exit, takes a sixth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     from engine import InputError
     from engine.data.export import to_csv
 
@@ -51,6 +77,16 @@ def open_app(streamlit_options: list[str]) -> int:
     return 0
 
 
+def serve_room(options: argparse.Namespace, streamlit_options: list[str]) -> int:
+    """Open the app to the network, and print the address to hand out."""
+    from ui.server import room
+
+    hosts = [*options.name, *room.network_addresses()]
+    port = options.port or room.free_port()
+    print(room.announcement(hosts, port), flush=True)
+    return open_app([*room.streamlit_options(options.name, hosts, port), *streamlit_options])
+
+
 def say(*lines: str) -> None:
     print(*lines, sep="\n", file=sys.stderr)
 
@@ -65,14 +101,26 @@ def parser() -> argparse.ArgumentParser:
     )
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
+    command = commands.add_parser(
+        "serve",
+        help="serve the app to a room, and print the address to hand out",
+        epilog="Other options, such as --server.maxUploadSize, go to Streamlit.",
+    )
+    command.add_argument("--port", "--server.port", type=int, help="8501, or the next free one")
+    command.add_argument(
+        "--name", action="append", default=[], help="a further name that leads to this machine"
+    )
+
     command = commands.add_parser("decompose", help="score every frequent pattern of a file")
     command.set_defaults(run=run_decompose)
     threshold = command.add_mutually_exclusive_group(required=True)
     threshold.add_argument("--sigma", type=float, help="keep patterns with this share of rows")
     threshold.add_argument("--min-count", type=int, help="keep patterns with this many rows")
-    command.add_argument("--rare", default="drop", help="drop, or pool into ⊥ as the paper does")
-    command.add_argument("--df", default="tested", help="tested (1), or paper (|S| − 1)")
-    command.add_argument("--correction", default="border", help="border, or kept (S⁺ alone)")
+    command.add_argument("--rare", default="drop", help="drop, or pool as the paper does")
+    command.add_argument("--df", default="tested", help="tested (1), or paper (|S| - 1)")
+    command.add_argument(
+        "--correction", default="border", help="border, or kept (kept patterns alone)"
+    )
     add_pattern_options(command)
 
     command = commands.add_parser("orders", help="a full table's information, order by order")
@@ -83,7 +131,7 @@ def parser() -> argparse.ArgumentParser:
     command = commands.add_parser("loglinear", help="fit a hierarchical model to a full table")
     command.set_defaults(run=run_loglinear)
     command.add_argument("--model", default=".**2", help="such as 'a*b + c'; all pairs by default")
-    command.add_argument("--pairs", action="store_true", help="write pairwise θ, not the cells")
+    command.add_argument("--pairs", action="store_true", help="write pairwise theta, not the cells")
     add_pattern_options(command)
 
     command = commands.add_parser("fit", help="find the blocks of a matrix or an edge list")

@@ -1,5 +1,6 @@
 """What a server does in the background: compiling its kernels, and freeing memory."""
 
+import atexit
 import gc
 import subprocess
 import sys
@@ -28,8 +29,14 @@ def start() -> None:
 
 def _compile_then_load() -> None:
     """Another process compiles, since the compiler holds the interpreter lock."""
-    subprocess.run([sys.executable, "-m", "engine.warm_up"], cwd=ROOT, check=False)
-    import_module("engine.warm_up").warm_up()
+    # Ctrl+C reaches that process too, and it would print a traceback. A real fault in a kernel
+    # is logged when a page calls that kernel.
+    compiler = subprocess.Popen(
+        [sys.executable, "-m", "engine.warm_up"], cwd=ROOT, stderr=subprocess.DEVNULL
+    )
+    atexit.register(compiler.kill)
+    if compiler.wait() == 0:
+        import_module("engine.warm_up").warm_up()
 
 
 def _free_memory() -> None:

@@ -1,0 +1,1 @@
+"""What the server does for all visitors, and every private interface of Streamlit."""
