@@ -4,12 +4,15 @@ A kernel is a plain Python function. It is interpreted while its inputs are smal
 cost little so far, and compiled (or loaded from Numba's cache) from then on.
 """
 
+import os
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import wraps
+from functools import partial, wraps
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -58,13 +61,30 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     import numba  # a third of a second, which small jobs need not pay
     from numba.extending import register_jitable
 
+    jit = partial(numba.njit, nogil=True, error_model="numpy")
     with _registering:
         while _unregistered:
             helper, options = _unregistered.pop()
             register_jitable(error_model="numpy", **options)(helper)
-    return cast(
-        Callable[..., Any], numba.njit(nogil=True, cache=True, error_model="numpy")(function)
-    )
+        with suppress(RuntimeError):  # Numba can write neither beside the source nor at home
+            return jit(cache=True)(function)
+        with suppress(RuntimeError, OSError):
+            numba.config.CACHE_DIR = str(_temporary_cache())
+            return jit(cache=True)(function)
+        return jit(function)
+
+
+def _temporary_cache() -> Path:
+    """Return a folder for compiled kernels among the temporary files, for this user alone."""
+    if not hasattr(os, "getuid"):  # Windows gives each user a temporary folder of their own
+        return Path(tempfile.gettempdir(), "posetile-kernels")
+    folder = Path(tempfile.gettempdir(), f"posetile-kernels-{os.getuid()}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    status = folder.lstat()
+    # Loading a kernel runs its code, so nobody else may be able to put one there.
+    if status.st_uid != os.getuid() or folder.is_symlink() or status.st_mode & 0o077:
+        raise PermissionError(folder)
+    return folder
 
 
 def kernel(function: Function) -> Function:

@@ -1,6 +1,7 @@
 """The built wheel, used from outside the checkout."""
 
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -25,8 +26,8 @@ def site(tmp_path_factory):
     return folder / "site"
 
 
-def run(site, *arguments):
-    environment = os.environ | {"PYTHONPATH": str(site)}
+def run(site, *arguments, **variables):
+    environment = os.environ | {"PYTHONPATH": str(site)} | variables
     return subprocess.run(
         [sys.executable, "-c", *arguments],
         cwd=site.parent,
@@ -52,3 +53,20 @@ def test_the_command_and_the_library_do_not_trip_over_each_others_kernels(site):
         "from posetile.engine import *; import sys; decompose(read_patterns('rows.txt'), 0); assert"
         " 'engine' not in sys.modules",
     )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="blocks the home folder as on Unix")
+@pytest.mark.parametrize("mode", [0o700, 0o777], ids=["its own", "open to others"])
+def test_a_read_only_install_keeps_its_kernels_only_in_a_private_folder(site, tmp_path, mode):
+    # A file in a folder's place blocks even the superuser, whom permissions do not.
+    copy = shutil.copytree(site, tmp_path / "site", ignore=shutil.ignore_patterns("__pycache__"))
+    for package in copy.rglob("__init__.py"):
+        (package.parent / "__pycache__").touch()
+    home, cache = tmp_path / "home", tmp_path / f"posetile-kernels-{os.getuid()}"
+    home.touch()
+    cache.mkdir()
+    cache.chmod(mode)
+    script = "from posetile.engine import *; print(sample_tiling(200, 200, rng=0).shape)"
+    variables = {"HOME": home, "XDG_CACHE_HOME": home, "TMPDIR": tmp_path, "NUMBA_CACHE_DIR": ""}
+    assert run(copy, script, **variables) == "(200, 200)\n"
+    assert any(cache.rglob("*.nbi")) == (mode == 0o700)
