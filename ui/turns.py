@@ -1,11 +1,12 @@
 """Heavy work of all visitors shares the cores: first come, first served, in short slices."""
 
-import os
 import threading
 import time
 
+from engine.cores import usable_cores
+
 SLICE_SECONDS = 0.3
-CORES = max((os.cpu_count() or 2) - 1, 1)  # one stays free for visitors who only move a slider
+CORES = max(usable_cores() - 1, 1)  # one stays free for visitors who only move a slider
 WAITING = "Waiting: the server is busy with other visitors' work."
 
 _line: list["Turn"] = []  # the first `CORES` are at work

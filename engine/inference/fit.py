@@ -1,12 +1,12 @@
 """Runs several chains on one matrix."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
+from ..cores import usable_cores
 from ..data.matrix import Matrix, as_matrix
 from ..errors import require_choice, require_whole
 from ..partitions.array_models import MODELS
@@ -73,7 +73,7 @@ class Fitting:
                 chain.advance()
 
         self.cells.lines  # noqa: B018  (built once, before the threads ask)
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(usable_cores()) as pool:
             try:
                 list(pool.map(finish, self.chains))
             finally:
