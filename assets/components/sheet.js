@@ -62,7 +62,7 @@ class Sheet extends View {
         field.defaultValue = field.value;
         this.line.send("edit", { label, column: column.name, text: field.value });
       };
-      field.onkeydown = (event) => event.key === "Enter" && field.onblur();
+      field.addEventListener("keydown", (event) => event.key === "Enter" && field.onblur());
       return html("td", { "data-column": column.name }, field);
     });
     const colour = this.data.palette[role];

@@ -21,7 +21,8 @@ def drag(page, start, end):
 
 
 def enter(page, field, value):
-    page.get_by_label(field, exact=True).fill(value)
+    page.get_by_label(field, exact=True).click()
+    page.keyboard.type(value)
     page.keyboard.press("Enter")
     settle(page)
 
