@@ -5,8 +5,10 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import PathDistribution
 
 import pytest
+from packaging.requirements import Requirement
 
 from .conftest import ROOT
 
@@ -70,3 +72,24 @@ def test_a_read_only_install_keeps_its_kernels_only_in_a_private_folder(site, tm
     variables = {"HOME": home, "XDG_CACHE_HOME": home, "TMPDIR": tmp_path, "NUMBA_CACHE_DIR": ""}
     assert run(copy, script, **variables) == "(200, 200)\n"
     assert any(cache.rglob("*.nbi")) == (mode == 0o700)
+
+
+@pytest.mark.parametrize(
+    ("package", "version", "machine", "allowed"),
+    [
+        ("numba", "0.62.1", "x86_64", True),
+        ("numba", "0.63.0", "x86_64", False),
+        ("numba", "0.68.1", "arm64", True),
+        ("numba", "0.69.0", "arm64", False),
+        ("streamlit", "1.70.0", "arm64", False),
+        ("numpy", "2.1.1", "arm64", False),
+    ],
+)
+def test_a_mac_gets_only_versions_that_work(site, package, version, machine, allowed):
+    mac = {"sys_platform": "darwin", "platform_machine": machine}
+    bounds = [
+        needed.specifier
+        for needed in map(Requirement, PathDistribution(next(site.glob("*.dist-info"))).requires)
+        if needed.name == package and (not needed.marker or needed.marker.evaluate(mac))
+    ]
+    assert all(version in bound for bound in bounds) == allowed
