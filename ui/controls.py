@@ -12,7 +12,7 @@ import streamlit as st
 from engine.data.export import to_csv
 
 from . import record
-from .links import setting
+from .links import name_of, setting
 
 Number = TypeVar("Number", int, float)
 Style = Literal["menu", "buttons", "radio"]
@@ -35,10 +35,29 @@ def panel(label: str, icon: str, **details: Any) -> Iterator[bool]:
         _closed.reset(token)
 
 
-def _widget(make: Callable[..., object], key: str, *arguments: Any, **details: Any) -> None:
+def _widget(make: Callable[..., object], key: str, label: str, **details: Any) -> None:
+    """Show the setting `key` in a widget, and copy the visitor's changes back to it.
+
+    A browser sends all its widgets' values with every gesture, and on a slow network those may
+    be older than the page. So no value is ever pushed into a widget, where it would overwrite
+    newer input. When the page itself changes a setting, a new widget replaces the old one, whose
+    late values then count for nothing.
+    """
+    record.current().labels[name_of(key)] = label
+    state, slot = st.session_state, f"widget.{key}"
+    version, shown = state.get(slot, (0, state[key]))
+    if shown != state[key]:
+        version += 1
+    state[slot] = (version, state[key])
+    widget_key = f"{key}.{version}"
+
+    def copy_back() -> None:
+        if state[slot][0] == version:
+            value = state[widget_key]
+            state.update({key: value, slot: (version, value)})
+
     if not _closed.get():
-        st.session_state[key] = st.session_state[key]  # a widget that reappears shows this value
-        make(*arguments, key=key, persist_state="session", **details)
+        make(label, key=widget_key, on_change=copy_back, **details)
 
 
 def choice(
@@ -52,13 +71,17 @@ def choice(
 ) -> str:
     """Options map a value to its text. Only a menu is free of Markdown, so fit for users' words."""
     value = setting(key, default or next(iter(options)), lambda value: value in options)
+    record.current().chosen[name_of(key)] = options[value]
     details["label_visibility"] = "collapsed" if quiet else "visible"
+    position = list(options).index(value)
     makers: dict[Style, Callable[..., object]] = {
-        "buttons": partial(st.segmented_control, required=True),
-        "menu": st.selectbox,
-        "radio": st.radio,
+        "buttons": partial(st.segmented_control, default=value, required=True),
+        "menu": partial(st.selectbox, index=position),
+        "radio": partial(st.radio, index=position),
     }
-    _widget(makers[style], key, label, list(options), format_func=options.__getitem__, **details)
+    _widget(
+        makers[style], key, label, options=list(options), format_func=options.__getitem__, **details
+    )
     return value
 
 
@@ -69,7 +92,7 @@ def several(
     value = setting(
         key, list(default), lambda value: isinstance(value, list) and set(value) <= known
     )
-    _widget(st.multiselect, key, label, options, **details)
+    _widget(st.multiselect, key, label, options=options, default=value, **details)
     return value
 
 
@@ -82,7 +105,7 @@ def slider(
     label: str, low: Number, high: Number, key: str, default: Number, **details: Any
 ) -> Number:
     value = st.session_state[key] = type(low)(setting(key, default, within(low, high)))
-    _widget(st.slider, key, label, low, high, **details)
+    _widget(st.slider, key, label, min_value=low, max_value=high, value=value, **details)
     return value
 
 
@@ -90,19 +113,20 @@ def amount(
     label: str, low: Number, high: Number, key: str, default: Number, **details: Any
 ) -> Number:
     value = st.session_state[key] = type(low)(setting(key, default, within(low, high)))
-    _widget(st.number_input, key, label, low, high, **details)
+    _widget(st.number_input, key, label, min_value=low, max_value=high, value=value, **details)
     return value
 
 
 def switch(label: str, key: str, default: bool = False, **details: Any) -> bool:
     value = setting(key, default, lambda value: isinstance(value, bool))
-    _widget(st.toggle, key, label, **details)
+    _widget(st.toggle, key, label, value=value, **details)
     return value
 
 
 def stops(label: str, values: Sequence[float], key: str, default: float, **details: Any) -> float:
     value = st.session_state[key] = float(setting(key, default, lambda value: value in values))
-    _widget(st.select_slider, key, label, values, format_func=lambda value: f"{value:g}", **details)
+    details["format_func"] = "{:g}".format
+    _widget(st.select_slider, key, label, options=values, value=value, **details)
     return value
 
 

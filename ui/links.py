@@ -85,9 +85,14 @@ def give(name: str, text: str | None) -> None:
     st.session_state["link.outgoing"][name] = "" if st.session_state["link.private"] else text
 
 
+def name_of(key: str) -> str:
+    """Return the name that a setting has in the address."""
+    return key.split(".")[-1]
+
+
 def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
     """The current value: from a link just followed, else from this session, else the default."""
-    name, state, plain = key.split(".")[-1], st.session_state, isinstance(default, str)
+    name, state, plain = name_of(key), st.session_state, isinstance(default, str)
 
     def decode(text: str) -> object:
         value = text if plain else json.loads(text)

@@ -17,6 +17,8 @@ class Record:
     parts: list[tuple[str, Any]] = field(default_factory=list)  # text, chart or a component's name
     marks: dict[str, int] = field(default_factory=dict)  # where each fragment's parts start
     settings: dict[str, object] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)  # of the settings that have a control
+    chosen: dict[str, str] = field(default_factory=dict)  # the text of each chosen option
     facts: dict[str, float] = field(default_factory=dict)
     reading: Callable[[], list[str]] = list
     attachment: Callable[[], Upload] | None = None  # data that the reader has no file of

@@ -20,6 +20,19 @@ def _script_data(value: object) -> str:
     return json.dumps(value).replace("<", "\\u003c")
 
 
+def _settings(record: Record) -> list[tuple[str, str]]:
+    """Return the page's settings in the words of its controls."""
+    rows = []
+    for name, value in record.settings.items():
+        if isinstance(value, bool):
+            value = "yes" if value else "no"
+        elif isinstance(value, list):
+            value = ", ".join(map(str, value))
+        if words := record.chosen.get(name, "" if value is None else str(value)):
+            rows.append((record.labels.get(name, name.replace("_", " ")), words[:MAX_SETTING]))
+    return rows
+
+
 def report(record: Record) -> str:
     parts = list(record.parts)
     body, charts, components = [], {}, {}
@@ -39,8 +52,7 @@ def report(record: Record) -> str:
         if kind not in ("text", "chart")
     }
 
-    settings = [(name, str(value)[:MAX_SETTING]) for name, value in record.settings.items()]
-    body += [text.heading("Settings"), text.grid(settings)]
+    body += [text.heading("Settings"), text.grid(_settings(record))]
     if reading := record.reading():
         body += [text.heading("How the file was read"), *map(text.line, reading)]
     if record.code:
