@@ -15,6 +15,7 @@ from . import controls, links, record, text, upkeep
 from .catalogue import PAGES, script_of
 from .lessons import guide
 from .report import report
+from .server import downloads
 from .theme import ASSETS, QUANTITIES
 
 Arguments = ParamSpec("Arguments")
@@ -146,6 +147,7 @@ def fragment(body: Callable[Arguments, None]) -> Callable[Arguments, None]:
 
 
 def _navigate() -> None:
+    downloads.take_over()
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
     sections: dict[str, list[Any]] = {}
     for name, about in PAGES.items():
