@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from itertools import combinations
 
 import networkx as nx
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError, Upload, element_gains
-from engine.drawing.drawing import Drawing, RefusedEdgeError
+from engine.drawing.drawing import Drawing, Element, RefusedEdgeError
 from engine.drawing.files import (
     from_json,
     from_link,
@@ -18,6 +19,7 @@ from engine.drawing.files import (
     to_tikz,
 )
 from engine.drawing.gallery import GALLERY, gallery_drawing
+from engine.drawing.history import History
 
 from .conftest import ROOT
 
@@ -57,6 +59,47 @@ def test_edges_follow_the_order():
     assert diamond.removed("⊥").with_bottom().minimal == ["⊥"]
 
 
+def overlapping(drawing):
+    return [
+        (one.name, other.name)
+        for one, other in combinations(drawing.elements, 2)
+        if abs(one.x - other.x) < 0.07 and abs(one.y - other.y) < 0.12
+    ]
+
+
+@pytest.mark.parametrize("y", [0, 0.002, 0.05, 0.2, 1])
+def test_a_new_bottom_has_a_row_of_its_own(y):
+    drawing = Drawing((Element("a", 0.5, y), Element("b", 0.2, 1))).with_bottom()
+    assert drawing.by_name["⊥"].y == 0
+    assert min(drawing.by_name[name].y for name in "ab") > 0.19
+    assert drawing.with_bottom() == drawing
+
+
+def test_no_edit_puts_an_element_on_another():
+    crowded = diamond
+    for _ in range(36):
+        crowded = crowded.added()
+    assert not overlapping(crowded)
+    row = Drawing((Element("a", 0.2, 0), Element("b", 0.5, 0), Element("c", 0.5, 0.24)))
+    assert not overlapping(row.connected("a", "b"))  # which lifts b
+    assert not overlapping(diamond.moved("a", 0.5, 0))  # which ⊥ holds up
+    assert not overlapping(diamond.moved("⊤", 0.25, 0))
+
+
+def test_history_knows_an_element_through_renames_and_their_undoing():
+    history = History(diamond)
+    history.push(diamond.renamed("a", "x"))
+    history.push(history.drawing.renamed("b", "a"))
+    assert [history.name_now(name, 0) for name in "ab"] == ["x", "a"]
+    history.undo()
+    history.undo()
+    assert history.drawing == diamond
+    assert [history.name_now(name, 2) for name in "xa"] == ["a", "b"]
+    history.push(diamond.added())
+    history.redo()
+    assert history.drawing == diamond.added()
+
+
 def test_the_gallery():
     assert all(len(gallery_drawing(name).minimal) == 1 for name in GALLERY if name != "blank")
     assert element_gains(gallery_drawing("example-2").distribution())["(2, 1)"] == pytest.approx(
@@ -69,6 +112,35 @@ def test_a_file_of_version_1_opens_whole():
     assert drawing.weights() == [10, 40, 20, 30]
     assert drawing.weights("second_weight") == [1, 10, 80, 9]
     assert (len(drawing.edges), drawing.by_name["⊤"].y) == (4, 1)
+
+
+def test_a_link_of_version_1_opens_whole():
+    drawing = from_link((ROOT / "tests" / "saved" / "link-version-1.txt").read_text())
+    weights = {element.name: element.weight for element in drawing.elements}
+    assert weights == {"⊥": 10, "a": 77, "b": 20, "⊤": 30, "c": 1}
+    assert set(drawing.edges) == {("⊥", "a"), ("⊥", "b"), ("⊥", "c"), ("a", "⊤")}
+
+
+def test_a_file_cut_anywhere_is_called_cut_off():
+    content = to_json(diamond).encode()
+    for end in range(1, len(content)):
+        with pytest.raises(InputError, match="file is cut off"):
+            open_drawing(Upload("drawing.json", content[:end]))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"format"', '"kind"', "not a Posetile drawing"),
+        ('"edges"', '"links"', "lacks its version, its elements or its edges"),
+        ('"x": 0.25', '"left": 0.25', "Element 2 of the drawing must have a name, x and y"),
+        ('"a",\n   "⊤"', '"a"', "Edge 3 of the drawing is not a pair"),
+        ('"x": 0.25,', '"x": 0.25', "damaged at line 15"),
+    ],
+)
+def test_a_damaged_file_is_explained(old, new, words):
+    with pytest.raises(InputError, match=words):
+        from_json(to_json(diamond).replace(old, new))
 
 
 def test_a_later_version_is_named():
@@ -126,6 +198,36 @@ def test_graphml():
     for bad in (content.replace(b'"directed"', b'"undirected"'), content[:90]):
         with pytest.raises(InputError, match="GraphML"):
             open_drawing(Upload("g.graphml", bad))
+
+
+def graphml(keys, first, second):
+    nodes = f'<node id="n0">{first}</node><node id="n1">{second}</node>'
+    text = (
+        f'<graphml xmlns="http://graphml.graphdrawing.org/xmlns">{keys}'
+        f'<graph edgedefault="directed">{nodes}<edge source="n0" target="n1"/></graph></graphml>'
+    )
+    return open_drawing(Upload("g.graphml", text.encode()))
+
+
+@pytest.mark.parametrize("scope", ['for="node"', 'for="all"', ""])
+@pytest.mark.parametrize("missing", ["", '<data key="w"/>', '<data key="w">NaN</data>'])
+def test_graphml_default_weights(scope, missing):
+    key = f'<key id="w" {scope} attr.name="weight" attr.type="double"><default>5</default></key>'
+    assert graphml(key, missing, '<data key="w">0</data>').weights() == [5, 0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "written", "names"),
+    [
+        ("string", ["∅", "{a}"], ["∅", "{a}"]),
+        ("double", ["0", "12"], ["0", "12"]),
+        ("string", ["same", "same"], ["n0", "n1"]),
+    ],
+)
+def test_graphml_names_as_igraph_writes_them(kind, written, names):
+    key = f'<key id="v_name" for="node" attr.name="name" attr.type="{kind}"/>'
+    drawing = graphml(key, *(f'<data key="v_name">{name}</data>' for name in written))
+    assert list(drawing.by_name) == names
 
 
 def test_names_stay_text_in_exports():

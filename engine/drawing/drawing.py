@@ -1,6 +1,5 @@
 """A drawing, finished or not, and the edits that can be made to it. Each edit gives a new one."""
 
-import math
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,7 +8,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from ..arrays import Integers
+from ..arrays import Floats, Integers
 from ..errors import InputError, TooLargeError
 from ..information.distribution import Distribution
 from ..order.layout import layered_layout
@@ -18,6 +17,7 @@ from ..order.poset import BOTTOM, Poset, longest_chains, order_closure
 MAX_ELEMENTS = 1_000
 MAX_NAME = 200
 GAP = 0.12  # the least rise of an edge
+ELEMENT_SIZE = np.array([0.1, 0.15])  # the room that one with a short name takes in the frame
 
 
 class RefusedEdgeError(InputError):
@@ -80,6 +80,9 @@ class Drawing:
             raise InputError("The drawing is empty. Add an element on the Draw page.")
         if len(self.minimal) > 1:
             raise InputError("The drawing has no least element yet. Add ⊥ on the Draw page.")
+        if not any(self.weights(field)):
+            owner, page = ("P", "Draw") if field == "weight" else ("Q", "Divergence")
+            raise InputError(f"Every weight of {owner} is 0. Make one positive on the {page} page.")
         return Distribution(self.order, self.weights(field))
 
     def checked(self) -> "Drawing":
@@ -109,25 +112,23 @@ class Drawing:
         return replace(self, elements=elements)
 
     def added(self, x: float | None = None, y: float | None = None) -> "Drawing":
-        """A new element, last in `elements`, at a given place or else at the emptiest."""
+        """A new element, last in `elements`, at a given place or else at a free one."""
         if x is None or y is None:
-            spots = [(i / 10, j / 4) for j in range(5) for i in (5, 3, 7, 1, 9)]
-            x, y = max(
-                spots,
-                key=lambda spot: min([0.2, *(math.dist(spot, (e.x, e.y)) for e in self.elements)]),
-            )
+            coarse = [(i / 10, j / 4) for j in range(5) for i in (5, 3, 7, 1, 9)]
+            fine = [(i / 40, j / 24) for j in range(25) for i in range(1, 40)]
+            x, y = _first_free([*coarse, *fine], self._points())
         names = (letter + (str(n) if n > 1 else "") for n in count(1) for letter in ascii_lowercase)
         name = next(name for name in names if name not in self.by_name)
         return replace(self, elements=(*self.elements, Element(name, _unit(x), _unit(y)))).checked()
 
     def moved(self, name: str, x: float, y: float) -> "Drawing":
-        """It stays above what it covers, and below what covers it."""
-        floor = max((self.by_name[a].y + GAP / 2 for a, b in self.edges if b == name), default=0.0)
-        ceiling = min(
-            (self.by_name[b].y - GAP / 2 for a, b in self.edges if a == name), default=1.0
-        )
-        y = min(max(y, floor), ceiling) if floor <= ceiling else self._element(name).y
-        return self._changed({self._element(name).name: {"x": _unit(x), "y": _unit(y)}})
+        """Move an element. It stays above what it covers, and below what covers it."""
+        now = self._element(name).y
+        floor = max((self.by_name[a].y + GAP for a, b in self.edges if b == name), default=0.0)
+        ceiling = min((self.by_name[b].y - GAP for a, b in self.edges if a == name), default=1.0)
+        held = min(max(y, min(floor, now)), max(ceiling, now))
+        drawing = self._changed({name: {"x": _unit(x), "y": _unit(held)}})
+        return drawing if _unit(held) == _unit(y) else drawing._set_apart([name])
 
     def renamed(self, name: str, new: str) -> "Drawing":
         self._element(name)
@@ -173,16 +174,20 @@ class Drawing:
         edges = tuple(edge for edge in self.edges if set(edge) != {one, other})
         if edges == self.edges:
             raise InputError(f"There is no edge between {one} and {other}.")
-        return replace(self, edges=edges)
+        return replace(self, edges=edges).checked()
 
     def with_bottom(self) -> "Drawing":
+        """Put a least element on a row of its own, unless there is one. The others make room."""
+        if len(self.minimal) == 1:
+            return self
         name = next(BOTTOM + "′" * n for n in count() if BOTTOM + "′" * n not in self.by_name)
-        edges = (*self.edges, *((name, lowest) for lowest in self.minimal))
-        return (
-            Drawing((Element(name, 0.5, 0.0), *self.elements), edges, self.private)
-            .checked()
-            ._upright()
-        )
+        lowest = min((element.y for element in self.elements), default=1.0)
+        rise = max(2 * GAP - lowest, 0.0)
+        scale = max([1.0, *(element.y + rise for element in self.elements)])
+        raised = [replace(e, y=_unit((e.y + rise) / scale)) for e in self.elements]
+        edges = (*self.edges, *((name, minimal) for minimal in self.minimal))
+        drawing = Drawing((Element(name, 0.5, 0.0), *raised), edges, self.private)
+        return drawing.checked()._upright()
 
     def with_weight(self, name: str, weight: float, field: str = "weight") -> "Drawing":
         return self._changed({self._element(name).name: {field: weight}})
@@ -208,17 +213,31 @@ class Drawing:
 
     def _upright(self) -> "Drawing":
         """Lift elements until every edge rises, then scale back into the frame."""
-        heights = np.array([self.by_name[name].y for name in self.order.labels])
+        labels = self.order.labels
+        before = np.array([self.by_name[name].y for name in labels])
+        heights = before.copy()
         for lower, upper in self.order.cover_positions.tolist():
             if heights[upper] < heights[lower] + 1e-3:
                 heights[upper] = heights[lower] + 2 * GAP
+        lifted = labels[heights > before]
         heights /= max(heights.max(), 1.0)
-        return self._changed(
-            {
-                name: {"y": _unit(y)}
-                for name, y in zip(self.order.labels, heights.tolist(), strict=True)
-            }
-        )
+        changes = {name: {"y": _unit(y)} for name, y in zip(labels, heights.tolist(), strict=True)}
+        return self._changed(changes)._set_apart(lifted)
+
+    def _set_apart(self, names: Iterable[str]) -> "Drawing":
+        """Shift each of these sideways as little as it takes to be clear of all others."""
+        points, rows = self._points(), {name: i for i, name in enumerate(self.by_name)}
+        changes = {}
+        for name in names:
+            x, y = points[rows[name]].tolist()
+            columns = sorted([x, *(i / 40 for i in range(1, 40))], key=lambda other: abs(other - x))
+            others = np.delete(points, rows[name], axis=0)
+            points[rows[name]] = spot = _first_free([(column, y) for column in columns], others)
+            changes[name] = {"x": spot[0]}
+        return self._changed(changes)
+
+    def _points(self) -> Floats:
+        return np.array([(element.x, element.y) for element in self.elements]).reshape(-1, 2)
 
     def _chain(self, lower: str, upper: str) -> list[str]:
         """A chain of covers from one to the other, or none."""
@@ -227,6 +246,13 @@ class Drawing:
         while path and path[-1] != upper:
             path.append(next(b for a, b in self.edges if a == path[-1] and b in below))
         return path
+
+
+def _first_free(spots: list[tuple[float, float]], taken: Floats) -> tuple[float, float]:
+    """The first spot with room for an element, or else the one with the most room."""
+    apart = np.abs(np.array(spots)[:, None] - taken) / ELEMENT_SIZE
+    room = apart.max(axis=2).min(axis=1, initial=1.0)
+    return spots[int(np.argmax(room.round(9)))]
 
 
 def _unit(value: float) -> float:

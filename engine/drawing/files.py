@@ -5,6 +5,7 @@ import json
 import zlib
 from dataclasses import asdict, replace
 from itertools import pairwise
+from typing import Any
 
 from ..data.edge_names import are_members, name_ends, name_network
 from ..data.graph_text import plain_graph
@@ -12,22 +13,15 @@ from ..data.reading import Options
 from ..data.source import Upload, load_grid
 from ..errors import InputError, TooLargeError
 from .drawing import Drawing, Element
+from .graphml import from_graphml
+from .tikz import to_tikz
+
+__all__ = ["from_json", "from_link", "open_drawing", "to_dot", "to_json", "to_link", "to_tikz"]
 
 FORMAT, VERSION = "posetile-drawing", 1
 MAX_BYTES = 20_000_000
 MAX_LINK_BYTES = 200_000
-TEX_ESCAPES = {
-    **{character: f"\\{character}" for character in "#$%&_{}"},
-    **{
-        "\\": r"\textbackslash{}",
-        "^": r"\^{}",
-        "~": r"\~{}",
-        "⊥": r"$\bot$",
-        "⊤": r"$\top$",
-        "′": "$'$",
-    },
-    **{"<": "$<$", ">": "$>$", "|": "$|$", "≤": r"$\le$"},
-}
+AS_SAVED = "Correct that, or open the file as it was saved."
 
 
 def to_json(drawing: Drawing) -> str:
@@ -36,25 +30,58 @@ def to_json(drawing: Drawing) -> str:
 
 
 def from_json(text: str | bytes) -> Drawing:
-    try:
-        document = json.loads(text)
-        if document["format"] != FORMAT:
-            raise KeyError(FORMAT)
-        if document["version"] != VERSION:
-            raise InputError(
-                f"This drawing has format version {document['version']}; this Posetile reads"
-                f" {VERSION}. Update Posetile."
-            )
-        elements = tuple(Element(**element) for element in document["elements"])
-        edges = tuple((lower, upper) for lower, upper in document["edges"])
-        return Drawing(elements, edges, bool(document.get("private"))).checked()
-    except InputError:
-        raise
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+    """Read a drawing's own file."""
+    document = _parsed(text)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(
-            f"This is not a whole Posetile drawing ({error!r:.80}). Open the JSON file as it was"
-            " saved."
+            "This JSON file is not a Posetile drawing. Open one that Save made, a GraphML file or"
+            " an edge list."
+        )
+    if document.get("version", VERSION) != VERSION:
+        raise InputError(
+            f"This drawing has format version {document['version']!s:.20}; this Posetile reads"
+            f" {VERSION}. Update Posetile."
+        )
+    elements, edges = document.get("elements"), document.get("edges")
+    if not (isinstance(elements, list) and isinstance(edges, list) and "version" in document):
+        raise InputError(f"The drawing lacks its version, its elements or its edges. {AS_SAVED}")
+    return Drawing(
+        tuple(_element(fields, number) for number, fields in enumerate(elements, 1)),
+        tuple(_edge(ends, number) for number, ends in enumerate(edges, 1)),
+        bool(document.get("private")),
+    ).checked()
+
+
+def _parsed(text: str | bytes) -> object:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            fault = "is empty"
+        elif error.doc.lstrip().startswith("{") and error.doc.count("{") > error.doc.count("}"):
+            fault = f"is cut off at line {error.lineno:,}"
+        else:
+            fault = f"is damaged at line {error.lineno:,}, or is not JSON"
+    except (ValueError, RecursionError):  # such as a cut in the middle of a character
+        fault = "is cut off or damaged"
+    raise InputError(f"The drawing's file {fault}. Save or download it again.")
+
+
+def _element(fields: Any, number: int) -> Element:
+    try:
+        return Element(**fields)
+    except TypeError:
+        raise InputError(
+            f"Element {number:,} of the drawing must have a name, x and y, and besides them only"
+            f" weight and second_weight. {AS_SAVED}"
         ) from None
+
+
+def _edge(ends: object, number: int) -> tuple[str, str]:
+    match ends:
+        case [str(lower), str(upper)]:
+            return lower, upper
+    raise InputError(f"Edge {number:,} of the drawing is not a pair of names. {AS_SAVED}")
 
 
 def to_link(drawing: Drawing) -> str:
@@ -84,34 +111,9 @@ def open_drawing(upload: Upload) -> Drawing:
     if suffix == ".json":
         return from_json(upload.content)
     drawing = (
-        _from_graphml(upload.content) if suffix in (".graphml", ".xml") else _from_edge_list(upload)
+        from_graphml(upload.content) if suffix in (".graphml", ".xml") else _from_edge_list(upload)
     )
     return replace(drawing, private=True)
-
-
-def _from_graphml(content: bytes) -> Drawing:
-    """Edges point upwards. A node's `label` and `weight` are used if it has them."""
-    import networkx as nx
-
-    try:
-        graph = nx.parse_graphml(content)
-        weights = [float(data.get("weight", 1)) for data in graph.nodes.values()]
-    except Exception as error:  # NetworkX passes on whatever its XML parser and converters raise
-        raise InputError(
-            f"The file is not readable GraphML ({error!s:.80}). Export it again."
-        ) from None
-    if not graph.is_directed():
-        raise InputError(
-            "The GraphML graph is undirected, so it does not say which end is lower. Export it as"
-            " directed."
-        )
-    names = {node: str(data.get("label") or node) for node, data in graph.nodes.items()}
-    if len(set(names.values())) < len(names):
-        names = {node: str(node) for node in names}
-    return Drawing.of(
-        [(names[a], names[b]) for a, b in graph.edges()],
-        dict(zip(names.values(), weights, strict=True)),
-    )
 
 
 def _from_edge_list(upload: Upload) -> Drawing:
@@ -180,19 +182,3 @@ def to_dot(drawing: Drawing) -> str:
     ]
     lines += [f"  n{number[lower]} -> n{number[upper]};" for lower, upper in drawing.edges]
     return "\n".join([*lines, "}", ""])
-
-
-def to_tikz(drawing: Drawing) -> str:
-    number, escapes = (
-        {name: i for i, name in enumerate(drawing.by_name)},
-        str.maketrans(TEX_ESCAPES),
-    )
-    lines = [r"\begin{tikzpicture}[x=10cm, y=6cm, every node/.style={draw, rounded corners}]"]
-    lines += [
-        rf"  \node (n{i}) at ({e.x}, {e.y}) {{{e.name.translate(escapes)}}};"
-        for i, e in enumerate(drawing.elements)
-    ]
-    lines += [
-        rf"  \draw (n{number[lower]}) -- (n{number[upper]});" for lower, upper in drawing.edges
-    ]
-    return "\n".join([*lines, r"\end{tikzpicture}", ""])
