@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import example, given
@@ -16,7 +18,7 @@ from engine import (
     two_samples,
 )
 from engine.information import projection
-from engine.information.algorithms import bisection_steps, cycling_steps, newton_remaining
+from engine.information.algorithms import CLOSE, bisection_steps, cycling_steps, newton_remaining
 from engine.information.chain import by_element, by_level
 from engine.information.geometry import flat_families, score_products
 from engine.information.samples import TwoSamples
@@ -140,6 +142,22 @@ def test_editing_one_coordinate_keeps_the_others_of_its_kind():
     assert P.with_eta("top", 0.5).p["b"] == 0
 
 
+@given(cases())
+def test_the_bounds_that_a_refusal_states_are_accepted(case):
+    p = case[0]
+    for label in p.poset.labels[1:]:
+        with pytest.raises(InputError) as refusal:
+            p.with_eta(label, 2)
+        for bound in re.search(r"from (\S+) to (\S+)\.$", str(refusal.value)).groups():
+            assert float(bound) >= 0
+            assert p.with_eta(label, float(bound)).eta[label] == pytest.approx(float(bound), 1e-5)
+    with pytest.raises(InputError, match="can only be") as refusal:
+        p.with_theta(p.poset.bottom, 1)
+    only = re.search(r"be (\S+):", str(refusal.value))[1]
+    assert p.with_theta(p.poset.bottom, float(only)) is p
+    assert p.with_eta(p.poset.bottom, 1) is p
+
+
 @pytest.mark.parametrize(
     "weights", [{"a": 1}, [1, 2], [1, -1, 1, 1], [0] * 4, ["x"] * 4, [1, np.nan, 1, 1]]
 )
@@ -160,6 +178,7 @@ def test_the_papers_algorithms_reach_the_same_point_more_slowly():
     )
     remaining = [step.remaining for step in cycling_steps(P, Q, ["a", "b"])]
     assert (np.diff(remaining) < 0).all()  # Lemma 1
+    assert remaining[-1] <= CLOSE
     newton = newton_remaining(P, Q, ["a", "b"])
     assert newton[-1] < 1e-14 < 1e-3 < remaining[len(newton)]
 

@@ -11,7 +11,9 @@ from .geometry import require_positive
 from .mixing import mix, mix_one, upper_positions
 from .projection import factorised
 
-CLOSE = 1e-14
+CLOSE = 1e-14  # a run has reached R when this little divergence is left
+MAX_CYCLING_STEPS = 1_000
+MAX_KEPT_VALUES = 15_000_000  # each step keeps a whole distribution
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,18 @@ def bisection_steps(
 
 
 def cycling_steps(
-    p: Distribution, q: Distribution, elements: Iterable[Hashable], most: int = 150
+    p: Distribution, q: Distribution, elements: Iterable[Hashable], most: int = MAX_CYCLING_STEPS
 ) -> list[Step]:
-    """Algorithm 2: Algorithm 1 on each element of I in turn, again and again."""
+    """Algorithm 2: Algorithm 1 on each element of I in turn, again and again.
+
+    It ends at R, or short of it after `most` steps (fewer on a large poset), or where a
+    probability underflows. The last step's `remaining` tells which.
+    """
     require_positive(p, "The paper's algorithms")
     chosen = upper_positions(p.poset, elements)
     goal = mix(p, q, p.poset.labels[chosen])
     steps = [Step(p, None, kl(p, goal))]
-    for x in islice(cycle(chosen.tolist()), most):
+    for x in islice(cycle(chosen.tolist()), min(most, MAX_KEPT_VALUES // len(p.poset))):
         if steps[-1].remaining <= CLOSE or steps[-1].r.values.min() < 1e-150:
             break
         r = mix_one(steps[-1].r, x, float(q.theta.iloc[x]))

@@ -107,7 +107,7 @@ class Distribution:
         """The other elements keep their proportions."""
         x = self.poset.position(label)
         others = np.delete(self.values, x).sum()
-        _require_range(f"p({label})", value, 0.0 if others else 1.0, 1.0)
+        value = _in_range(f"p({label})", value, 0.0 if others else 1.0, 1.0)
         weights = self.values * ((1 - value) / others if others else 0.0)
         weights[x] = value
         return Distribution(self.poset, weights)
@@ -118,10 +118,12 @@ class Distribution:
         if not math.isfinite(now):
             raise InputError(f"{self.notes[label]} Give that a positive weight first.")
         if x == 0:
+            if _stated(value) == _stated(now):
+                return self
             raise InputError(
-                f"θ({label}) can only be {now:.6g}: it makes p add up to 1. Edit another θ."
+                f"θ({label}) can only be {_stated(now)}: it makes p add up to 1. Edit another θ."
             )
-        _require_range(f"θ({label})", value, -100.0, 100.0)
+        value = _in_range(f"θ({label})", value, -100.0, 100.0)
         log_p = self.log_p.copy()
         log_p[self.poset.above(x)] += value - now
         return Distribution.from_log(self.poset, log_p)
@@ -130,22 +132,35 @@ class Distribution:
         """Every other η stays, so r = p + t·μ(·,x), and t is possible while no r(s) is negative."""
         x = self.poset.position(label)
         if x == 0:
+            if value == 1:
+                return self
             raise InputError(f"η({label}) can only be 1, the total probability. Edit another η.")
         now, mu = float(self.eta.iloc[x]), self.poset.mobius[:, [x]].toarray()[:, 0]
         low, high = (
             now - (self.values[side] / mu[side])[np.argmin(np.abs(self.values[side] / mu[side]))]
             for side in (mu > 0, mu < 0)
         )
-        _require_range(f"With every other η as it is, η({label})", value, low, high)
+        low = low if low > 1e-14 * now else 0.0  # what is left of 0 by rounding
+        value = _in_range(f"With every other η as it is, η({label})", value, low, high)
         moved = self.values + (value - now) * mu
-        return Distribution(self.poset, np.where((mu != 0) & (moved < 1e-14 * now), 0.0, moved))
+        emptied = (mu != 0) & (moved < 1e-14 * max(now, value))
+        return Distribution(self.poset, np.where(emptied, 0.0, moved))
 
 
-def _require_range(name: str, value: float, low: float, high: float) -> None:
-    if not low - 1e-14 <= value <= high + 1e-14:
-        raise InputError(
-            f"{name} cannot be {value:g}. It can be from {max(low, -100):.6g} to {high:.6g}."
-        )
+def _stated(bound: float) -> str:
+    return f"{bound:.6g}"
+
+
+def _in_range(name: str, value: float, low: float, high: float) -> float:
+    """Return `value` if it lies in the range. A bound as the refusal rounds it means that bound."""
+    if low <= value <= high:
+        return value
+    for bound in (low, high):
+        if _stated(value) == _stated(bound) or abs(value - bound) <= 1e-14:
+            return bound
+    raise InputError(
+        f"{name} cannot be {_stated(value)}. It can be from {_stated(low)} to {_stated(high)}."
+    )
 
 
 def aligned(p: Distribution, q: Distribution) -> Distribution:
