@@ -1,7 +1,7 @@
 """The paper's two algorithms for the mixed distribution, step by step."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -16,12 +16,17 @@ from engine.information.algorithms import (
 )
 from ui import controls, record, shell, text
 from ui.player import player
-from ui.posets.pair import choose_pair
-from ui.posets.subject import PickedSet
+from ui.posets.pair import choose_pair_source
+from ui.posets.picking import PickedSet
 from ui.theme import GREEN, GREY, PINK, VERMILION
 
 ALGORITHMS = {"2": "Algorithm 2: a set", "1": "Algorithm 1: one element"}
 MAX_BARS, MAX_SET = 16, 100
+
+
+class Replay(NamedTuple):
+    run: dict[str, Any]  # for the player
+    shortfall: str  # how far from R it ends, if it does not get there
 
 
 def page() -> None:
@@ -36,10 +41,11 @@ def page() -> None:
         ".",
     )
     with controls.toolbar():
-        pair, setup = choose_pair()
+        source = choose_pair_source()
         which = controls.choice("Algorithm", ALGORITHMS, "algorithms.which", quiet=True)
+        pair = source.pair()
         p, q = pair.subject.p, pair.q
-        picked = PickedSet(p.poset)
+        picked = PickedSet(p.poset, source.origin)
     pair.subject.state_origin()
     stage, side = st.columns([3, 1])
     with stage:
@@ -49,18 +55,33 @@ def page() -> None:
                 raise InputError("The set I is empty. Click an element in the diagram.")
             if len(chosen) > MAX_SET:
                 raise InputError(f"Stepping is for up to {MAX_SET} elements in I. Pick fewer.")
-            run = pair.solved("algorithm", (which, chosen), lambda: replay(p, q, chosen, which))
-            record.code(setup, f"R = mix(P, Q, {chosen})", "print(R.table)")
+            run, shortfall = pair.solved(
+                "algorithm", (which, chosen), lambda: replay(p, q, chosen, which)
+            )
+            record.code(source.code(), f"R = mix(P, Q, {chosen})", "print(R.table)")
             player("algorithm", run, len(run["frames"]) - 1, 1, 1.0, story=f"{which}{chosen}")
+            if shortfall:
+                text.say(shortfall, style="notice")
         except InputError as error:
             text.error(error)
     with side:
-        picked.diagram(pair.subject, p.theta.to_numpy(), 270)
-        text.say("Click to change I. Algorithm 1 works on the element picked last.", style="quiet")
-        picked.shortcuts()
+        picked.diagram(pair.subject.scene, p.theta.to_numpy(), 270, single=which == "1")
+        if which == "2":
+            with record.paused():
+                text.say("Click to change I.", style="quiet")
+            picked.shortcuts()
+        elif len(picked.labels) > 1:
+            text.say(
+                f"Algorithm 1 takes one element, so here I holds only {picked.labels[-1]}. Its R is"
+                f" not that of Algorithm 2, whose I holds {len(picked.labels):,} elements.",
+                style="notice",
+            )
+        else:
+            with record.paused():
+                text.say("Click to choose the one element of I.", style="quiet")
 
 
-def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str) -> dict[str, Any]:
+def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str) -> Replay:
     steps = bisection_steps(p, q, chosen[0]) if which == "1" else cycling_steps(p, q, chosen)
     goal = mix(p, q, chosen)
     bars = np.sort(np.argsort(-np.abs(goal.values - p.values), kind="stable")[:MAX_BARS])
@@ -70,6 +91,13 @@ def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str)
     }
     low = np.log10(CLOSE)
     high = max(np.ceil(np.log10(max(max(values) for values, _ in curves.values()) + CLOSE)), 0)
+
+    arrived = steps[-1].remaining <= CLOSE
+    ending = " This is R." if arrived else " The replay stops here, short of R."
+    shortfall = (
+        f"The replay of Algorithm {which} stops after {len(steps) - 1:,} steps, short of R:"
+        f" KL[R now, R] is still {text.number(steps[-1].remaining)}. The dashes show R itself."
+    )
 
     def heights(values: Any) -> list[float]:
         return list((np.log10(np.maximum(values, CLOSE)) - low) / (high - low))
@@ -85,11 +113,11 @@ def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str)
             "texts": [text.number(value) for value in step.r.values[bars]],
             "element": next((i for i, x in enumerate(bars) if x == step.element), None),
             "moved": moved,
-            "caption": caption(step, q),
+            "caption": caption(step, q) + (ending if step is steps[-1] else ""),
         }
 
     ticks = 10.0 ** np.arange(0, low - 1, -4)
-    return {
+    run = {
         "labels": [str(label) for label in p.poset.labels[bars]],
         "start": p.values[bars].tolist(),
         "goal": goal.values[bars].tolist(),
@@ -107,6 +135,7 @@ def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str)
         ),
         "colours": {"element": PINK, "moved": VERMILION, "still": GREY},
     }
+    return Replay(run, "" if arrived else shortfall)
 
 
 def caption(step: Step, q: Distribution) -> str:

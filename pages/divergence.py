@@ -12,8 +12,9 @@ from engine.information.samples import TwoSamples
 from ui import charts, controls, record, shell, text
 from ui.components import Gesture
 from ui.posets import figures
-from ui.posets.pair import Pair, choose_pair
-from ui.posets.subject import PickedSet
+from ui.posets.drawn import drawn_scene
+from ui.posets.pair import Pair, PairSource, choose_pair_source
+from ui.posets.picking import PickedSet
 from ui.sheet import sheet
 from ui.theme import GREY, VERMILION
 
@@ -41,32 +42,71 @@ def page() -> None:
         "[P,Q] in two, exactly.",
     )
     with controls.toolbar():
-        pair, setup = choose_pair()
-    p, q = pair.subject.p, pair.q
-    pair.subject.state_origin()
-    picked = PickedSet(p.poset)
+        source = choose_pair_source()
+        weightless = source.weightless()
+        pair = None if weightless else source.pair()
+    if pair:
+        pair.subject.state_origin()
     left, right = st.columns([1, 1.2])
     with left:
-        picked.diagram(pair.subject, p.theta.to_numpy(), 270 if len(p.poset) <= 5 else 380)
-        table(pair, picked)
-        picked.shortcuts()
+        picked = diagram_and_table(source, pair)
     with right:
         view = controls.choice("View", VIEWS, "divergence.view", quiet=True)
-        reproduce(setup, view, pair, picked.labels)
-        if view == "orthogonal":
-            orthogonality(p)
-        elif view == "elements":
-            by_element(p, q)
+        if pair:
+            reproduce(source.code(), view, pair, picked.labels)
+            show_view(view, pair, picked.labels)
         else:
-            forward = pair.solved(
-                "forward", picked.labels, lambda: Triangle.of(p, q, picked.labels)
+            text.error(
+                f"Every weight of {weightless} is 0. Make at least one positive in the table."
             )
-            if view == "simplex":
-                simplex(p, q, forward.mixed, picked.labels)
-            else:
-                triangles(pair, forward, picked.labels)
-        if pair.samples:
-            text.show(*two_sample_test(pair, pair.samples, picked.labels))
+
+
+def diagram_and_table(source: PairSource, pair: Pair | None) -> PickedSet:
+    """Show the poset and its numbers. With no pair, the weights are still there to be mended."""
+    if pair:
+        p, q, scene = pair.subject.p, pair.q, pair.subject.scene
+        poset = p.poset
+        values = {"p": p.values, "q": q.values, "theta": p.theta, "theta_q": q.theta}
+        notes = [
+            f"In {name}, {note}"
+            for name, distribution in (("P", p), ("Q", q))
+            for note in list(distribution.notes.values())[:2]
+        ]
+    else:
+        assert source.book
+        poset, scene = source.book.drawing.order, drawn_scene(source.book.drawing)
+        values = dict.fromkeys(["p", "q", "theta", "theta_q"], np.full(len(poset), np.nan))
+        notes = []
+    picked, book = PickedSet(poset, source.origin), source.book
+    weights = {name: np.array(column, float) for name, column in source.weights().items()}
+    columns = {"element": poset.labels, **weights, **values}
+    frame = pd.DataFrame({name: np.asarray(column) for name, column in columns.items()})
+
+    def handle(gesture: Gesture) -> None:
+        (book.handle if book and gesture["type"] == "edit" else picked.toggle)(gesture)
+
+    picked.diagram(scene, frame["theta"].to_numpy(), 270 if len(poset) <= 5 else 380)
+    sheet("pair-table", "P and Q", frame, picked.highlights, handle, 260, weights)
+    picked.shortcuts()
+    if message := (book and book.editor.message) or " ".join(notes):
+        text.say(message, style="notice")
+    return picked
+
+
+def show_view(view: str, pair: Pair, chosen: list[Hashable]) -> None:
+    p, q = pair.subject.p, pair.q
+    if view == "orthogonal":
+        orthogonality(p)
+    elif view == "elements":
+        by_element(p, q)
+    else:
+        forward = pair.solved("forward", chosen, lambda: Triangle.of(p, q, chosen))
+        if view == "simplex":
+            simplex(p, q, forward.mixed, chosen)
+        else:
+            triangles(pair, forward, chosen)
+    if pair.samples:
+        text.show(*two_sample_test(pair, pair.samples, chosen))
 
 
 def reproduce(setup: list[str], view: str, pair: Pair, chosen: list[Hashable]) -> None:
@@ -76,43 +116,6 @@ def reproduce(setup: list[str], view: str, pair: Pair, chosen: list[Hashable]) -
         record.code(setup, f"print({call})", *test, source=source)
     else:
         record.code(setup, f"R = mix(P, Q, {chosen})", "print(kl(P, Q), kl(P, R), kl(R, Q))", *test)
-
-
-def table(pair: Pair, picked: PickedSet) -> None:
-    p, q, book = pair.subject.p, pair.q, pair.book
-    weights = (
-        {name: np.array(book.drawing.weights(name), float) for name in ("weight", "second_weight")}
-        if book
-        else {}
-    )
-    columns = {
-        "element": p.poset.labels,
-        **weights,
-        "p": p.p,
-        "q": q.p,
-        "theta": p.theta,
-        "theta_q": q.theta,
-    }
-
-    def handle(gesture: Gesture) -> None:
-        (book.handle if book and gesture["type"] == "edit" else picked.toggle)(gesture)
-
-    sheet(
-        "pair-table",
-        "P and Q",
-        pd.DataFrame({name: np.asarray(v) for name, v in columns.items()}),
-        picked.highlights,
-        handle,
-        260,
-        weights,
-    )
-    notes = [
-        f"In {name}, {note}"
-        for name, d in (("P", p), ("Q", q))
-        for note in list(d.notes.values())[:2]
-    ]
-    if message := (book and book.message) or " ".join(notes):
-        text.say(message, style="notice")
 
 
 def triangles(pair: Pair, forward: Triangle, chosen: list[Hashable]) -> None:

@@ -1,5 +1,7 @@
 """Draw a poset, weight it, and see p, θ and η follow one another."""
 
+from pathlib import PurePath
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -8,7 +10,10 @@ from engine import Distribution, InputError, Upload, element_gains
 from engine.drawing.drawing import Drawing
 from engine.drawing.files import open_drawing, to_dot, to_json, to_tikz
 from ui import charts, controls, hasse, links, record, shell, text
-from ui.posets.sketchbook import Sketchbook, drawing_code, drawn_scene, open_sketchbook
+from ui.posets.drawn import drawing_code, drawn_scene
+from ui.posets.editor import Editor
+from ui.posets.menu import drawing_menu
+from ui.posets.sketchbook import Sketchbook, session_sketchbook
 from ui.sheet import sheet
 from ui.state import remembered
 from ui.theme import ROLES
@@ -27,40 +32,35 @@ def page() -> None:
         text.symbol("eta"),
         ". Edit any one, and the others follow.",
     )
+    open_uploaded_file(session_sketchbook())
     with controls.toolbar():
-        book = open_sketchbook()
+        book = drawing_menu()
         file_menu(book)
         quantity = hasse.colour_choice("draw.colour", quiet=True)
-        drawing = book.drawing
-        if len(drawing.minimal) > 1:
-            st.button(
-                "Add ⊥ below everything",
-                type="primary",
-                on_click=book.handle,
-                args=({"type": "bottom"},),
-            )
-    order = drawing.order
+    editor, drawing, order = book.editor, book.drawing, book.drawing.order
     table, p = remembered("draw.table", drawing, lambda: coordinates(drawing))
-    book.selected = links.take("selected", lambda name: drawing.by_name[name].name) or book.selected
-    links.give("selected", book.selected if book.selected in drawing.by_name else "")
-    x = order.position(book.selected) if book.selected in drawing.by_name else None
-    highlights = hasse.Highlights.around(order, x, alarm=order.positions(book.alarm).tolist())
+    if linked := links.take("selected", lambda name: drawing.by_name[name].name):
+        editor.select(linked)
+    links.give("selected", editor.selected)
+    x = order.position(editor.selected) if editor.selected else None
+    highlights = hasse.Highlights.around(order, x, alarm=order.positions(editor.alarm).tolist())
 
     left, right = st.columns([1.4, 1])
     with left:
-        values = table[quantity].to_numpy() if p else np.full(len(order), np.nan)
-        history = {"editable": True, "can_undo": bool(book.past), "can_redo": bool(book.future)}
         hasse.diagram(
             "drawing",
             drawn_scene(drawing),
             quantity,
-            values,
+            table[quantity].to_numpy(),
             highlights,
             book.handle,
             385,
-            **history,
+            editable=True,
+            can_undo=bool(editor.history.past),
+            can_redo=bool(editor.history.future),
+            needs_bottom=len(drawing.minimal) > 1,
         )
-        text.show(*guidance(book, p))
+        text.show(*guidance(editor, p))
     with right:
         sheet(
             "coordinates",
@@ -99,14 +99,15 @@ def coordinates(drawing: Drawing) -> tuple[pd.DataFrame, Distribution | None]:
     try:
         p = drawing.distribution()
     except InputError:
-        return table, None
+        # The columns stay, so that the focus does while a weight is being mended.
+        return table.assign(p=np.nan, theta=np.nan, eta=np.nan, gain=np.nan), None
     return table.join(p.table.assign(gain=element_gains(p)).reset_index(drop=True)), p
 
 
-def guidance(book: Sketchbook, p: Distribution | None) -> list[text.Safe]:
-    drawing = book.drawing
-    if book.message:
-        return [text.line(book.message, style="notice error")]
+def guidance(editor: Editor, p: Distribution | None) -> list[text.Safe]:
+    drawing = editor.drawing
+    if editor.message:
+        return [text.line(editor.message, style="notice error")]
     if not drawing.elements:
         return [text.line("Double-click the sheet to add an element.", style="notice")]
     if len(drawing.minimal) > 1:
@@ -123,8 +124,8 @@ def guidance(book: Sketchbook, p: Distribution | None) -> list[text.Safe]:
         return [text.line(" ".join(notes[:3]), style="notice")]
     return [
         text.line(
-            "Double-click to add or rename; drag to move. An edge goes up from where the drag"
-            " starts.",
+            "Double-click to add or rename. Drag to move, or onto another element to put an edge"
+            " up to it.",
             style="quiet",
         )
     ]
@@ -176,26 +177,30 @@ def matrices(p: Distribution) -> None:
             )
 
 
-def file_menu(book: Sketchbook) -> None:
-    def take_file() -> None:
-        if file := st.session_state["draw.file"]:
-            try:
-                book.open(open_drawing(Upload(file.name, file.getvalue())))
-            except InputError as error:
-                book.message = str(error)
+def open_uploaded_file(book: Sketchbook) -> None:
+    """Open each new upload. Not in a callback, which a quick gesture after it could cut off."""
+    file = st.session_state.get("draw.file")
+    if not file or file.file_id == book.last_upload:
+        return
+    try:
+        book.open(open_drawing(Upload(file.name, file.getvalue())), PurePath(file.name).stem)
+    except InputError as error:
+        book.editor.message = str(error)
+    book.last_upload = file.file_id
 
-    drawing = book.drawing
+
+def file_menu(book: Sketchbook) -> None:
     with st.popover("Open", icon=":material/folder_open:"):
         st.file_uploader(
             "A saved drawing (JSON), GraphML, or an edge list with the lower end first",
             key="draw.file",
-            on_change=take_file,
             max_upload_size=20,
         )
+    # Each reads the drawing when it is clicked, which may be after later edits.
     with st.popover("Save", icon=":material/save:"):
-        controls.download("Drawing (JSON)", "drawing.json", lambda: to_json(drawing))
-        controls.download("Graphviz (DOT)", "drawing.dot", lambda: to_dot(drawing))
-        controls.download("LaTeX (TikZ)", "drawing.tex", lambda: to_tikz(drawing))
+        controls.download("Drawing (JSON)", "drawing.json", lambda: to_json(book.drawing))
+        controls.download("Graphviz (DOT)", "drawing.dot", lambda: to_dot(book.drawing))
+        controls.download("LaTeX (TikZ)", "drawing.tex", lambda: to_tikz(book.drawing))
 
 
 shell.enter(page)

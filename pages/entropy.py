@@ -1,24 +1,22 @@
 """Entropy split over a poset: along a chain of sets, or at one set."""
 
-from collections.abc import Hashable
-
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from engine import Distribution, entropy_steps, kl, knock_down
 from engine.data.reading import listed
-from engine.information.chain import MAX_STEPS, Groups, by_element, by_level, completed
-from ui import charts, controls, links, record, shell, text
+from engine.information.chain import Groups, by_element, by_level, completed
+from ui import charts, controls, record, shell, text
 from ui.posets import figures
-from ui.posets.subject import PickedSet, Subject, choose_origin, subject_code, subject_of
+from ui.posets.picking import PickedSet
+from ui.posets.subject import Subject, choose_origin, subject_code, subject_of
 from ui.sheet import sheet
 from ui.state import forget_when_changed
 from ui.theme import GREEN, PINK
 from ui.work import Progress, long_task
 
 SPLITS = {"level": "By level", "element": "By element", "chain": "Your chain", "set": "One set"}
-CHAIN = "entropy.chain"
 
 
 def page() -> None:
@@ -36,13 +34,13 @@ def page() -> None:
         with controls.panel("Unit", "straighten"):
             unit = controls.choice("Unit", {name: name for name in figures.UNITS}, "entropy.unit")
     subject.state_origin()
-    picked = PickedSet(subject.p.poset)
+    picked = PickedSet(subject.p.poset, origin)
     left, right = st.columns([1, 1.2])
     with right:
         split = controls.choice("Split", SPLITS, "entropy.split", quiet=True)
     with left:
         if split in ("chain", "set"):
-            picked.diagram(subject, subject.p.theta.to_numpy())
+            picked.diagram(subject.scene, subject.p.theta.to_numpy())
             picked.shortcuts()
         else:
             subject.diagram()
@@ -54,7 +52,7 @@ def page() -> None:
 
 
 def chain(p: Distribution, split: str, picked: PickedSet, unit: str, setup: list[str]) -> None:
-    sets = own_chain(picked) if split == "chain" else []
+    sets = picked.chain() if split == "chain" else []
 
     def both_ways(progress: Progress) -> tuple[Groups, pd.DataFrame, pd.DataFrame]:
         own = {
@@ -104,37 +102,6 @@ def chain(p: Distribution, split: str, picked: PickedSet, unit: str, setup: list
             )
         )
     text.show(*lines)
-
-
-def own_chain(picked: PickedSet) -> list[list[Hashable]]:
-    upper = set(picked.poset.labels[1:])
-    forget_when_changed(CHAIN, hash(frozenset(upper)), CHAIN)
-    sets: list[list[Hashable]] = links.setting(
-        CHAIN,
-        [],
-        lambda v: (
-            isinstance(v, list)
-            and len(v) <= MAX_STEPS
-            and all(isinstance(s, list) and set(s) <= upper for s in v)
-        ),
-    )
-
-    def store(new: list[list[Hashable]]) -> None:
-        st.session_state.update({CHAIN: new, picked.KEY: []})
-
-    with controls.toolbar():
-        st.button(
-            "Add the picked set as a step",
-            type="primary",
-            disabled=not picked.labels or len(sets) >= MAX_STEPS,
-            on_click=store,
-            args=([*sets, picked.labels],),
-        )
-        st.button(
-            "Last step first", disabled=len(sets) < 2, on_click=store, args=(sets[-1:] + sets[:-1],)
-        )
-        st.button("Remove the last", disabled=not sets, on_click=store, args=(sets[:-1],))
-    return sets
 
 
 def one_set(subject: Subject, picked: PickedSet, unit: str, setup: list[str]) -> None:

@@ -1,19 +1,20 @@
 """Mounts the components in assets/components, and hands their gestures to Python in order."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
 from . import record
+from .gestures import Dispatcher, Gesture, Handler
 from .theme import ASSETS
 
-Gesture = dict[str, Any]
-Handler = Callable[[Gesture], None]
+__all__ = ["Gesture", "Handler", "button_row", "mount", "source_of"]
 
 SCRIPTS = {
+    "drawing-menu": ["drawing-store", "drawing-menu"],
     "hasse": ["hasse-view", "hasse-edit"],
     "player": [
         "pen",
@@ -28,26 +29,47 @@ SCRIPTS = {
 
 @cache
 def source_of(name: str, ending: str) -> str:
-    parts = SCRIPTS.get(name, [name]) if ending == "js" else [name]
+    parts = ["gestures", *SCRIPTS.get(name, [name])] if ending == "js" else [name]
     paths = [ASSETS / "components" / f"{part}.{ending}" for part in ["shared", *parts]]
     return "\n".join(path.read_text("utf-8") for path in paths if path.exists())
 
 
 def mount(name: str, key: str, data: dict[str, Any], handle: Handler | None = None) -> None:
-    """`handle` gets each gesture once, before the page runs again."""
-    confirmed = f"confirmed.{key}"
+    """Show a component. `handle` gets each of its gestures once, before the page runs again."""
+    dispatcher: Dispatcher = st.session_state.setdefault("dispatcher", Dispatcher())
+    dispatcher.handlers[key] = handle
 
     def receive() -> None:
-        for gesture in st.session_state[key].get("gestures") or []:
-            if gesture["serial"] > st.session_state.get(confirmed, 0):
-                st.session_state[confirmed] = gesture["serial"]
-                if handle:
-                    handle(gesture)
+        dispatcher.deliver(st.session_state[key].get("gestures") or [], key)
 
     render = st.components.v2.component(
         f"posetile_{name}", js=source_of(name, "js"), css=source_of(name, "css")
     )
     # As one string: Streamlit would search a dictionary for data frames, which takes longer.
-    payload = json.dumps(data | {"confirmed": st.session_state.get(confirmed, 0)}, allow_nan=False)
-    record.shown(name, payload)
-    render(key=key, data=payload, on_gestures_change=receive)
+    view = json.dumps(data, allow_nan=False)
+    record.shown(name, view)
+    message = {"key": key, "session": dispatcher.session, "confirmed": dispatcher.confirmed}
+    state = render(key=key, data=message | {"view": view}, on_gestures_change=receive)
+    # Streamlit calls `receive` once for each change, even if it then stops that run half-way.
+    if dispatcher.deliver(state.get("gestures") or [], key):
+        st.rerun()
+
+
+def button_row(
+    key: str,
+    titles: Mapping[str, str],
+    handle: Handler,
+    idle: Collection[str] = (),
+    primary: str | None = None,
+) -> None:
+    """Show buttons whose presses keep their place among a diagram's gestures.
+
+    `titles` maps a gesture's type to its button's text. Those in `idle` look disabled, but still
+    send, since a gesture that is on its way may give them something to do.
+    """
+    buttons = [
+        {"type": name, "title": title, "idle": name in idle, "primary": name == primary}
+        for name, title in titles.items()
+    ]
+    with record.paused():
+        mount("buttons", key, {"buttons": buttons}, handle)

@@ -1,14 +1,65 @@
 // Turns gestures on an editable diagram into requests. Python decides what each one does.
+// Hands are faster than the network: a gesture that depends on what an earlier one did waits for
+// that to be drawn (`line.afterReply`), and later ones wait behind it (`line.inTurn`).
 
-const NUDGE = 0.04;
+const NUDGES = { arrowleft: [-0.04, 0], arrowright: [0.04, 0], arrowup: [0, 0.04], arrowdown: [0, -0.04] };
+const MARGIN = 32; // above and below the drawing
+const DOUBLE_TAP = { time: 450, distance: 12 };
+const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 class HasseEditor extends HasseView {
-  linking = null; // {type, label}: an edge begun with a button or a key, waiting for its other end
-  lastTap = { time: 0 };
+  linking = null; // {type, from}: an edge begun with a button or a key, waiting for its other end
+  lastTap = null;
+  expected = []; // the points at which Python has yet to put an element
+
+  constructor(root, line) {
+    super(root, line);
+    const dropCursor = this.picture.onblur;
+    this.picture.onblur = () => {
+      this.lastTap = null;
+      line.inTurn(dropCursor);
+    };
+  }
 
   update(data) {
+    if (!this.line.busy) this.expected = [];
     super.update(data);
     this.drawTools();
+  }
+
+  // A fixed margin, so that a point stands for the same place before and after an edit.
+  get axes() {
+    const axes = super.axes, { height } = this.size;
+    if (!this.data.editable) return axes;
+    return { ...axes, base: (height - MARGIN) * axes.rise + this.zoom.y, up: (height - 2 * MARGIN) * axes.rise };
+  }
+
+  // A dragged element stays where it was dropped, and outlines mark those that are still to come.
+  draw() {
+    const { data } = this;
+    for (const { type, label, x, y } of this.line.pending) {
+      const i = type === "move" ? data.labels.indexOf(label) : -1;
+      if (i >= 0) [data.x[i], data.y[i]] = [x, y];
+    }
+    super.draw();
+    for (const at of this.expected) if (!this.nodeAt(at)) this.picture.append(this.outline(at, { w: 34, h: 28 }));
+  }
+
+  outline(at, { w, h }) {
+    return svg("rect", { x: at.x - w / 2, y: at.y - h / 2, width: w, height: h, rx: 11, fill: "none", stroke: themeOf(this.root).ink, "stroke-width": 1.5, "stroke-dasharray": "5 4" });
+  }
+
+  // A drawn element may stand at the very side. Its name moves inwards, as far as its neighbours allow.
+  label(nodes, theme) {
+    super.label(nodes, theme);
+    if (this.zoom.scale > 1) return;
+    for (const node of nodes) {
+      const shift = clamp(node.x, node.w / 2 + 3, this.size.width - node.w / 2 - 3) - node.x;
+      if (!shift) continue;
+      const inTheWay = nodes.filter((other) => (other.x - node.x) * shift > 0 && Math.abs(other.y - node.y) < (other.h + node.h) / 2);
+      const gaps = inTheWay.map((other) => Math.abs(other.x - node.x) - (other.w + node.w) / 2 - 2);
+      node.x += Math.sign(shift) * Math.max(0, Math.min(Math.abs(shift), ...gaps));
+    }
   }
 
   drawTools() {
@@ -16,12 +67,13 @@ class HasseEditor extends HasseView {
     this.tools.hidden = !data.editable;
     if (!data.editable) return;
     if (!this.buttons) {
-      const onDiagram = (action) => () => { action(); this.picture.focus(); };
+      const onDiagram = (action) => () => { action(); this.picture.focus({ preventScroll: true }); };
       this.buttons = {
         add: button("+ Element", "Add an element (N, or double-click)", onDiagram(() => line.send("add"))),
+        bottom: button("Add ⊥", "Add ⊥ below everything", onDiagram(() => line.send("bottom"))),
         connect: button("Connect", "Add an edge from the selected element (E, or drag onto another)", onDiagram(() => this.link("connect"))),
         disconnect: button("Disconnect", "Remove an edge of the selected element (D)", onDiagram(() => this.link("disconnect"))),
-        rename: button("Rename", "Rename the selected element (F2)", () => this.rename(this.current)),
+        rename: button("Rename", "Rename the selected element (F2)", () => this.rename()),
         remove: button("Delete", "Delete the selected element (Delete)", onDiagram(() => this.remove())),
         undo: button("↶", "Undo (Ctrl+Z)", () => line.send("undo")),
         redo: button("↷", "Redo (Ctrl+Y)", () => line.send("redo")),
@@ -30,11 +82,13 @@ class HasseEditor extends HasseView {
       this.hint = html("span", { class: "quiet hint", role: "status" });
       this.tools.append(...Object.values(this.buttons), this.hint);
     }
-    for (const name of ["connect", "disconnect", "rename", "remove"]) this.buttons[name].disabled = data.selected === null;
+    // They only look disabled, since a gesture that is on its way may give them something to do.
+    const selected = data.selected !== null;
+    const useful = { bottom: data.needs_bottom, connect: selected, disconnect: selected, rename: selected, remove: selected, undo: data.can_undo, redo: data.can_redo };
+    for (const [name, yes] of Object.entries(useful)) this.buttons[name].setAttribute("aria-disabled", !yes);
     for (const name of ["connect", "disconnect"]) this.buttons[name].setAttribute("aria-pressed", this.linking?.type === name);
-    this.buttons.undo.disabled = !data.can_undo;
-    this.buttons.redo.disabled = !data.can_redo;
-    this.hint.textContent = this.linking ? "Now choose the other end." : "Drag one onto another to connect.";
+    this.buttons.bottom.classList.toggle("primary", data.needs_bottom);
+    this.hint.textContent = this.linking ? "Now choose the other end." : "";
   }
 
   place({ x, y }) {
@@ -42,29 +96,66 @@ class HasseEditor extends HasseView {
     return { x: clamp((x - axes.left) / axes.across, 0.02, 0.98), y: clamp((axes.base - y) / axes.up, 0, 1) };
   }
 
+  // What a gesture hit: the element that was in view there, or else one that was on its way.
+  hit(node, at) {
+    const hit = { node, seen: this.line.confirmed };
+    if (!node && at) this.line.afterReply(() => Object.assign(hit, { node: this.nodeAt(at), seen: this.line.confirmed }));
+    return hit;
+  }
+
+  sendEdge(type, one, other) {
+    this.line.send(type, { label: one.node.label, seen: one.seen, other: other.node.label, other_seen: other.seen });
+  }
+
+  expect(at) {
+    this.expected.push(at);
+    this.draw();
+  }
+
   link(type) {
-    this.linking = this.current && this.linking?.type !== type ? { type, label: this.current.label } : null;
-    this.drawTools();
+    this.line.afterReply(() => {
+      this.linking = this.current && this.linking?.type !== type ? { type, from: this.hit(this.current) } : null;
+      this.drawTools();
+    });
   }
 
   remove() {
-    if (this.current) this.line.send("remove", { label: this.current.label });
+    this.line.afterReply(() => {
+      if (this.current) this.line.send("remove", { label: this.current.label });
+      this.cursor = null;
+    });
+  }
+
+  press(event) {
+    this.touching = event.pointerType !== "mouse";
+    super.press(event);
   }
 
   tap(node, at) {
     if (!this.data.editable) return super.tap(node);
-    if (this.linking) {
-      if (node && node.label !== this.linking.label) this.line.send(this.linking.type, { label: this.linking.label, other: node.label });
-      this.linking = null;
-      return this.drawTools();
-    }
     // Counted here because touch screens send no dblclick, and a redraw in between loses it.
     const last = this.lastTap, time = performance.now();
-    const double = at && time - last.time < 450 && Math.hypot(at.x - last.x, at.y - last.y) < 12;
-    this.lastTap = double || !at ? { time: 0 } : { time, ...at };
-    if (!double) super.tap(node);
-    else if (node) setTimeout(() => this.rename(node));
-    else this.line.send("add", this.place(at));
+    this.lastTap = null;
+    if (at && last && time - last.time < DOUBLE_TAP.time && distance(at, last.at) < DOUBLE_TAP.distance) return this.doubleTap(last.hit, at);
+    const hit = this.hit(node, at);
+    if (at && !this.linking) this.lastTap = { time, at, hit };
+    this.line.inTurn(() => {
+      const { linking } = this;
+      if (at) this.cursor = null;
+      if (!linking) return this.line.send("select", { label: hit.node?.label ?? null, seen: hit.seen });
+      if (hit.node && hit.node.label !== linking.from.node.label) this.sendEdge(linking.type, linking.from, hit);
+      this.linking = null;
+      this.drawTools();
+    });
+  }
+
+  doubleTap(hit, at) {
+    if (hit.node || this.expected.some((point) => distance(point, at) < DOUBLE_TAP.distance)) {
+      const rename = () => this.rename(hit.node ?? at); // the first tap selected it
+      return this.touching ? setTimeout(rename) : rename(); // after the click that follows a touch, and takes the focus
+    }
+    this.line.inTurn(() => hit.node || this.line.send("add", this.place(at)));
+    this.expect(at);
   }
 
   dragTo(at) {
@@ -73,33 +164,53 @@ class HasseEditor extends HasseView {
     const target = this.nodeAt(at), { ink } = themeOf(this.root);
     const joining = target && target.label !== node.label, to = joining ? target : at;
     this.ghost?.remove();
-    this.ghost = svg("g", { fill: "none", stroke: joining ? this.data.palette.up : ink, "stroke-width": joining ? 3 : 1.5, "stroke-dasharray": joining ? null : "5 4" },
-      svg("line", { x1: node.x, y1: node.y, x2: to.x, y2: to.y }),
-      !joining && svg("rect", { x: at.x - node.w / 2, y: at.y - node.h / 2, width: node.w, height: node.h, rx: 11 }));
+    this.ghost = svg("g", { stroke: joining ? this.data.palette.up : ink, "stroke-width": joining ? 3 : 1.5, "stroke-dasharray": joining ? null : "5 4" },
+      svg("line", { x1: node.x, y1: node.y, x2: to.x, y2: to.y }), !joining && this.outline(at, node));
     this.picture.append(this.ghost);
   }
 
-  drop({ node }, at) {
-    if (!this.data.editable || !node) return;
+  drop({ node, from }, at) {
+    if (!this.data.editable || (!node && this.zoom.scale > 1)) return; // that drag panned
+    this.lastTap = null;
     this.ghost?.remove();
-    const target = this.nodeAt(at);
-    if (target && target.label !== node.label) this.line.send("connect", { label: node.label, other: target.label });
-    else this.line.send("move", { label: node.label, ...this.place(at) });
+    const start = this.hit(node, from), end = this.hit(this.nodeAt(at), at), awaited = this.line.busy;
+    this.line.inTurn(() => {
+      if (!start.node) return;
+      if (end.node && end.node.label !== start.node.label) this.sendEdge("connect", start, end);
+      else this.line.send("move", { label: start.node.label, seen: start.seen, ...this.place(at) });
+    });
+    if ((node || awaited) && !end.node) this.expect(at);
   }
 
-  rename(node) {
-    if (!node) return;
-    const top = this.tools.offsetHeight + node.y;
-    const field = html("input", { class: "rename", value: node.label, maxlength: 200, "aria-label": "New name", style: `left:${node.x}px;top:${top}px` });
-    field.onblur = () => {
-      if (field.value !== node.label) this.line.send("rename", { label: node.label, name: field.value });
+  // Renames the current element. The field opens at once, to catch the keys that follow, even if
+  // it takes a reply to know which element that is.
+  rename(near = this.current ?? { x: this.size.width / 2, y: this.size.height / 2 }) {
+    let node, known = false, typed = false;
+    const field = html("input", { class: "rename", maxlength: 200, "aria-label": "New name", oninput: () => { typed = true; } });
+    const showAt = ({ x, y, label }) => {
+      field.style.left = `clamp(4.5rem, ${x}px, 100% - 4.5rem)`;
+      field.style.top = `${this.tools.offsetHeight + y}px`;
+      if (typed) return;
+      field.value = label ?? "";
+      if (field.getRootNode().activeElement === field) field.select();
+    };
+    field.addEventListener("blur", () => {
+      const name = field.value, changed = typed;
+      this.line.inTurn(() => node && changed && this.line.send("rename", { label: node.label, name }));
       field.remove();
-    };
-    field.onkeydown = (event) => {
+    }, { once: true });
+    field.addEventListener("keydown", (event) => {
       event.stopPropagation();
-      if (event.key === "Escape") field.value = node.label;
-      if (!event.isComposing && (event.key === "Enter" || event.key === "Escape")) this.picture.focus();
-    };
+      if (event.key === "Escape") typed = false;
+      if (!event.isComposing && (event.key === "Enter" || event.key === "Escape")) this.picture.focus({ preventScroll: true });
+    });
+    showAt(near);
+    this.line.afterReply(() => {
+      known = true;
+      node = this.current;
+      if (node) showAt(node);
+    });
+    if (known && !node) return;
     this.root.append(field);
     field.focus();
     field.select();
@@ -107,16 +218,15 @@ class HasseEditor extends HasseView {
 
   key(event) {
     if (!this.data.editable) return super.key(event);
-    const key = event.key.toLowerCase(), node = this.current;
-    const nudge = event.shiftKey && { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, 1], arrowdown: [0, -1] }[key];
-    if (event.ctrlKey || event.metaKey) {
-      if (key !== "z" && key !== "y") return false;
-      this.line.send(key === "y" || event.shiftKey ? "redo" : "undo");
-    } else if (nudge && node) this.line.send("nudge", { label: node.label, x: nudge[0] * NUDGE, y: nudge[1] * NUDGE });
-    else if (key === "n") { this.cursor = null; this.line.send("add"); }
-    else if (key === "t") this.line.send("tidy");
+    if (event.ctrlKey || event.metaKey || event.altKey) return false;
+    const key = event.key.toLowerCase(), { line } = this;
+    this.lastTap = null;
+    if (event.shiftKey && key in NUDGES) line.inTurn(() => line.send("nudge", { label: this.cursor, x: NUDGES[key][0], y: NUDGES[key][1] }));
+    else if (key in NUDGES || key === "enter" || key === " ") line.afterReply(() => super.key(event));
+    else if (key === "n") line.inTurn(() => { this.cursor = null; line.send("add"); });
+    else if (key === "t") line.send("tidy");
     else if (key === "e" || key === "d") this.link(key === "e" ? "connect" : "disconnect");
-    else if (key === "f2") this.rename(node);
+    else if (key === "f2") this.rename();
     else if (key === "delete" || key === "backspace") this.remove();
     else return super.key(event);
     return true;

@@ -1,6 +1,7 @@
-// What every component needs: elements, a reliable line to Python, and saving a picture.
+// What every component needs: elements, saving a picture, and its place in Streamlit.
 
 const SVG = "http://www.w3.org/2000/svg";
+const SAVED_MARGIN = 12;
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -24,31 +25,38 @@ function themeOf(element) {
   return { ink: value("text-color"), paper: value("background-color"), font: value("font"), zoom };
 }
 
-// Streamlit keeps only the latest event of a busy rerun, so each is sent until Python confirms it.
-class Line {
-  pending = [];
-  serial = 0;
-  connect(data, setTriggerValue) {
-    this.trigger = setTriggerValue;
-    this.serial = Math.max(this.serial, data.confirmed);
-    this.pending = this.pending.filter((gesture) => gesture.serial > data.confirmed);
-  }
-  send(type, details = {}) {
-    this.pending.push({ serial: ++this.serial, type, ...details });
-    this.trigger("gestures", [...this.pending]);
-  }
-}
-
 function download(name, blob) {
   const link = html("a", { href: URL.createObjectURL(blob), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 10000);
 }
 
-async function savePicture(picture, paper, name, format) {
+// A copy whose frame is widened to take in every text and element that is partly in view.
+function framedCopy(picture, paper) {
   const [width, height] = [picture.width.baseVal.value, picture.height.baseVal.value];
   const copy = fill(picture.cloneNode(true), { width, height }, []);
-  copy.prepend(svg("rect", { x: "-100%", y: "-100%", width: "300%", height: "300%", fill: paper }));
+  const offstage = html("div", { style: "position:fixed;left:0;top:0;visibility:hidden" }, copy);
+  document.body.append(offstage);
+  const texts = [...copy.querySelectorAll("text")].map((text) => [text, text.getComputedTextLength()]);
+  const boxes = [...copy.querySelectorAll("text, .node")].map((part) => part.getBoundingClientRect())
+    .filter((box) => box.right > 0 && box.left < width && box.bottom > 0 && box.top < height);
+  offstage.remove();
+
+  // A reader's program may lack this font, and take a wider one.
+  for (const [text, length] of texts) fill(text, { textLength: length.toFixed(1), lengthAdjust: "spacingAndGlyphs" }, []);
+  const x = Math.floor(Math.min(0, ...boxes.map((box) => box.left - SAVED_MARGIN)));
+  const y = Math.floor(Math.min(0, ...boxes.map((box) => box.top - SAVED_MARGIN)));
+  const size = {
+    width: Math.ceil(Math.max(width, ...boxes.map((box) => box.right + SAVED_MARGIN))) - x,
+    height: Math.ceil(Math.max(height, ...boxes.map((box) => box.bottom + SAVED_MARGIN))) - y,
+  };
+  const content = svg("g", { transform: `translate(${-x} ${-y})` }, [...copy.childNodes]);
+  return fill(copy, size, [svg("rect", { ...size, fill: paper }), content]);
+}
+
+async function savePicture(picture, paper, name, format) {
+  const copy = framedCopy(picture, paper);
+  const [width, height] = [copy.width.baseVal.value, copy.height.baseVal.value];
   const text = new XMLSerializer().serializeToString(copy).replace(/[\0-\x08\x0b\x0c\x0e-\x1f]/g, "");
   if (format === "svg") return download(`${name}.svg`, new Blob([text], { type: "image/svg+xml" }));
   const image = html("img", { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
@@ -80,10 +88,11 @@ function component(View) {
       views.set(parent, view);
     }
     const view = views.get(parent);
-    const data = JSON.parse(context.data);
-    view.line.connect(data, context.setTriggerValue);
-    view.update(data);
+    // A report has no server, and gives the view's data alone.
+    const message = typeof context.data === "string" ? { view: context.data } : context.data;
+    view.line.receive(message, context.setStateValue, () => view.update(JSON.parse(message.view)));
     return () => {
+      view.line.close();
       view.resizing.disconnect();
       view.stop?.();
       view.root.remove();

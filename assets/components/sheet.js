@@ -1,36 +1,112 @@
 // One page of a table whose rows are linked to a diagram. Python sorts, pages and formats it.
+// A reply changes the table in place, so that it takes away no click, caret or half-typed number.
+
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+// A number that can be typed over. `send` takes the text, and returns a check for Python's reply.
+class Field {
+  typed = false;
+  answered = () => true;
+
+  constructor(send) {
+    this.send = send;
+    this.input = html("input", {
+      class: "cell", inputmode: "decimal", autocomplete: "off",
+      onclick: (event) => event.stopPropagation(),
+      onfocus: () => this.input.select(),
+      oninput: () => { this.typed = true; },
+      onblur: () => this.commit(),
+      onkeydown: (event) => this.key(event),
+    });
+  }
+
+  show(text) {
+    this.text = text;
+    if (this.typed || !this.answered() || this.input.value === text) return;
+    this.input.value = text;
+    if (this.input.getRootNode().activeElement === this.input) this.input.select();
+  }
+
+  commit() {
+    if (this.typed) this.answered = this.send(this.input.value);
+    this.typed = false;
+  }
+
+  key(event) {
+    const undo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+    if (event.key === "Enter" && !event.isComposing) {
+      this.commit();
+      this.input.select();
+    } else if (this.typed && (undo || event.key === "Escape")) {
+      event.preventDefault();
+      event.stopPropagation();
+      this.typed = false;
+      this.input.value = this.text;
+      this.input.select();
+    }
+  }
+}
+
+class Row {
+  constructor(columns, line) {
+    this.columns = columns;
+    this.parts = columns.map(({ name, editable }, j) => {
+      if (j === 0) return html("button");
+      return editable ? new Field((text) => line.send("edit", { label: this.label, column: name, text })) : html("span");
+    });
+    const cells = this.parts.map((part, j) => (j === 0 ? html("th", { scope: "row" }, part) : html("td", { "data-column": columns[j].name }, part.input ?? part)));
+    this.element = html("tr", { onclick: () => line.send("select", { label: this.label }) }, cells);
+  }
+
+  show({ label, cells, role }, palette) {
+    this.label = this.parts[0].title = label;
+    fill(this.element, { class: role ?? "", "data-label": label, style: palette[role] ? `--colour:${palette[role]}` : "" }, []);
+    this.parts.forEach((part, j) => {
+      if (!part.input) return setText(part, cells[j]);
+      part.input.setAttribute("aria-label", `${this.columns[j].title} of ${label}`);
+      part.show(cells[j]);
+    });
+  }
+}
 
 class Sheet extends View {
+  rows = [];
+
   constructor(root, line) {
     super(root, line);
-    this.scroller = html("div", { class: "scroller", onscroll: () => this.draw() });
-    this.pager = html("div", { class: "bar" });
+    this.head = html("tr");
+    this.body = html("tbody");
+    this.table = html("table", {}, html("thead", {}, this.head), this.body);
+    this.scroller = html("div", { class: "scroller", onscroll: () => this.draw() }, this.table);
+    this.range = html("span", { class: "quiet gap" });
+    this.earlier = button("‹", "Earlier rows", () => line.send("turn", { by: -1 }));
+    this.later = button("›", "Later rows", () => line.send("turn", { by: 1 }));
+    this.pager = html("div", { class: "bar" }, this.range, this.earlier, this.later);
     root.append(html("div", { class: "frame" }, this.scroller, this.pager));
   }
 
   update(data) {
-    const before = this.data, active = this.root.getRootNode().activeElement;
-    if (JSON.stringify(data) === JSON.stringify(before)) return;
+    const before = this.data;
     this.data = data;
-    const typing = active?.matches("input") && active.value !== active.defaultValue ? active.value : null;
-    const head = html("thead", {}, html("tr", {}, data.columns.map((column) => this.heading(column))));
-    const body = html("tbody", {}, data.rows.map((row) => this.row(row)));
+    if (JSON.stringify(data.columns) !== JSON.stringify(before?.columns)) {
+      this.head.replaceChildren(...data.columns.map((column) => this.heading(column)));
+      this.body.replaceChildren();
+      this.rows = [];
+    }
+    this.table.setAttribute("aria-label", data.title);
     this.scroller.style.maxHeight = `${data.height - (data.total > data.rows.length ? 38 : 0)}px`;
-    this.redrawing = true; // removing a focused field must not count as finishing it
-    this.scroller.replaceChildren(html("table", { "aria-label": data.title }, head, body));
-    this.redrawing = false;
-    this.drawPager();
+    this.showOrder();
+    this.showRows();
+    this.showPager();
     this.draw();
 
-    const again = active && [...this.scroller.querySelectorAll("[data-spot]")].find((element) => element.dataset.spot === active.dataset.spot);
-    again?.focus({ preventScroll: true });
-    if (again && typing !== null) again.value = typing;
-    else again?.select?.();
-    const selected = body.querySelector(".selected");
+    const selected = this.body.querySelector(".selected"), headHeight = this.head.offsetHeight;
     if (data.first !== before?.first || data.sort !== before?.sort) this.scroller.scrollTop = 0;
     if (selected && data.selected !== before?.selected) {
-      const top = selected.offsetTop - head.offsetHeight;
-      this.scroller.scrollTop = clamp(this.scroller.scrollTop, top + head.offsetHeight + selected.offsetHeight - this.scroller.clientHeight, top);
+      const top = selected.offsetTop;
+      this.scroller.scrollTop = clamp(this.scroller.scrollTop, top + selected.offsetHeight - this.scroller.clientHeight, top - headHeight);
     }
   }
 
@@ -41,41 +117,43 @@ class Sheet extends View {
     this.root.classList.toggle("more", scrollLeft + clientWidth < scrollWidth - 4);
   }
 
-  heading({ name, title, help, colour }) {
-    const sorted = this.data.sort?.slice(1) === name && (this.data.sort[0] === "+" ? "ascending" : "descending");
-    const sorter = html("button", { title: help, "data-spot": `sort ${name}`, style: colour && `border-bottom-color:${colour}`, onclick: () => this.line.send("sort", { column: name }) },
-      title, sorted && (sorted === "ascending" ? " ▲" : " ▼"));
-    return html("th", { scope: "col", "aria-sort": sorted }, sorter);
+  heading({ name, help, colour }) {
+    const sorter = html("button", { title: help, style: colour && `border-bottom-color:${colour}`, onclick: () => this.line.send("sort", { column: name }) });
+    return html("th", { scope: "col" }, sorter);
   }
 
-  row({ label, cells, role }) {
-    const select = () => this.line.send("select", { label });
-    const contents = cells.map((text, j) => {
-      const column = this.data.columns[j], spot = `${j} ${label}`;
-      if (j === 0) return html("th", { scope: "row" }, html("button", { title: text, "data-spot": spot }, text));
-      if (!column.editable) return html("td", { "data-column": column.name }, text);
-      const field = html("input", { value: text, inputmode: "decimal", "data-spot": spot, "aria-label": `${column.title} of ${label}` });
-      field.onclick = (event) => event.stopPropagation();
-      field.onfocus = () => field.select();
-      field.onblur = () => {
-        if (this.redrawing || field.value === field.defaultValue) return;
-        field.defaultValue = field.value;
-        this.line.send("edit", { label, column: column.name, text: field.value });
-      };
-      field.addEventListener("keydown", (event) => event.key === "Enter" && field.onblur());
-      return html("td", { "data-column": column.name }, field);
+  showOrder() {
+    this.data.columns.forEach(({ name, title }, j) => {
+      const heading = this.head.children[j], ascending = this.data.sort === `+${name}`, descending = this.data.sort === `-${name}`;
+      heading.ariaSort = ascending ? "ascending" : descending ? "descending" : null;
+      setText(heading.firstChild, title + (ascending ? " ▲" : descending ? " ▼" : ""));
     });
-    const colour = this.data.palette[role];
-    return html("tr", { class: role, "data-label": label, style: colour && `--colour:${colour}`, onclick: select }, contents);
   }
 
-  drawPager() {
+  showRows() {
+    const { rows, columns, palette } = this.data, spare = new Set(this.rows);
+    const kept = rows.map(({ label }) => [...spare].find((row) => row.label === label && spare.delete(row)));
+    const renamed = spare.size === 1 && rows.length === this.rows.length ? [...spare][0] : null;
+    spare.delete(renamed);
+    spare.forEach((row) => row.element.remove());
+    this.rows = kept.map((row) => row ?? renamed ?? new Row(columns, this.line));
+    this.rows.forEach((row, i) => row.show(rows[i], palette));
+
+    // Moving a row would take the focus from it, so the others move around the one that has it.
+    const elements = this.rows.map((row) => row.element), active = this.root.getRootNode().activeElement;
+    if (elements.every((element, i) => element === this.body.children[i])) return;
+    const focused = elements.findIndex((element) => element.contains(active));
+    if (focused < 0) return this.body.append(...elements);
+    elements[focused].before(...elements.slice(0, focused));
+    elements[focused].after(...elements.slice(focused + 1));
+  }
+
+  showPager() {
     const { first, rows, total } = this.data, last = first + rows.length;
-    const turn = (text, title, by, possible) => fill(button(text, title, () => this.line.send("turn", { by })), { disabled: !possible }, []);
     this.pager.hidden = total <= rows.length;
-    this.pager.replaceChildren(
-      html("span", { class: "quiet gap" }, `Rows ${(first + 1).toLocaleString("en")}–${last.toLocaleString("en")} of ${total.toLocaleString("en")}`),
-      turn("‹", "Earlier rows", -1, first > 0), turn("›", "Later rows", 1, last < total));
+    this.range.textContent = `Rows ${(first + 1).toLocaleString("en")}–${last.toLocaleString("en")} of ${total.toLocaleString("en")}`;
+    this.earlier.setAttribute("aria-disabled", first === 0);
+    this.later.setAttribute("aria-disabled", last >= total);
   }
 }
 

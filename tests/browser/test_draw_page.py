@@ -1,30 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import settle
+from engine.drawing.drawing import Drawing, Element
+from engine.drawing.files import to_json, to_link
+from engine.drawing.gallery import gallery_drawing
 
-
-def node(page, label):
-    return page.locator(f'.node[data-label="{label}"]')
-
-
-def centre(page, label):
-    box = node(page, label).bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-def drag(page, start, end):
-    page.mouse.move(*centre(page, start))
-    page.mouse.down()
-    page.mouse.move(*centre(page, end), steps=4)
-    page.mouse.up()
-    settle(page)
-
-
-def enter(page, field, value):
-    page.get_by_label(field, exact=True).click()
-    page.keyboard.type(value)
-    page.keyboard.press("Enter")
-    settle(page)
+from .hands import caught_up, centre, choose, drag, enter, field, go_to, node, press
 
 
 def test_draw_the_diamond_and_read_example_1_off_it(visit):
@@ -35,7 +17,7 @@ def test_draw_the_diamond_and_read_example_1_off_it(visit):
     ):
         page.mouse.dblclick(box["x"] + x * box["width"], box["y"] + y * box["height"])
         expect(node(page, label)).to_be_visible()
-    expect(page.get_by_role("button", name="Add ⊥ below everything")).to_be_visible()
+    expect(page.get_by_role("button", name="Add ⊥ below everything")).to_be_enabled()
     for edge in ("ab", "ac", "bd", "cd"):
         drag(page, *edge)
     for label, weight in zip("bcd", "324", strict=True):
@@ -57,10 +39,10 @@ def test_draw_the_diamond_and_read_example_1_off_it(visit):
     enter(page, "η of d", "0.9")
     expect(page.get_by_role("alert")).to_contain_text("from 0.3 to 0.6")
     expect(page.get_by_label("η of d")).to_have_value("0.4")
+    settle(page)
 
     expect(visit(page.url.split("/")[-1]).get_by_label("θ of d")).to_have_value("−0.4055")
-    page.get_by_text("Posets").click()
-    page.get_by_role("menuitem", name="Entropy").click()
+    go_to(page, "Entropy")
     expect(page.get_by_text("= 1.846 bits")).to_be_visible()
     page.goto(page.url.split("/entropy")[0] + "/draw")  # a new session, with nothing in the address
     expect(page.get_by_label("θ of d")).to_have_value("−0.4055")
@@ -117,3 +99,134 @@ def test_a_poset_from_data_opens_in_the_editor_and_costs_no_drawing(visit):
     page.get_by_role("combobox", name="Poset").click()
     page.get_by_role("option", name="(5 elements)").click()
     expect(node(page, "c")).to_be_visible()
+
+
+@pytest.mark.parametrize("path", ["draw", "divergence"])
+def test_typing_into_the_table(visit, network, path):
+    page = visit(path, via=network, permissions=["clipboard-read", "clipboard-write"])
+    network.delay = 0.3
+    weight, p = field(page, "weight of a"), page.locator('tr[data-label="a"] [data-column=p]')
+    weight.click()
+    for key in ["7", "7", "Enter", "1", "2", "9", "Backspace"]:
+        page.keyboard.press(key)
+    caught_up(page)  # a reply comes while the next number is half typed
+    for key in ["Home", "3", "Enter"]:
+        page.keyboard.press(key)
+    caught_up(page)
+    expect(weight).to_have_value("312")
+
+    for key in ["Control+c", "9", "Escape", "Control+z"]:
+        page.keyboard.press(key)
+    expect(weight).to_have_value("77")
+    for key in ["5", "Control+z", "Control+y"]:  # the first takes back only the 5
+        page.keyboard.press(key)
+    expect(weight).to_have_value("312")
+
+    field(page, "weight of b").click()
+    page.keyboard.press("Control+v")
+    page.keyboard.press("Tab")
+    expect(field(page, "p of b" if path == "draw" else "Q's weight of b")).to_be_focused()
+    caught_up(page)
+    assert p.evaluate("cell => cell.textContent || cell.firstChild.value").startswith("0.4")
+    expect(field(page, "weight of b")).to_have_value("312")
+
+
+def test_weights_that_are_all_0_can_be_mended_where_they_were_typed(visit):
+    page = visit("divergence?poset=chain")
+    for column, owner in [("Q's weight", "Q"), ("weight", "P")]:
+        for label in "⊥ab":
+            enter(page, f"{column} of {label}", 0)
+        expect(page.get_by_role("alert")).to_contain_text(f"Every weight of {owner} is 0")
+        page.keyboard.type("5\n")  # the field still has the focus
+        enter(page, f"{column} of a", 5)
+        expect(page.get_by_text("KL[P,Q] = KL[P,R] + KL[R,Q]")).to_be_visible()
+        expect(field(page, f"{column} of b")).to_have_value("5")
+
+
+def test_a_stated_bound_for_eta_can_be_typed(visit):
+    drawing = gallery_drawing("diamond").with_weight("⊤", 20)
+    page = visit(f"draw?poset={to_link(drawing)}")
+    enter(page, "η of a", 1)
+    expect(page.get_by_role("alert")).to_contain_text("from 0.222222 to 0.777778")
+    page.keyboard.type("0.777778\n")
+    expect(field(page, "weight of ⊥")).to_have_value("0")
+    page.keyboard.type("0.222222\n")
+    expect(field(page, "weight of a")).to_have_value("0")
+
+
+def test_a_chain_follows_renames_and_deletions(visit):
+    page = visit('entropy?split=chain&chain=[["a"],["b","⊤"]]&set=["a"]')
+    go_to(page, "Draw")
+    field(page, "weight of a").wait_for()
+    page.mouse.dblclick(*centre(page, "a"))
+    page.keyboard.type("x\n")
+    page.mouse.click(*centre(page, "⊤"))
+    page.keyboard.press("Delete")
+    go_to(page, "Entropy")
+    expect(page.get_by_text("1: x takes")).to_be_visible()
+    expect(page.get_by_text("2: b")).to_be_visible()
+    expect(node(page, "x")).to_have_attribute("data-role", "picked")
+
+
+def test_files_open_under_their_names_and_a_cut_one_costs_nothing(visit, tmp_path):
+    whole = to_json(gallery_drawing("chain").added())
+    page = visit("draw")
+    page.get_by_role("button", name="Open").click()
+    for name, content in [("week 3", whole), ("cut", whole[:200])]:
+        (tmp_path / f"{name}.json").write_text(content, "utf-8")
+        page.locator("input[type=file]").set_input_files(tmp_path / f"{name}.json")
+        expect(page.locator("option:checked")).to_have_text("week 3 (4 elements)")
+    expect(page.get_by_role("alert")).to_contain_text("is cut off at line")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Save", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Drawing (JSON)").click()
+    assert download.value.path().read_text("utf-8") == whole
+
+
+def test_names_at_the_sides_are_whole_on_the_page_and_in_an_svg(visit):
+    places = {
+        "the leftmost element": (0, 0),
+        "the rightmost one": (1, 1),
+        "its neighbour": (0.8, 1),
+    }
+    drawing = Drawing(tuple(Element(name, *place) for name, place in places.items()))
+    page = visit(f"draw?poset={to_link(drawing)}")
+    frame = page.get_by_role("application").bounding_box()
+    assert node(page, "the leftmost element").bounding_box()["x"] >= frame["x"]
+    with page.expect_download() as download:
+        press(page, "Save as SVG")
+
+    viewer = page.context.new_page()  # which has none of the app's fonts
+    viewer.set_content(download.value.path().read_text("utf-8"))
+    frame = viewer.locator("svg").bounding_box()
+    assert sorted(viewer.locator("text").all_text_contents()) == sorted(places)
+    for part in viewer.locator("text, .node").all():
+        box = part.bounding_box()
+        assert frame["x"] <= box["x"] <= frame["x"] + frame["width"] - box["width"]
+
+
+def test_the_algorithms_ring_their_own_set_and_say_where_they_end(visit):
+    page = visit("algorithms")
+    ringed = page.locator(".node[data-role=picked]")
+
+    def last_caption():
+        caught_up(page)
+        page.locator("canvas").press("End")
+        return page.locator(".caption")
+
+    expect(ringed).to_have_count(2)
+    expect(last_caption()).to_contain_text("This is R.")
+    page.get_by_role("radio", name="Algorithm 1").click()
+    expect(page.get_by_text("here I holds only b")).to_be_visible()
+    expect(ringed).to_have_count(1)
+    expect(ringed).to_have_attribute("data-label", "b")
+    page.mouse.click(*centre(page, "⊤"))
+    expect(ringed).to_have_attribute("data-label", "⊤")
+
+    page.get_by_role("radio", name="Algorithm 2").click()
+    choose(page, "Divisors of 60, with p ∝ 1/d")
+    node(page, "60").wait_for()
+    press(page, "All")
+    expect(page.get_by_text("stops after 1,000 steps, short of R")).to_be_visible()
+    expect(last_caption()).to_contain_text("stops here, short of R")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from engine import Distribution, two_samples
+from engine.information.distribution import aligned
 from engine.information.samples import TwoSamples
 
 from .. import controls
@@ -22,7 +23,6 @@ HEAVY_ELEMENTS = 500
 class Pair:
     subject: Subject
     q: Distribution
-    book: Sketchbook | None = None  # where Q's weights are edited
     samples: TwoSamples | None = None
 
     def solved(self, slot: str, inputs: object, compute: Callable[[], Value]) -> Value:
@@ -30,45 +30,74 @@ class Pair:
         return in_turn(slot, (self, inputs), compute, "Mixing", len(self.q.poset) > HEAVY_ELEMENTS)
 
 
-def choose_pair() -> tuple[Pair, list[str]]:
-    """Call it inside a toolbar. Also gives the lines of Python that define P and Q."""
+@dataclass(frozen=True, eq=False)
+class PairSource:
+    """Where P comes from, and what Q is: `edited`, `uniform`, or `without` and an item."""
+
+    origin: Sketchbook | Analysis
+    second: str
+
+    @property
+    def book(self) -> Sketchbook | None:
+        return self.origin if isinstance(self.origin, Sketchbook) else None
+
+    def weights(self) -> dict[str, list[float]]:
+        """The columns of a drawing's weights that P and Q are made from."""
+        fields = ["weight", "second_weight"] if self.second == "edited" else ["weight"]
+        return {name: self.book.drawing.weights(name) for name in fields} if self.book else {}
+
+    def weightless(self) -> str:
+        """`P`, `Q` or `P and of Q`, if a drawing lacks only a positive weight for it."""
+        if not self.book or len(self.book.drawing.minimal) != 1:
+            return ""
+        columns = zip("PQ", self.weights().values(), strict=False)
+        return " and of ".join(name for name, weights in columns if not any(weights))
+
+    def pair(self) -> Pair:
+        origin = self.origin
+        if isinstance(origin, Analysis) and self.second != "uniform":
+            item = self.second.removeprefix("without ")
+            inputs = (origin.patterns, item, origin.min_count)
+            return remembered(
+                "pair", inputs, lambda: _groups(two_samples(*inputs), item, origin.picked)
+            )
+        subject = subject_of(origin)
+
+        def second() -> Distribution:
+            if self.book and self.second == "edited":
+                return aligned(subject.p, self.book.drawing.distribution("second_weight"))
+            return Distribution.uniform(subject.p.poset)
+
+        return remembered("pair", (subject, self.second), lambda: Pair(subject, second()))
+
+    def code(self) -> list[str]:
+        """Lines of Python that define P and Q."""
+        origin = self.origin
+        if self.second == "uniform":
+            return [*subject_code(origin), "Q = Distribution.uniform(poset)"]
+        if isinstance(origin, Sketchbook):
+            weights = origin.drawing.weights("second_weight")
+            return [*subject_code(origin), f"Q = Distribution(poset, {weights})"]
+        item = self.second.removeprefix("without ")
+        return [
+            origin.loaded.reading_code(origin.patterns),
+            f"samples = two_samples(patterns, {item!r}, {origin.min_count})",
+            "P, Q = samples.distributions()",
+        ]
+
+
+def choose_pair_source() -> PairSource:
+    """Show the controls that choose P and Q. Call it inside a toolbar."""
     origin = choose_origin()
-    if isinstance(origin, Analysis):
-        names = origin.loaded.patterns.frequencies.index[:MAX_LISTED_ITEMS]
-        groups = {"uniform": "Q is uniform"} | {
-            f"without {name}": f"Q: rows without {name}" for name in names
-        }
-        second = controls.choice("Q", groups, "subject.group", style="menu", quiet=True, width=200)
-        if second != "uniform":
-            return _two_groups(origin, second.removeprefix("without "))
-    elif (
-        controls.choice(
-            "Q", {"edited": "Q as edited", "uniform": "Q uniform"}, "subject.q", quiet=True
-        )
-        == "edited"
-    ):
-        subject, weights = subject_of(origin), origin.drawing.weights("second_weight")
-        pair = remembered(
-            "pair",
-            (subject, "edited"),
-            lambda: Pair(subject, Distribution(subject.p.poset, weights), book=origin),
-        )
-        return pair, [*subject_code(origin), f"Q = Distribution(poset, {weights})"]
-    subject = subject_of(origin)
-    pair = remembered("pair", subject, lambda: Pair(subject, Distribution.uniform(subject.p.poset)))
-    return pair, [*subject_code(origin), "Q = Distribution.uniform(poset)"]
-
-
-def _two_groups(origin: Analysis, item: str) -> tuple[Pair, list[str]]:
-    inputs = (origin.patterns, item, origin.min_count)
-    code = [
-        origin.loaded.reading_code(origin.patterns),
-        f"samples = two_samples(patterns, {item!r}, {origin.min_count})",
-        "P, Q = samples.distributions()",
-    ]
-    return remembered(
-        "pair", inputs, lambda: _groups(two_samples(*inputs), item, origin.picked)
-    ), code
+    if isinstance(origin, Sketchbook):
+        kinds = {"edited": "Q as edited", "uniform": "Q uniform"}
+        return PairSource(origin, controls.choice("Q", kinds, "subject.q", quiet=True))
+    names = origin.loaded.patterns.frequencies.index[:MAX_LISTED_ITEMS]
+    groups = {"uniform": "Q is uniform"} | {
+        f"without {name}": f"Q: rows without {name}" for name in names
+    }
+    second = controls.choice("Q", groups, "subject.group", style="menu", quiet=True, width=200)
+    return PairSource(origin, second)
 
 
 def _groups(samples: TwoSamples, item: str, picked: str) -> Pair:

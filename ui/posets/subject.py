@@ -1,22 +1,20 @@
-"""The distribution under study, from the drawing or from data, and the set I picked on it."""
+"""The distribution under study, from the drawing or from data."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
 
-from engine import Distribution, InputError, Poset
-from engine.arrays import Floats
+from engine import Distribution, InputError
 from engine.drawing.drawing import Drawing
 
-from .. import controls, hasse, links, text
+from .. import controls, hasse, text
 from ..components import Gesture
 from ..data import analysis
-from ..state import forget_when_changed, remembered
-from .sketchbook import Sketchbook, drawing_code, drawn_scene, open_sketchbook
-
-MAX_LINKED_SET = 30
+from ..state import remembered
+from .drawn import drawing_code, drawn_scene
+from .menu import drawing_menu
+from .sketchbook import Sketchbook
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +63,7 @@ def choose_origin() -> Sketchbook | analysis.Analysis:
         == "data"
     ):
         return analysis.configure(analysis.load())
-    return open_sketchbook()
+    return drawing_menu()
 
 
 def subject_code(origin: Sketchbook | analysis.Analysis) -> list[str]:
@@ -89,54 +87,3 @@ def subject_of(origin: Sketchbook | analysis.Analysis) -> Subject:
     words = f"Using {origin.picked}; {result.share_kept:.1%} of rows kept."
     p = Distribution(result.poset, result.kept.counts)
     return remembered("subject", result, lambda: Subject.of(p, result.n, words))
-
-
-class PickedSet:
-    """The set I, shared by the pages. Clicking an element puts it in or takes it out."""
-
-    KEY = "subject.set"
-
-    def __init__(self, poset: Poset) -> None:
-        self.poset = poset
-        forget_when_changed("subject.poset", hash(frozenset(poset.labels.tolist())), self.KEY)
-        default = (
-            poset.labels[poset.levels == 1][:2].tolist()
-            if len(poset) > 3
-            else poset.labels[1:][-1:].tolist()
-        )
-        upper = set(poset.labels[1:].tolist())
-        self.labels: list[Hashable] = links.setting(
-            self.KEY, default, lambda value: isinstance(value, list) and set(value) <= upper
-        )
-        if len(self.labels) > MAX_LINKED_SET:
-            links.give("set", "")
-            links.leave_out("the set I")
-        self.highlights = hasse.Highlights(picked=poset.positions(self.labels).tolist())
-
-    def toggle(self, gesture: Gesture) -> None:
-        label, labels = gesture.get("label"), st.session_state[self.KEY]
-        if gesture["type"] == "select" and label not in (None, self.poset.bottom):
-            st.session_state[self.KEY] = [other for other in labels if other != label] + [label] * (
-                label not in labels
-            )
-
-    def shortcuts(self) -> None:
-        levels = self.poset.levels
-        sets = {
-            "None": levels < 0,
-            "Top level": levels == max(levels.max(), 1),
-            "Levels 2 and up": levels >= 2,
-            "All": levels >= 1,
-        }
-        with controls.toolbar():
-            for name, members in sets.items():
-                st.button(
-                    name,
-                    on_click=st.session_state.__setitem__,
-                    args=(self.KEY, self.poset.labels[members].tolist()),
-                )
-
-    def diagram(self, subject: Subject, values: Floats, height: int = 380) -> None:
-        hasse.diagram(
-            "picker", subject.scene, "theta", values, self.highlights, self.toggle, height
-        )

@@ -1,0 +1,108 @@
+// Carries gestures to Python (ui/gestures.py): each once, and in the order in which they were made.
+
+const CONNECTION = "data-test-connection-state"; // Streamlit's only sign of a reconnection
+
+// One for the whole tab, so that the order holds between components and across a change of page.
+class GestureQueue {
+  session = null;
+  serial = 0;
+  confirmed = 0;
+  unconfirmed = []; // sent, and repeated with every request until Python confirms them
+  waiting = []; // {action, ready}: held up by a gesture that needs Python's reply first
+  carrier = null; // the line whose state holds `unconfirmed`
+  running = false;
+
+  // Requests made while the network is down are dropped, and Streamlit does not make them again.
+  constructor() {
+    const app = document.querySelector(`[${CONNECTION}]`);
+    const resend = () => app.getAttribute(CONNECTION) === "CONNECTED" && this.carrier && this.transmit(this.carrier);
+    if (app) new MutationObserver(resend).observe(app, { attributeFilter: [CONNECTION] });
+  }
+
+  confirm({ session, confirmed }) {
+    this.unconfirmed = this.unconfirmed.filter((gesture) => gesture.session === session && gesture.serial > confirmed);
+    Object.assign(this, { session, confirmed, serial: Math.max(this.serial, confirmed) });
+  }
+
+  // As state, which Streamlit repeats. A trigger is lost when another request overtakes it.
+  transmit(line) {
+    if (!line.setState || !this.unconfirmed.length) return;
+    this.carrier = line;
+    line.setState("gestures", [...this.unconfirmed]);
+  }
+
+  schedule(action, ready) {
+    this.waiting.push({ action, ready });
+    this.run();
+  }
+
+  run() {
+    if (this.running) return;
+    while (this.waiting[0]?.ready()) {
+      const [next, ...later] = this.waiting.splice(0);
+      this.running = true;
+      try {
+        next.action();
+      } finally {
+        this.running = false;
+        this.waiting.push(...later); // after whatever the action itself has scheduled
+      }
+    }
+  }
+}
+
+const queue = (globalThis.posetileGestures ??= new GestureQueue());
+
+// One component's use of the queue.
+class Line {
+  closed = false;
+
+  // This component's gestures that Python has been sent, and has not confirmed.
+  get pending() {
+    return queue.unconfirmed.filter((gesture) => gesture.component === this.key);
+  }
+
+  // Whether any gesture, of any component, has yet to take effect.
+  get busy() {
+    return queue.unconfirmed.length + queue.waiting.length > 0;
+  }
+
+  // Takes a message from Python. `show` draws it, before the gestures that waited for it go on.
+  receive({ key, session, confirmed }, setState, show) {
+    Object.assign(this, { key, session, confirmed, setState });
+    if (session) queue.confirm({ session, confirmed });
+    show();
+    if (queue.carrier?.closed) queue.transmit(this);
+    queue.run();
+  }
+
+  close() {
+    this.closed = true;
+    this.setState = null;
+    queue.run();
+  }
+
+  // Returns a function that says whether the gesture has been dealt with. The gesture's `seen` is
+  // the last earlier one whose effect was in view.
+  send(type, details = {}) {
+    const seen = this.confirmed;
+    let gesture;
+    this.inTurn(() => {
+      gesture = { seen, ...details, type, component: this.key, session: this.session, serial: ++queue.serial };
+      queue.unconfirmed.push(gesture);
+      queue.transmit(this);
+    });
+    return () => Boolean(gesture) && !queue.unconfirmed.includes(gesture);
+  }
+
+  // Runs `action` after all earlier gestures have been sent, which is usually at once.
+  inTurn(action) {
+    queue.schedule(action, () => true);
+  }
+
+  // Runs `action` once this component shows the effect of all earlier gestures.
+  afterReply(action) {
+    const upToDate = () => !queue.unconfirmed.length && this.confirmed === queue.confirmed;
+    queue.schedule(action, () => this.closed || upToDate());
+  }
+}
