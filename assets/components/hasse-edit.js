@@ -49,16 +49,19 @@ class HasseEditor extends HasseView {
     return svg("rect", { x: at.x - w / 2, y: at.y - h / 2, width: w, height: h, rx: 11, fill: "none", stroke: themeOf(this.root).ink, "stroke-width": 1.5, "stroke-dasharray": "5 4" });
   }
 
-  // A drawn element may stand at the very side. Its name moves inwards, as far as its neighbours allow.
+  // A drawn element may stand at the very side. Its name moves inwards, and pushes its neighbours along.
   label(nodes, theme) {
     super.label(nodes, theme);
     if (this.zoom.scale > 1) return;
-    for (const node of nodes) {
-      const shift = clamp(node.x, node.w / 2 + 3, this.size.width - node.w / 2 - 3) - node.x;
-      if (!shift) continue;
-      const inTheWay = nodes.filter((other) => (other.x - node.x) * shift > 0 && Math.abs(other.y - node.y) < (other.h + node.h) / 2);
-      const gaps = inTheWay.map((other) => Math.abs(other.x - node.x) - (other.w + node.w) / 2 - 2);
-      node.x += Math.sign(shift) * Math.max(0, Math.min(Math.abs(shift), ...gaps));
+    for (const [inwards, side] of [[1, 0], [-1, this.size.width]]) {
+      const pushed = [], depth = (node) => inwards * (node.x - side);
+      for (const node of [...nodes].sort((a, b) => depth(a) - depth(b))) {
+        const beside = pushed.filter((other) => Math.abs(other.y - node.y) < (other.h + node.h) / 2);
+        const least = Math.max(0, ...beside.map((other) => depth(other) + other.w / 2)) + node.w / 2 + 2;
+        if (!node.lines || depth(node) >= least) continue;
+        node.x = side + inwards * least;
+        pushed.push(node);
+      }
     }
   }
 
@@ -79,7 +82,7 @@ class HasseEditor extends HasseView {
         redo: button("↷", "Redo (Ctrl+Y)", () => line.send("redo")),
         tidy: button("Tidy", "Tidy the layout (T)", () => line.send("tidy")),
       };
-      this.hint = html("span", { class: "quiet hint", role: "status" });
+      this.hint = html("span", { class: "hint", role: "status" });
       this.tools.append(...Object.values(this.buttons), this.hint);
     }
     // They only look disabled, since a gesture that is on its way may give them something to do.

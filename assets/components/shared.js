@@ -92,6 +92,8 @@ function component(View) {
     const message = typeof context.data === "string" ? { view: context.data } : context.data;
     view.line.receive(message, context.setStateValue, () => view.update(JSON.parse(message.view)));
     return () => {
+      // Streamlit also calls this when new data overtakes a call, with the component still in place.
+      if (parent.isConnected) return;
       view.line.close();
       view.resizing.disconnect();
       view.stop?.();

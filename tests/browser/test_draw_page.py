@@ -193,7 +193,9 @@ def test_names_at_the_sides_are_whole_on_the_page_and_in_an_svg(visit):
     drawing = Drawing(tuple(Element(name, *place) for name, place in places.items()))
     page = visit(f"draw?poset={to_link(drawing)}")
     frame = page.get_by_role("application").bounding_box()
-    assert node(page, "the leftmost element").bounding_box()["x"] >= frame["x"]
+    for name in places:
+        box = node(page, name).bounding_box()
+        assert frame["x"] <= box["x"] <= frame["x"] + frame["width"] - box["width"]
     with page.expect_download() as download:
         press(page, "Save as SVG")
 

@@ -60,6 +60,14 @@ def test_a_reload_goes_on_with_the_same_drawing(visit):
     assert stored(page) == {"Diamond, edited": diamond.with_weight("a", 1).with_weight("b", 2)}
 
 
+def test_a_link_to_the_first_example_does_not_open_the_receivers_own_drawing(visit):
+    receiver = visit("draw")
+    press(receiver, "Add an element")
+    caught_up(receiver)
+    link = visit("draw").url.split("/")[-1]
+    expect(chosen(visit(link, beside=receiver))).to_have_text("Diamond")
+
+
 def test_two_tabs_keep_each_others_work(visit):
     first = visit("draw")
     second = visit("draw?poset=chain", beside=first)

@@ -11,7 +11,7 @@ from engine.drawing.gallery import GALLERY, gallery_drawing
 from .. import links, record
 from ..components import mount
 from ..state import remembered
-from .sketchbook import FIRST_EXAMPLE, MAX_NAME, Sketchbook, session_sketchbook
+from .sketchbook import MAX_NAME, Sketchbook, session_sketchbook
 
 MAX_LINK = 1_800  # characters; longer addresses break in mail and chat
 
@@ -38,7 +38,7 @@ def _put_in_address(book: Sketchbook) -> None:
     text = remembered("drawing.link", drawing, lambda: _example_name(drawing) or to_link(drawing))
     if len(text) > MAX_LINK:
         links.leave_out("the drawing")
-    elif text != FIRST_EXAMPLE or book.chosen:
+    else:  # even the first example, or the link would open its receiver's latest drawing
         links.give("poset", text)
 
 
