@@ -8,7 +8,7 @@ class GestureQueue {
   serial = 0;
   confirmed = 0;
   unconfirmed = []; // sent, and repeated with every request until Python confirms them
-  waiting = []; // {action, ready}: held up by a gesture that needs Python's reply first
+  waiting = []; // {line, action, needsReply}: those from the first that needs Python's reply on
   carrier = null; // the line whose state holds `unconfirmed`
   running = false;
 
@@ -31,14 +31,25 @@ class GestureQueue {
     line.setState("gestures", [...this.unconfirmed]);
   }
 
-  schedule(action, ready) {
-    this.waiting.push({ action, ready });
+  schedule(entry) {
+    this.waiting.push(entry);
+    this.run();
+  }
+
+  isReady({ line, needsReply }) {
+    return !needsReply || (!this.unconfirmed.length && line.confirmed === this.confirmed);
+  }
+
+  // A component that is gone draws no reply. Read against its old picture, its gestures could hit the wrong element.
+  abandon(line) {
+    const first = this.waiting.findIndex((entry) => entry.line === line && entry.needsReply);
+    if (first >= 0) this.waiting = this.waiting.filter((entry, i) => i < first || entry.line !== line);
     this.run();
   }
 
   run() {
     if (this.running) return;
-    while (this.waiting[0]?.ready()) {
+    while (this.waiting.length && this.isReady(this.waiting[0])) {
       const [next, ...later] = this.waiting.splice(0);
       this.running = true;
       try {
@@ -79,7 +90,7 @@ class Line {
   close() {
     this.closed = true;
     this.setState = null;
-    queue.run();
+    queue.abandon(this);
   }
 
   // Returns a function that says whether the gesture has been dealt with. The gesture's `seen` is
@@ -97,12 +108,11 @@ class Line {
 
   // Runs `action` after all earlier gestures have been sent, which is usually at once.
   inTurn(action) {
-    queue.schedule(action, () => true);
+    queue.schedule({ line: this, action, needsReply: false });
   }
 
   // Runs `action` once this component shows the effect of all earlier gestures.
   afterReply(action) {
-    const upToDate = () => !queue.unconfirmed.length && this.confirmed === queue.confirmed;
-    queue.schedule(action, () => this.closed || upToDate());
+    queue.schedule({ line: this, action, needsReply: true });
   }
 }

@@ -1,4 +1,5 @@
 // Turns gestures on an editable diagram into requests. Python decides what each one does.
+// A gesture with no label means the selected element.
 // Hands are faster than the network: a gesture that depends on what an earlier one did waits for
 // that to be drawn (`line.afterReply`), and later ones wait behind it (`line.inTurn`).
 
@@ -25,6 +26,7 @@ class HasseEditor extends HasseView {
     if (!this.line.busy) this.expected = [];
     super.update(data);
     this.drawTools();
+    if (!this.line.busy) this.placeRenameField?.();
   }
 
   // A fixed margin, so that a point stands for the same place before and after an edit.
@@ -123,8 +125,8 @@ class HasseEditor extends HasseView {
   }
 
   remove() {
-    this.line.afterReply(() => {
-      if (this.current) this.line.send("remove", { label: this.current.label });
+    this.line.inTurn(() => {
+      this.line.send("remove", { label: this.cursor });
       this.cursor = null;
     });
   }
@@ -187,19 +189,26 @@ class HasseEditor extends HasseView {
 
   // Renames the current element. The field opens at once, to catch the keys that follow, even if
   // it takes a reply to know which element that is.
-  rename(near = this.current ?? { x: this.size.width / 2, y: this.size.height / 2 }) {
-    let node, known = false, typed = false;
+  rename(near = this.current) {
+    if (!near && !this.line.busy) return;
+    let label, typed = false;
+    this.line.inTurn(() => { label = this.cursor; });
     const field = html("input", { class: "rename", maxlength: 200, "aria-label": "New name", oninput: () => { typed = true; } });
-    const showAt = ({ x, y, label }) => {
-      field.style.left = `clamp(4.5rem, ${x}px, 100% - 4.5rem)`;
-      field.style.top = `${this.tools.offsetHeight + y}px`;
-      if (typed) return;
-      field.value = label ?? "";
-      if (field.getRootNode().activeElement === field) field.select();
+    const showAt = (node) => {
+      field.style.left = `clamp(4.5rem, ${node.x}px, 100% - 4.5rem)`;
+      field.style.top = `${this.tools.offsetHeight + node.y}px`;
+      if (typed || field.value === node.label) return;
+      field.value = node.label ?? "";
+      field.select();
+    };
+    this.placeRenameField = () => {
+      const node = this.nodes.find((other) => other.label === label) ?? this.current;
+      if (node) showAt(node);
     };
     field.addEventListener("blur", () => {
-      const name = field.value, changed = typed;
-      this.line.inTurn(() => node && changed && this.line.send("rename", { label: node.label, name }));
+      const name = field.value;
+      if (typed) this.line.inTurn(() => this.line.send("rename", { label, name }));
+      this.placeRenameField = null;
       field.remove();
     }, { once: true });
     field.addEventListener("keydown", (event) => {
@@ -207,16 +216,9 @@ class HasseEditor extends HasseView {
       if (event.key === "Escape") typed = false;
       if (!event.isComposing && (event.key === "Enter" || event.key === "Escape")) this.picture.focus({ preventScroll: true });
     });
-    showAt(near);
-    this.line.afterReply(() => {
-      known = true;
-      node = this.current;
-      if (node) showAt(node);
-    });
-    if (known && !node) return;
     this.root.append(field);
-    field.focus();
-    field.select();
+    showAt(near ?? { x: this.size.width / 2, y: this.size.height / 2 });
+    field.focus({ preventScroll: true });
   }
 
   key(event) {

@@ -154,13 +154,15 @@ def test_a_stated_bound_for_eta_can_be_typed(visit):
     expect(field(page, "weight of a")).to_have_value("0")
 
 
-def test_a_chain_follows_renames_and_deletions(visit):
-    page = visit('entropy?split=chain&chain=[["a"],["b","⊤"]]&set=["a"]')
+def test_a_chain_follows_renames_and_deletions(visit, network):
+    page = visit('entropy?split=chain&chain=[["a"],["b","⊤"]]&set=["a"]', via=network)
     go_to(page, "Draw")
     field(page, "weight of a").wait_for()
-    page.mouse.dblclick(*centre(page, "a"))
+    a, top = centre(page, "a"), centre(page, "⊤")
+    network.delay = 0.3
+    page.mouse.dblclick(*a)
     page.keyboard.type("x\n")
-    page.mouse.click(*centre(page, "⊤"))
+    page.mouse.click(*top)
     page.keyboard.press("Delete")
     go_to(page, "Entropy")
     expect(page.get_by_text("1: x takes")).to_be_visible()

@@ -1,4 +1,4 @@
-"""Typing, dragging and downloads in Firefox, which Playwright cannot drive as Debian builds it."""
+"""Typing, dragging and downloads in a stock Firefox, driven by Selenium."""
 
 import shutil
 

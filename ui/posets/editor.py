@@ -58,6 +58,9 @@ class Editor:
 
     def _apply(self, gesture: Gesture) -> None:
         drawing, push = self.drawing, self.history.push
+        # The element under the keyboard's cursor, or else the selected one.
+        named = gesture.get("label") if gesture.get("label") in drawing.by_name else self.selected
+        current = drawing.by_name.get(named or "")
         match gesture:
             case {"type": "select", "label": label}:
                 self.select(label)
@@ -68,18 +71,15 @@ class Editor:
             case {"type": "add"}:
                 push(drawing.added(gesture.get("x"), gesture.get("y")))
                 self.select(self.drawing.elements[-1].name)
-            case {"type": "rename", "label": label, "name": name}:
-                push(drawing.renamed(label, name))
-                self.select(label)
+            case {"type": "rename", "name": name} if current:
+                push(drawing.renamed(current.name, name))
+                self.select(current.name)
             case {"type": "move", "label": label, "x": x, "y": y}:
                 push(drawing.moved(label, x, y))
-            case {"type": "nudge", "label": label, "x": x, "y": y}:
-                if element := drawing.by_name.get(label) or drawing.by_name.get(
-                    self.selected or ""
-                ):
-                    push(drawing.moved(element.name, element.x + x, element.y + y))
-            case {"type": "remove", "label": label}:
-                push(drawing.removed(label))
+            case {"type": "nudge", "x": x, "y": y} if current:
+                push(drawing.moved(current.name, current.x + x, current.y + y))
+            case {"type": "remove"} if current:
+                push(drawing.removed(current.name))
             case {"type": "connect", "label": label, "other": other}:
                 push(drawing.connected(label, other))
             case {"type": "disconnect", "label": label, "other": other}:
