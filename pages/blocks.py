@@ -5,11 +5,11 @@ import streamlit as st
 from engine import BlockFit, InputError
 from engine.data.read_matrix import for_matrix
 from engine.data.reading import Options
-from engine.inference.fit import MAX_SWEEPS, SWEEPS, Fitting
+from engine.inference.fit import MAX_SWEEPS, SWEEPS
 from engine.partitions.labels import agreement
 from ui import controls, links, record, shell, text
-from ui.blocks import results
-from ui.blocks.live import LiveFit
+from ui.blocks import fits, results
+from ui.blocks.live import Halt, LiveFit
 from ui.blocks.picture import Picture, traces
 from ui.blocks.reading import LoadedMatrix, load_matrix
 from ui.components import Gesture
@@ -38,17 +38,14 @@ def page() -> None:
         try:
             loaded = load_matrix()
         except InputError:
-            if "blocks.live" in st.session_state:
-                st.session_state["blocks.live"].stop()
+            fits.show(None)
             raise
         model = controls.choice("Model", results.MODELS, "blocks.model", "tiling", quiet=True)
         with controls.panel("Run", "tune"):
             seed = controls.amount("Seed", 0, 2**31, "blocks.seed", 0)
-            sweeps = controls.amount(
-                "Sweeps of each chain", 4, MAX_SWEEPS, "blocks.sweeps", SWEEPS, step=SWEEPS
-            )
-        live = live_fit(loaded, model, seed, sweeps)
+            live = fits.choose(loaded, model, seed)
         running = live.running
+        fit = None if running else live.result()
         if running:
             st.button("Stop", icon=":material/stop:", on_click=live.stop)
         else:
@@ -56,13 +53,8 @@ def page() -> None:
                 "Continue",
                 icon=":material/play_arrow:",
                 on_click=live.resume,
-                disabled=live.progress == 1 and 2 * live.sweeps > MAX_SWEEPS,
+                disabled=live.finished and live.sweeps == MAX_SWEEPS,
             )
-        fit = (
-            None
-            if running
-            else remembered("blocks.fit", (live, live.progress, live.sweeps), live.fitting.result)
-        )
         if fit:
             results.downloads(fit)
     if live.failed:
@@ -81,24 +73,25 @@ def page() -> None:
     )
     view = links.setting("blocks.view", "chains", VIEWS.__contains__)
     links.setting("blocks.order", "sorted", lambda order: order in (*ORDERS, "truth"))
+    forget_when_changed("blocks.block", (live, live.starts), "blocks.block")
+    block = links.setting("blocks.block", None, lambda n: n is None or (type(n) is int and n > 0))
+    if not running and not live.finished:
+        text.say(*halt_notice(live, fit), style="notice")
     if fit:
-        stopped(loaded, live, fit, picture, seed, view)
+        stopped(loaded, live, fit, picture, seed, view, block - 1 if block else None)
     else:
         st.fragment(under_way, run_every=POLL_SECONDS if running else None)(live, picture, running)
 
 
-def live_fit(loaded: LoadedMatrix, model: str, seed: int, sweeps: int) -> LiveFit:
-    """Each model keeps its fit; only the one in view runs."""
-    fits: dict[str, LiveFit] = remembered("blocks.fits", (loaded.cells, seed, sweeps), dict)
-    earlier = st.session_state.get("blocks.live")
-    if model not in fits:
-        fits[model] = LiveFit(Fitting(loaded.matrix, loaded.cells, model, seed), sweeps)
-    live = st.session_state["blocks.live"] = fits[model]
-    if earlier not in (None, live):
-        earlier.stop()
-        if live.progress < 1:
-            live.resume()
-    return live
+def halt_notice(live: LiveFit, fit: BlockFit | None) -> list[str]:
+    """Return the words that say how far a halted fit has got."""
+    cause = "The connection was lost, so the fit" if live.halt is Halt.DISCONNECTED else "The fit"
+    done = (
+        f"after {fit.sweeps:,} of {live.sweeps:,} sweeps"
+        if fit
+        else "before every chain had a sample"
+    )
+    return [f"{cause} stopped {done}.", text.hint(" Continue runs the rest.")]
 
 
 def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
@@ -109,10 +102,10 @@ def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
     left, right = st.columns(COLUMNS)
     with left:
         picture.show(latest.in_order().arrangement if latest else None, None, None)
+    if not was_running:
+        return
     with right:
-        if not live.running:
-            words = "Stopped before every chain had a sample."
-        elif live.waiting:
+        if live.waiting:
             words = WAITING
         elif latest is None:
             words = "Starting. A new installation first compiles the samplers, for about a minute."
@@ -123,16 +116,22 @@ def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
 
 
 def stopped(
-    loaded: LoadedMatrix, live: LiveFit, fit: BlockFit, picture: Picture, seed: int, view: str
+    loaded: LoadedMatrix,
+    live: LiveFit,
+    fit: BlockFit,
+    picture: Picture,
+    seed: int,
+    view: str,
+    selected: int | None,
 ) -> None:
-    forget_when_changed("blocks.selected", fit, "blocks.selected")
-    selected, truth = st.session_state.get("blocks.selected"), loaded.dataset.truth
+    truth = loaded.dataset.truth
     if truth is not None and (len(truth.rows), len(truth.columns)) != loaded.matrix.values.shape:
         truth = None
 
     def select(gesture: Gesture) -> None:
         if st.session_state["blocks.order"] == "sorted":
-            st.session_state.update({"blocks.selected": gesture["block"], "blocks.view": "blocks"})
+            block = None if gesture["block"] is None else gesture["block"] + 1
+            st.session_state.update({"blocks.block": block, "blocks.view": "blocks"})
 
     record.facts({"blocks": fit.n_blocks})
     reproduce(loaded, fit, seed, view)
@@ -166,7 +165,7 @@ def stopped(
     with right:
         match view:
             case "chains":
-                traces(live.fitting, live.sweeps)
+                traces(live.fitting, fit.sweeps)
             case "blocks":
                 results.blocks(fit, selected)
             case "pairings":
@@ -174,7 +173,7 @@ def stopped(
             case "cells":
                 results.cells(fit)
             case "compare":
-                results.comparison(fit, seed)
+                results.comparison(fit, seed, loaded.identity)
 
 
 def reproduce(loaded: LoadedMatrix, fit: BlockFit, seed: int, view: str) -> None:
@@ -187,7 +186,7 @@ def reproduce(loaded: LoadedMatrix, fit: BlockFit, seed: int, view: str) -> None
     )
     common = f"seed={seed}, likelihood={fit.cells.likelihood!r}"
     results = {
-        "cells": "fit.surprises(), fit.missing()",
+        "cells": 'fit.surprises(), fit.missing(), sep="\\n\\n"',
         "compare": f"compare_models(matrix, {common})",
     }
     record.code(

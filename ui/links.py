@@ -21,7 +21,7 @@ def begin() -> None:
     st.session_state["link.outgoing"] = {}
     st.session_state["link.private"] = False
     st.session_state["link.damaged"] = []
-    st.session_state["link.left out"] = []
+    st.session_state["link.left out"] = {}
 
 
 def follow(settings: Mapping[str, str], needed: Collection[str] = ()) -> None:
@@ -51,18 +51,27 @@ def keep_private() -> None:
     st.session_state["link.outgoing"] = {}
 
 
-def leave_out(what: str) -> None:
-    """Something on the page is too large for an address."""
-    st.session_state["link.left out"].append(what)
+def is_private() -> bool:
+    return bool(st.session_state["link.private"])
+
+
+def leave_out(what: str, too_large: bool = True) -> None:
+    """Note that something on the page is not in the address, because of its size or its kind."""
+    st.session_state["link.left out"][what] = too_large
 
 
 def shortfall() -> str:
     """What someone who follows the link will not get."""
-    if st.session_state["link.private"]:
+    if is_private():
         return "Your own file and its settings never go into a link. Send a report, or the file."
-    if left_out := st.session_state["link.left out"]:
-        return f"Too large for a link: {' and '.join(left_out)}. Send a report, or a saved drawing."
-    return ""
+    left_out, sentences = st.session_state["link.left out"], []
+    if large := [what for what, too_large in left_out.items() if too_large]:
+        sentences.append(
+            f"Too large for a link: {' and '.join(large)}. Send a report, or a saved drawing."
+        )
+    if others := [what for what, too_large in left_out.items() if not too_large]:
+        sentences.append(f"The link leaves out {' and '.join(others)}. Send a report for that.")
+    return " ".join(sentences)
 
 
 def outgoing() -> dict[str, str]:
@@ -122,8 +131,8 @@ def finish(whole_page: bool = True) -> list[str]:
     damaged = [*state["link.damaged"], *unknown]
     state["link.incoming"], state["link.damaged"] = {}, []
     state.pop("link.reset", None)
-    if outgoing() != st.query_params.to_dict():
-        st.query_params.from_dict(outgoing())
+    # Even if it seems unchanged: on a slow network, `st.query_params` is behind the browser.
+    st.query_params.from_dict(outgoing())
     return damaged
 
 

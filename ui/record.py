@@ -4,12 +4,25 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
 import engine
 from engine import Upload
+
+# The import and the lines without which pandas or NumPy would print "..." for part of a result.
+PRINT_IN_FULL: dict[str, tuple[list[str], list[str]]] = {
+    "tables": (
+        ["import pandas as pd"],
+        [
+            'pd.set_option("display.max_rows", None, "display.max_columns", None)',
+            'pd.set_option("display.max_colwidth", None, "display.expand_frame_repr", False)',
+        ],
+    ),
+    "arrays": (["import numpy as np"], ["np.set_printoptions(threshold=np.inf, linewidth=400)"]),
+    "numbers": ([], []),
+}
 
 
 @dataclass
@@ -60,8 +73,14 @@ def facts(values: Mapping[str, float]) -> None:
     current().facts.update(values)
 
 
-def code(setup: Sequence[str] | Callable[[], Sequence[str]], *lines: str, source: str = "") -> None:
-    """The Python that reproduces the page. `source` is an import from inside the engine."""
+def code(
+    setup: Sequence[str] | Callable[[], Sequence[str]],
+    *lines: str,
+    source: str = "",
+    prints: Literal["tables", "arrays", "numbers"] = "tables",
+) -> None:
+    """The Python that reproduces the page. `source` is an import from inside the engine, and
+    `prints` is the kind of result that the lines print."""
 
     def written() -> str:
         body = "\n".join([*(setup() if callable(setup) else setup), *lines])
@@ -71,7 +90,9 @@ def code(setup: Sequence[str] | Callable[[], Sequence[str]], *lines: str, source
         imports = [f"from posetile.engine import {names}"] * bool(names) + [
             f"from posetile.engine.{source}"
         ] * bool(source)
-        return "\n".join([*imports, "", body, ""])
+        library, options = PRINT_IN_FULL[prints]
+        paragraphs = [[*library, *imports], options, [body]]
+        return "\n\n".join("\n".join(part) for part in paragraphs if part) + "\n"
 
     current().code = written
 

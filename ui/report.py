@@ -38,13 +38,13 @@ def report(record: Record) -> str:
     body, charts, components = [], {}, {}
     for number, (kind, content) in enumerate(parts):
         if kind == "text":
-            body.append(content() if callable(content) else content)
+            body.append(text.without_hints(content() if callable(content) else content))
             continue
         body.append(f'<div id="part-{number}" class="figure"{" inert" * (kind in CONTROLS)}></div>')
         if kind == "chart":
             charts[number] = json.loads(content.to_json().replace(INK["dark"], INK["light"]))
         else:
-            data = json.dumps(json.loads(content) | {"editable": False})
+            data = json.dumps(json.loads(content) | {"editable": False, "link": None})
             components[number] = {"name": kind, "data": data}
     sources = {
         kind: {ending: source_of(kind, ending) for ending in ("js", "css")}

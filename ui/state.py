@@ -17,6 +17,16 @@ def remembered(slot: str, inputs: object, compute: Callable[[], Value]) -> Value
     return cast(Value, st.session_state[key][1])
 
 
+def keep_for_each(scope: str, subject: str, *keys: str) -> None:
+    """Give each subject its own values of some settings, which start at their defaults."""
+    state = st.session_state
+    before, kept = state.get(f"scope.{scope}", subject), state.setdefault(f"kept.{scope}", {})
+    if before != subject:
+        kept[before] = {key: state.pop(key) for key in keys if key in state}
+        state.update(kept.get(subject, {}))
+    state[f"scope.{scope}"] = subject
+
+
 def forget_when_changed(scope: str, inputs: object, *keys: str) -> None:
     """Return some settings to their defaults when what they refer to is replaced."""
     if st.session_state.get(f"scope.{scope}", inputs) != inputs:

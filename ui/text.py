@@ -1,6 +1,7 @@
 """Text on a page. Users' words go through here and never through Markdown, which would run them."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from html import escape
@@ -59,6 +60,28 @@ def strong(text: str, colour: str | None = None) -> Safe:
     return Safe(f"<b{underline}>{escape(text)}</b>")
 
 
+def hint(text: str) -> Safe:
+    """Mark words that tell the visitor what to do on the page. A report leaves them out."""
+    return Safe(f'<span class="hint">{escape(text)}</span>')
+
+
+def without_hints(markup: str) -> str:
+    return re.sub(r'<span class="hint">[^<]*</span>', "", markup)
+
+
+def label(words: str) -> str:
+    """Return Markdown that shows `words` as they are, for a button.
+
+    Escapes would not stop Streamlit from making arrows, emoji and links, so words with any markup
+    become a code span, which page.css sets in the usual type.
+    """
+    words = " ".join(words.split())
+    if re.fullmatch(r"([^\W_]|[ ,.%/()'?])*", words) and "www." not in words.lower():
+        return words
+    fence = "`" * (words.count("`") + 1)
+    return f"{fence} {words} {fence}"
+
+
 def symbol(name: str) -> Safe:
     """A quantity's symbol, explained on hover."""
     quantity = QUANTITIES[name]
@@ -113,4 +136,4 @@ def error(message: object) -> None:
 def doubts(notes: Iterable[str]) -> None:
     """The guesses among the notes on a file, if there are any."""
     if found := [note for note in notes if isinstance(note, Doubt)]:
-        say(" ".join(found), " To change this, open “How it was read”.", style="notice")
+        say(" ".join(found), hint(" To change this, open “How it was read”."), style="notice")

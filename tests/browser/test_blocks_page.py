@@ -1,3 +1,4 @@
+import re
 import time
 from pathlib import Path
 
@@ -88,3 +89,91 @@ def test_long_work_shows_progress_and_stops(visit):
     expect(page.get_by_role("alert")).to_contain_text("Stopped")
     page.get_by_role("button", name="Start again").click()
     expect(page.get_by_text("of 200")).to_be_visible()
+
+
+def write_matrix(path, rows):
+    values = np.kron(np.eye(2), np.ones((rows // 2, 5)))
+    pd.DataFrame(values).add_prefix("c").add_prefix("r", axis=0).to_csv(path)
+    return path
+
+
+def choose_data(page, title):
+    page.get_by_role("combobox", name="Data").click()
+    page.get_by_role("option", name=title).click()
+
+
+def test_a_stopped_fit_says_how_far_it_got_and_stays_there(visit, network, tmp_path):
+    page = visit("blocks?source=florence&model=irm&sweeps=100000", via=network)
+    main, notice = page.get_by_test_id("stMain"), page.get_by_text("of 100,000 sweeps")
+    expect(page.locator("polyline").last).to_have_attribute("points", re.compile(","), **LONG)
+    network.delay = 0.3
+    main.get_by_role("button", name="Stop").click()
+    words = notice.inner_text()
+    done = re.search(r"stopped after ([\d,]+) of", words)[1]
+    expect(page.get_by_role("img", name="Traces")).to_contain_text(f"discarded{done} sweeps")
+    expect(page).to_have_url(re.compile(f"sweeps={done.replace(',', '')}"))
+
+    page.get_by_text("Tiling", exact=True).click()
+    expect(page.get_by_text("Sampling")).to_be_visible()
+    page.get_by_text("IRM", exact=True).click()
+    expect(notice).to_have_text(words)
+    choose_data(page, "Karate club")
+    expect(page.get_by_text("34 × 34")).to_be_visible()
+    choose_data(page, "Florentine")
+    expect(notice).to_have_text(words)
+    (tmp_path / "bad.xlsx").write_text("x")
+    upload(page, tmp_path / "bad.xlsx")
+    expect(page.get_by_role("alert")).to_be_visible()
+    choose_data(page, "Florentine")
+    expect(notice).to_have_text(words)
+
+    main.get_by_role("button", name="Continue").click()
+    expect(page.get_by_text("Sampling")).to_be_visible()
+    network.cut()
+    page.wait_for_timeout(3_000)
+    network.restore()
+    expect(notice).to_contain_text("The connection was lost", **LONG)
+    expect(main.get_by_role("button", name="Continue")).to_be_enabled()
+
+
+def test_sweeps_follow_continue_and_can_be_raised_from_there(visit):
+    page = visit("blocks?source=florence&model=irm&sweeps=16")
+    traces = page.get_by_role("img", name="Traces")
+    page.get_by_role("button", name="Continue").click(**LONG)
+    expect(traces).to_contain_text("32 sweeps")
+    page.get_by_role("button", name="Run").click()
+    field = page.get_by_role("spinbutton", name="Sweeps")
+    expect(field).to_have_value("32")
+    for key in ("Control+a", "4", "8", "Enter"):
+        field.press(key)
+    expect(traces).to_contain_text("48 sweeps")
+
+
+def test_the_uploaders_cross_removes_its_file_and_a_change_of_page_does_not(visit, tmp_path):
+    page = visit("blocks?source=florence&sweeps=8")
+    upload(page, write_matrix(tmp_path / "first.csv", 12))
+    page.get_by_role("link", name="Home").click()
+    expect(page.get_by_role("button", name="Learn")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("12 × 10")).to_be_visible()
+    for name, rows in [("second.csv", 14), ("third.csv", 16)]:
+        upload(page, write_matrix(tmp_path / name, rows))
+    page.get_by_role("button", name="Your data").click()
+    page.get_by_role("button", name="Remove third.csv").click()
+    expect(page.get_by_text("16 × 10")).to_be_hidden()
+    page.keyboard.press("Escape")
+    page.get_by_role("combobox", name="Data").click()
+    expect(page.get_by_role("option", name=".csv")).to_have_text(["second.csv", "first.csv"])
+
+
+def test_a_reload_asks_first_and_then_names_the_upload_that_it_dropped(visit, tmp_path):
+    page, asked = visit("blocks?source=florence&sweeps=8"), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    upload(page, write_matrix(tmp_path / "mine.csv", 12))
+    expect(visit("lessons", beside=page).get_by_text("mine.csv")).to_have_count(0)
+    page.reload()
+    notice = page.get_by_text("no longer here: mine.csv")
+    expect(notice).to_be_visible()
+    assert asked == ["beforeunload"]
+    upload(page, tmp_path / "mine.csv")
+    expect(notice).to_be_hidden()

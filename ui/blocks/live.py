@@ -1,11 +1,13 @@
 """A fit that runs on a thread of its own, for as long as its visitor stays."""
 
 import threading
+from enum import Enum, auto
 
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from engine.inference.fit import SWEEPS, Fitting
+from engine import BlockFit
+from engine.inference.fit import MAX_SWEEPS, Fitting
 
 from ..turns import Turn
 
@@ -14,13 +16,26 @@ def visitor_is_there(session: str) -> bool:
     return runtime.exists() and runtime.get_instance().is_active_session(session)
 
 
+class Halt(Enum):
+    """Why a fit ended before its sweeps were done."""
+
+    STOPPED = auto()  # by the visitor
+    DISCONNECTED = auto()
+    OUT_OF_VIEW = auto()  # the only kind that goes on unasked, when the fit is shown again
+
+
 class LiveFit:
-    def __init__(self, fitting: Fitting, sweeps: int = SWEEPS) -> None:
-        self.fitting, self.sweeps = fitting, sweeps
+    """Chains that run in the background until they have had `sweeps` sweeps, or are halted."""
+
+    def __init__(self, fitting: Fitting, sweeps: int) -> None:
+        self.fitting = fitting
         self.waiting = self.failed = False
+        self.starts = 0
+        self.halt: Halt | None = None
+        self._result: BlockFit | None = None
         self._stop = threading.Event()
         self._thread = threading.Thread()
-        self.resume()
+        self.run_to(sweeps)
 
     @property
     def running(self) -> bool:
@@ -30,17 +45,44 @@ class LiveFit:
     def progress(self) -> float:
         return self.fitting.progress(self.sweeps)
 
-    def stop(self) -> None:
-        self._stop.set()
+    @property
+    def finished(self) -> bool:
+        result = self.result()
+        return result is not None and result.sweeps >= self.sweeps
+
+    def result(self) -> BlockFit | None:
+        """Return the fit so far: None while it runs, and until every chain has a sample.
+
+        It stays the same until the next start, though a round that was under way may still end.
+        """
+        if self.running:
+            return None
+        self._result = self._result or self.fitting.result()
+        return self._result
+
+    def can_end_at(self, sweeps: int) -> bool:
+        """Return whether no chain is past `sweeps`, counting a round that is under way."""
+        rounds = max(chain.rounds for chain in self.fitting.chains) + self._thread.is_alive()
+        return rounds <= self.fitting.rounds_for(sweeps)
+
+    def stop(self, reason: Halt = Halt.STOPPED) -> None:
+        if self.running:
+            self.halt = reason
+            self._stop.set()
 
     def resume(self) -> None:
         """Finish the sweeps that were asked for, or if they are done, run as many again."""
-        if self.running:
-            return
-        if self.progress == 1:
-            self.sweeps *= 2
-        context = get_script_run_ctx()
+        if not self.running:
+            self.run_to(min(2 * self.sweeps, MAX_SWEEPS) if self.finished else self.sweeps)
+
+    def run_to(self, sweeps: int) -> None:
+        """Go on from where the chains are, until each has had `sweeps` sweeps."""
+        self._stop.set()
+        self.sweeps = sweeps
+        self.starts += 1
+        self.halt = self._result = None
         self._stop = threading.Event()
+        context = get_script_run_ctx()
         arguments = (self._thread, self._stop, context.session_id if context else "")
         self._thread = threading.Thread(
             target=self._work, args=arguments, name="posetile-fit", daemon=True
@@ -52,7 +94,10 @@ class LiveFit:
             earlier.join()
         try:
             with Turn() as turn:
-                while not stop.is_set() and visitor_is_there(session):
+                while not stop.is_set():
+                    if not visitor_is_there(session):
+                        self.halt = Halt.DISCONNECTED
+                        break
                     self.waiting = not turn.take()
                     if not self.waiting and not self.fitting.step(self.sweeps):
                         break

@@ -97,8 +97,9 @@ class Picture:
 
 
 def traces(fitting: Fitting, sweeps: int) -> None:
+    """Show each chain's log likelihood and number of blocks over its first `sweeps` sweeps."""
     every = 1 + sweeps // (ROUND * MAX_TRACE)
-    chains = [chain.trace[::every] for chain in fitting.chains]
+    chains = [chain.trace[: -(-sweeps // ROUND) : every] for chain in fitting.chains]
     panels = []
     for k, title in enumerate(["log likelihood", "blocks"]):
         lines = [[point[k] for point in chain] for chain in chains]

@@ -12,10 +12,10 @@ from engine.data.read_matrix import FORMS, for_matrix, interpret_matrix
 from engine.data.reading import Options
 from engine.inference.cells import LIKELIHOODS, Cells
 
-from .. import controls
+from .. import controls, links
 from ..data.reading import Choices, file_panel
 from ..data.sources import Dataset, choose_dataset
-from ..state import forget_when_changed, remembered
+from ..state import keep_for_each, remembered
 from .examples import examples
 
 AUTOMATIC = {"auto": "as recognised"}
@@ -30,11 +30,17 @@ class LoadedMatrix:
     matrix: Matrix
     cells: Cells
 
+    @property
+    def identity(self) -> tuple[Dataset, str]:
+        """What stays the same when a file is read again in the same way."""
+        return self.dataset, repr((self.options, self.arguments, self.cells.likelihood))
+
 
 def load_matrix() -> LoadedMatrix:
     """Call it inside a toolbar."""
     dataset = choose_dataset("blocks", examples())
-    forget_when_changed("blocks.file", dataset, "blocks.form", "blocks.labels", "blocks.likelihood")
+    source = st.session_state["blocks.source"]
+    keep_for_each("blocks.file", source, "blocks.form", "blocks.labels", "blocks.likelihood")
     choices = Choices("blocks", dataset, for_matrix(Options()))
     with controls.panel("How it was read", "rule") as is_open, st.container(width=660):
         account = st.container()
@@ -63,6 +69,8 @@ def load_matrix() -> LoadedMatrix:
                 )
     if isinstance(matrix, InputError):
         raise InputError(f"{matrix} Reading choices are under “How it was read”.")
+    if choices.options != choices.start:
+        links.leave_out("the choices under “How it was read”", too_large=False)
     cells = remembered(
         "blocks.cells.coded",
         (matrix, kind),

@@ -1,5 +1,7 @@
 """What a stopped fit has to say, one view at a time."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -10,6 +12,7 @@ from engine.data.reading import listed
 from engine.partitions.labels import boxes_of
 
 from .. import charts, controls, text
+from ..data.sources import Dataset
 from ..state import remembered
 from ..theme import BLUE, GREY
 from ..work import in_turn, long_task
@@ -45,7 +48,9 @@ def blocks(fit: BlockFit, selected: int | None) -> None:
     text.show(
         text.table(shown),
         text.line(
-            "Largest first. Click a block in the picture for all its members.", style="quiet"
+            "Largest first.",
+            text.hint(" Click a block in the picture for all its members."),
+            style="quiet",
         ),
     )
 
@@ -106,13 +111,19 @@ def cells(fit: BlockFit) -> None:
     )
 
 
-def comparison(fit: BlockFit, seed: int) -> None:
+def comparison(fit: BlockFit, seed: int, identity: tuple[Dataset, str]) -> None:
+    """Show the models' held-out log-loss. It is kept for each `identity` of a matrix, and seed."""
     matrix, likelihood = fit.matrix, fit.cells.likelihood
-    table: pd.DataFrame = long_task(
-        "blocks.comparison",
-        (fit.cells, seed),
-        lambda progress: compare_models(matrix, seed, likelihood=likelihood, progress=progress),
-    )
+    dataset, reading = identity
+    by_dataset = st.session_state.setdefault("blocks.comparisons", WeakKeyDictionary())
+    tables: dict[tuple[str, int], pd.DataFrame] = by_dataset.setdefault(dataset, {})
+    if (reading, seed) not in tables:
+        tables[reading, seed] = long_task(
+            "blocks.comparison",
+            (identity, seed),
+            lambda progress: compare_models(matrix, seed, likelihood=likelihood, progress=progress),
+        )
+    table = tables[reading, seed]
     names = [MODELS.get(name, name) for name in table["model"]]
     errors = {"type": "data", "array": 2 * table["error"], "color": GREY}
     colours = [BLUE if name in MODELS else GREY for name in table["model"]]
@@ -153,7 +164,7 @@ def comparison(fit: BlockFit, seed: int) -> None:
 
 
 def downloads(fit: BlockFit) -> None:
-    with st.popover("Download", icon=":material/download:"):
+    with st.popover("Download", icon=":material/download:", key="panel.Download"):
         controls.download_table(
             "Groups of rows and columns", "assignments.csv", lambda: fit.assignments
         )

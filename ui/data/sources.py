@@ -1,5 +1,6 @@
 """Where data comes from: an example, an upload or pasted text."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from engine.inference.state import Arrangement
 from .. import controls, links, record
 
 HEAVY_BYTES = 1_000_000
-MAX_UPLOADS = 3  # the earlier ones stay, so that a bad file costs nothing
+MAX_UPLOADS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,24 +44,9 @@ class Dataset:
         )
 
 
-def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:
-    """A menu and an upload button. `kind` names the session's collection of files."""
-    uploads: dict[str, Dataset] = st.session_state.setdefault(f"{kind}.uploads", {})
-    datasets = {**dict(reversed(uploads.items())), **examples}
-    titles = {name: dataset.title for name, dataset in datasets.items()}
-    name = controls.choice(
-        "Data", titles, f"{kind}.source", next(iter(examples)), "menu", quiet=True, width=250
-    )
-    # Always built, so that a long upload goes on when the popover closes.
-    with st.popover("Your data", icon=":material/upload:", type="primary"):
-        formats = "CSV, TSV, text, Excel, Parquet, .npy or .mat"
-        st.file_uploader(formats, key=f"{kind}.file", on_change=_take_file, args=(kind,))
-        st.text_area("Or paste rows", key=f"{kind}.pasted", persist_state="session", width=420)
-        st.button("Read the pasted rows", on_click=_take_text, args=(kind,))
-        st.caption("Your data is kept for this tab only, and is gone after a reload.")
-    if datasets[name].own:
-        links.keep_private()
-    return datasets[name]
+def uploads(kind: str) -> dict[str, Dataset]:
+    """Return the visitor's own data sets of one kind, oldest first."""
+    return st.session_state.setdefault(f"{kind}.uploads", {})
 
 
 def refused(kind: str) -> set[str]:
@@ -68,24 +54,112 @@ def refused(kind: str) -> set[str]:
     return st.session_state.setdefault(f"{kind}.refused", set())
 
 
+def upload_titles() -> list[str]:
+    """Return the titles of all the visitor's own data sets that could be read."""
+    titles = (
+        dataset.title
+        for kind in st.session_state.get("upload kinds", ())
+        for name, dataset in uploads(kind).items()
+        if name not in refused(kind)
+    )
+    return list(dict.fromkeys(titles))
+
+
+def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:
+    """A menu and an upload button. `kind` names the session's collection of files."""
+    datasets = {**dict(reversed(uploads(kind).items())), **examples}
+    name = controls.choice(
+        "Data",
+        _titles(datasets),
+        f"{kind}.source",
+        next(iter(examples)),
+        "menu",
+        quiet=True,
+        width=250,
+    )
+    # Always built, so that a long upload goes on when the popover closes.
+    with st.popover("Your data", icon=":material/upload:", type="primary", key=f"upload.{kind}"):
+        _upload_controls(kind)
+        if name in uploads(kind):
+            st.button(
+                "Remove the data in use",
+                icon=":material/delete:",
+                on_click=_remove,
+                args=(kind, name),
+            )
+        st.caption(f"Your last {MAX_UPLOADS} files are kept until this tab is closed or reloaded.")
+    if datasets[name].own:
+        links.keep_private()
+    return datasets[name]
+
+
+def _titles(datasets: Mapping[str, Dataset]) -> dict[str, str]:
+    """Return the menu's texts, in which older files of one name are told apart."""
+    titles = {}
+    seen: Counter[str] = Counter()
+    for name, dataset in datasets.items():
+        later = seen[dataset.title]
+        titles[name] = dataset.title + (f" ({', '.join(['earlier'] * later)})" if later else "")
+        seen[dataset.title] += 1
+    return titles
+
+
+def _upload_controls(kind: str) -> None:
+    state = st.session_state
+    key = f"{kind}.file.{state.get(f'{kind}.removals', 0)}"  # only a new key empties an uploader
+
+    def take_file() -> None:
+        # It is also empty while one file replaces another, so ui/tab.py reports its × instead.
+        if file := state[key]:
+            upload = Upload(file.name, file.getvalue())
+            adopt(kind, Dataset(file.name, lambda: upload, own=True))
+            state[f"{kind}.in uploader"] = state[f"{kind}.source"]
+
+    def take_text() -> None:
+        upload = Upload("pasted.txt", state[f"{kind}.pasted"].encode())
+        adopt(kind, Dataset("Pasted rows", lambda: upload, own=True))
+
+    formats = "CSV, TSV, text, Excel, Parquet, .npy or .mat"
+    st.file_uploader(formats, key=key, on_change=take_file)
+    st.text_area("Or paste rows", key=f"{kind}.pasted", persist_state="session", width=420)
+    st.button("Read the pasted rows", on_click=take_text)
+
+
 def adopt(kind: str, dataset: Dataset) -> None:
-    """Make a visitor's own data the current choice."""
-    uploads = st.session_state.setdefault(f"{kind}.uploads", {})
-    serial = st.session_state[f"{kind}.serial"] = st.session_state.get(f"{kind}.serial", 0) + 1
-    for name in [name for name, old in uploads.items() if old.title == dataset.title]:
-        del uploads[name]
-    uploads[f"own-{serial}"] = dataset
-    while len(uploads) > MAX_UPLOADS:
-        del uploads[min([*uploads][:-1], key=lambda name: name not in refused(kind))]
-    st.session_state[f"{kind}.source"] = f"own-{serial}"
+    """Make a visitor's own data the current choice. The same data again keeps its results."""
+    state, own = st.session_state, uploads(kind)
+    state.setdefault("upload kinds", set()).add(kind)
+    name = next((name for name, old in own.items() if _same(old, dataset)), None)
+    if name is None:
+        _make_room(own, refused(kind))
+        state[f"{kind}.serial"] = state.get(f"{kind}.serial", 0) + 1
+        name = f"own-{state[f'{kind}.serial']}"
+    own[name] = own.pop(name, dataset)
+    state[f"{kind}.source"] = name
 
 
-def _take_file(kind: str) -> None:
-    if file := st.session_state[f"{kind}.file"]:
-        upload = Upload(file.name, file.getvalue())
-        adopt(kind, Dataset(file.name, lambda: upload, own=True))
+def _same(one: Dataset, other: Dataset) -> bool:
+    return one.title == other.title and one.load().content == other.load().content
 
 
-def _take_text(kind: str) -> None:
-    upload = Upload("pasted.txt", st.session_state[f"{kind}.pasted"].encode())
-    adopt(kind, Dataset("Pasted rows", lambda: upload, own=True))
+def _make_room(own: dict[str, Dataset], unreadable: set[str]) -> None:
+    """Drop old uploads before a new one. It may be refused, so it displaces no readable one yet."""
+    for name in [name for name in own if name not in unreadable][:-MAX_UPLOADS]:
+        del own[name]
+    for name in [name for name in own if name in unreadable]:
+        if len(own) >= MAX_UPLOADS:
+            del own[name]
+
+
+def remove_uploaded(kind: str, title: str) -> None:
+    """Remove the file that the uploader took last, if it has this title."""
+    name = st.session_state.get(f"{kind}.in uploader", "")
+    if name in uploads(kind) and uploads(kind)[name].title == title:
+        del uploads(kind)[name]
+
+
+def _remove(kind: str, name: str) -> None:
+    state = st.session_state
+    uploads(kind).pop(name, None)
+    if state.get(f"{kind}.in uploader") == name:
+        state[f"{kind}.removals"] = state.get(f"{kind}.removals", 0) + 1
