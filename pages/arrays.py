@@ -39,14 +39,17 @@ def page() -> None:
         lambda: {name: ArrayRun.of(n, n, name, seed, beta, p, budget) for name in names},
     )
     draw = f"sample_array_partition({n}, {n}, model, {seed}, {beta}, {p}, {budget})"
-    record.code([], f"arrays = {{model: {draw} for model in {names}}}", "print(arrays)")
+    record.code(
+        [], f"arrays = {{model: {draw} for model in {names}}}", "print(arrays)", prints="arrays"
+    )
     together = two_cells_together(beta, p, None)
     record.facts({"together": together})
     if view == "stages":
         story = remembered(
             "arrays.story", inputs, lambda: array_story.in_stages(runs["tiling"], seed)
         )
-        player("arrays", story, len(story["captions"]) - 1, len(story["captions"]) - 2, 1.5, view)
+        last = len(story["captions"]) - 1
+        player("arrays", story, last, last - 1, 1.5, view, story["phase_ends"])
         text.say(
             "Two cells of a row share a block with probability 1/(1 + β(1 − p)) = ",
             text.strong(text.number(together)),
@@ -55,7 +58,8 @@ def page() -> None:
         )
         return
     story = remembered("arrays.story", inputs, lambda: array_story.side_by_side(runs, seed, budget))
-    player("arrays", story, len(story["captions"]) - 1, len(story["captions"]) - 4, 1.0, view)
+    last = len(story["captions"]) - 1
+    player("arrays", story, last, last - 3, 1.0, view, story["phase_ends"])
     with controls.toolbar():
         for name, run in runs.items():
             matrix_button(name, run, seed)

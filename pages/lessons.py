@@ -27,7 +27,7 @@ def page() -> None:
                 for number, step in enumerate(lesson.steps):
                     title = PAGES[step.page].title if step.page in PAGES else step.page
                     if st.button(
-                        f"{number + 1}. {step.title} ({title})",
+                        text.label(f"{number + 1}. {step.title} ({title})"),
                         f"{name}.{number}",
                         type="tertiary" if number else "primary",
                     ):

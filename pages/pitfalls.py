@@ -79,11 +79,12 @@ def choose_model() -> tuple[Model, int]:
 def kept_lines(side: str, n: int, default: str) -> list[int]:
     choices = {" ".join(str(i + 1) for i in kept): kept for kept in laws.arrangements(n)}
     key = controls.choice(
-        f"Keep {side}, in order",
+        f"Keep {side}",
         {words: words for words in choices},
         f"pitfalls.{side}",
         default if default in choices else None,
         "menu",
+        help="In this order",
         width=160,
     )
     return choices[key]
@@ -116,6 +117,7 @@ def two_laws() -> None:
         [],
         f"found = {record.call('experiment', *inputs)}",
         "print(found.distance)",
+        prints="numbers",
         source="partitions.pitfalls import Model, experiment",
     )
     support = found.changed.joint_support(found.direct)
@@ -169,9 +171,9 @@ def scorecard() -> None:
     everything = verdicts["tiling"].reached
     titles = ["Model", "Exchangeable", "Projective", "Partitions it can reach"]
     table = []
-    with st.container(width=1000), record.paused():
+    with st.container(width=1000, key="scorecard"), record.paused():
         text.say("Each verdict is computed on a 3×3 array. Click one to open its evidence.")
-        for column, title in zip(st.columns(4), titles, strict=True):
+        for column, title in zip(st.columns(4, wrap=False), titles, strict=True):
             with column:
                 text.say(text.strong(title))
         for name, title in MODELS.items():
@@ -184,7 +186,7 @@ def scorecard() -> None:
                 (whole, reached, {"view": "reach"}),
             ]
             table.append([title, *(words for _, words, _ in answers)])
-            first, *cells = st.columns(4, vertical_alignment="center")
+            first, *cells = st.columns(4, vertical_alignment="center", wrap=False)
             with first:
                 text.say(title, style="formula")
             for cell, (good, words, settings) in zip(cells, answers, strict=True):
@@ -200,6 +202,7 @@ def scorecard() -> None:
         [],
         "verdicts = scorecard()",
         "print(verdicts)",
+        prints="numbers",
         source="partitions.pitfalls import scorecard",
     )
     text.show(
@@ -227,6 +230,7 @@ def reach() -> None:
         [],
         f"counts, law = {record.call('reach_counts', model, seed)}",
         "print(counts)",
+        prints="numbers",
         source="partitions.pitfalls import Model, reach_counts",
     )
     record.facts({"pinwheel": float(law.on(PINWHEEL[None])[0])})

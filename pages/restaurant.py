@@ -57,7 +57,12 @@ def page() -> None:
     mean = expected_tables(n, beta)[-1]
     record.facts({"expected tables": mean})
     if view == "watch":
-        record.code([], f"labels = sample_partition({n}, {beta}, rng={seed})", "print(labels)")
+        record.code(
+            [],
+            f"labels = sample_partition({n}, {beta}, rng={seed})",
+            "print(labels)",
+            prints="arrays",
+        )
         run = remembered(
             "restaurant", (n, beta, seed, beside, d), lambda: one_run(n, beta, seed, beside, d)
         )
@@ -157,6 +162,7 @@ def many_runs(n: int, beta: float, seed: int, d: int) -> None:
         [f"samplers = {calls}"],
         "runs = {name: survey(*arguments) for name, arguments in samplers.items()}",
         "print({name: run.growth[-1] for name, run in runs.items()})",
+        prints="numbers",
         source="partitions.survey import survey",
     )
     which = controls.choice("Chart", CHARTS, "restaurant.chart", quiet=True)

@@ -74,7 +74,10 @@ def page() -> None:
             "tiling", (rows, columns, p, seed, view), lambda: growth(rows, columns, p, seed, view)
         )
         record.code(
-            [], f"labels = sample_tiling({rows}, {columns}, {p}, rng={seed})", "print(labels)"
+            [],
+            f"labels = sample_tiling({rows}, {columns}, {p}, rng={seed})",
+            "print(labels)",
+            prints="arrays",
         )
         steps = len(run["extents"]) - 1 if run["extents"] else rows * columns
         open_cells = [
@@ -124,6 +127,7 @@ def eight(p: float) -> None:
         [],
         f"law = tiling_law(2, 2, as_fraction({p}))",
         "print(law.partitions, law.probabilities)",
+        prints="arrays",
         source="partitions.laws import as_fraction, tiling_law",
     )
     words = [text.fraction(value, 1_000, both=False) for value in law.on(tilings)]
@@ -159,7 +163,12 @@ def walls(rows: int, columns: int, p: float) -> None:
         at = i * (columns - 1) + j if gesture["side"] == "right" else split + i * columns + j
         st.session_state[WALLS] = now[:at] + "10"[int(now[at])] + now[at + 1 :]
 
-    record.code([], f"chance = tiling_probability({labels.tolist()}, {p})", "print(chance)")
+    record.code(
+        [],
+        f"chance = tiling_probability({labels.tolist()}, {p})",
+        "print(chance)",
+        prints="numbers",
+    )
     picture, words = st.columns([1.1, 1])
     with picture:
         colours = np.array(shapes.colour_blocks(labels))[labels]
@@ -203,7 +212,9 @@ def walls(rows: int, columns: int, p: float) -> None:
             )
         text.show(
             *verdict,
-            text.line("Click between two cells to put up or take down a wall.", style="quiet"),
+            text.line(
+                text.hint("Click between two cells to put up or take down a wall."), style="quiet"
+            ),
         )
         with controls.toolbar():
             for name, value in {

@@ -1,5 +1,6 @@
 """Running a page without a browser."""
 
+import json
 import time
 
 from streamlit.testing.v1 import AppTest
@@ -30,6 +31,28 @@ def finished(app):
             time.sleep(0.05)
         app.run()
     return app
+
+
+def view_of(app):
+    """All that a page shows, in a form that two visitors' pages can be compared in."""
+    view = [text_of(app)]
+    for kind, content in app.session_state["record"].parts:
+        if kind == "chart":
+            view.append(content.to_json())
+        elif kind != "text":
+            # `story` only tells a player when to start over, and each visitor has their own undo.
+            data = json.loads(content)
+            view.append({key: data[key] for key in data.keys() - {"story", "editing", "tools"}})
+    return view
+
+
+def assert_link_opens_the_same(page, sender):
+    settings = {
+        name: value for name, value in sender.session_state["link.outgoing"].items() if value
+    }
+    receiver = opened(page, settings)
+    assert view_of(receiver) == view_of(sender), settings
+    assert receiver.query_params == sender.query_params
 
 
 def text_of(app):

@@ -3,29 +3,32 @@ import json
 import pytest
 
 from engine import InputError
+from ui import text
 from ui.lessons import files
 from ui.lessons.files import lesson_files, read_lesson
 
-from .pages import finished, opened, text_of
+from .pages import assert_link_opens_the_same, finished, opened, text_of
 
 # The choice that each step's explanation is written for, counted from 0.
 INTENDED = {"1-posets": [1, 1, 1, 1, 2, 2, 2, 1, 0], "2-partitions": [0, 0, 2, 0, 1, 0, 1, 0]}
 
 
 def click(app, label):
-    next(button for button in app.button if button.label == label).click()
+    next(button for button in app.button if button.label == text.label(label)).click()
     return finished(app.run())
 
 
 @pytest.mark.parametrize(
     ("name", "number"), [(name, k) for name, steps in INTENDED.items() for k in range(len(steps))]
 )
-def test_each_step_is_answered_by_its_page(name, number):
+def test_each_step_is_answered_by_its_page_and_can_be_sent_as_a_link(name, number):
     step = read_lesson(lesson_files()[name]).steps[number]
     app = opened(step.page, {"lesson": f"{name}.{number + 1}"})
     assert "✓ Yes" not in text_of(app)
     assert "cannot use" not in text_of(app)
+    assert_link_opens_the_same(step.page, app)
     shown = text_of(click(click(app, list(step.choices)[INTENDED[name][number]]), "Try it"))
+    assert_link_opens_the_same(step.page, app)
     assert "✓ Yes" in shown
     assert "cannot use" not in shown
     for setting, value in step.change.items():
@@ -43,7 +46,7 @@ def test_a_lecturers_own_lesson_with_a_pasted_address_and_two_slips(tmp_path, mo
         [[step]]
         title = "t"
         page = "divergence"
-        setup = "http://localhost:8501/divergence?set=%5B%22a%22%5D"
+        setup = "http://localhost:8501/divergence?set=%5B%22a%22%5D&lesson=other.2&tried=no"
         change = { veiw = "simplex" }
         claim = "c"
         question = "q"

@@ -69,7 +69,8 @@ def show(chart: go.Figure, key: str) -> None:
     }
     chart.update_layout(font={"color": ink}, xaxis=axes, yaxis=axes)
     record.shown("chart", chart)
-    st.plotly_chart(chart, key=key, config={"displaylogo": False, "displayModeBar": "hover"})
+    config = {"displaylogo": False, "displayModeBar": "hover", "showSendToCloud": False}
+    st.plotly_chart(chart, key=key, config=config)
 
 
 def bars(

@@ -1,15 +1,47 @@
 """The one player of runs: play, pause, step, scrub and speed, all in the browser."""
 
+from collections.abc import Sequence
 from typing import Any
+
+import streamlit as st
 
 from . import links
 from .components import mount
+from .state import forget_when_changed
+
+STEP = "player.step"  # the one that a link asked for
 
 
 def player(
-    stage: str, run: dict[str, Any], steps: int, start: int, rate: float, story: str = ""
+    stage: str,
+    run: dict[str, Any],
+    steps: int,
+    start: int,
+    rate: float,
+    story: str = "",
+    phase_ends: Sequence[int] = (),
 ) -> None:
-    """`rate` is in steps a second. A new run keeps its place, unless `story` or the stage
-    changes, or a lesson sets the page up."""
-    data = {"stage": stage, "run": run, "steps": steps, "start": min(start, steps), "rate": rate}
-    mount("player", "player", data | {"story": f"{stage} {story} {links.followed()}"})
+    """Show a run from step `start` on, at `rate` steps a second.
+
+    A new run keeps its place, unless `story` or the stage changes, or a lesson sets the page up.
+    If the run has phases, whose last steps are `phase_ends`, it keeps its place in the phase.
+    """
+    story = f"{stage} {story} {links.followed()}"
+    usual = min(start, steps)
+    forget_when_changed(STEP, story, STEP)
+    if (linked := links.take("step", lambda words: range(steps + 1).index(int(words)))) is not None:
+        st.session_state[STEP] = linked
+    start = min(st.session_state.get(STEP, usual), steps)
+    # The browser keeps the address up with the step from here on, so that the server stays idle.
+    links.give("step", "" if start == usual else str(start))
+    data = {
+        "stage": stage,
+        "run": run,
+        "steps": steps,
+        "start": start,
+        "rate": rate,
+        "story": story,
+        "phase_ends": [*phase_ends, steps],
+        "link": None if links.is_private() else {"usual": usual},
+    }
+    mount("player", "player", data)

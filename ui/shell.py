@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from functools import wraps
 from typing import Any, ParamSpec
-from urllib.parse import urlencode
 
 import streamlit as st
 
 from engine import InputError
 from engine.data.reading import listed
 
-from . import controls, links, record, text, upkeep
+from . import controls, links, record, tab, text, upkeep
 from .catalogue import PAGES, script_of
 from .lessons import guide
 from .report import report
 from .server import downloads
+from .share import share_panel
 from .theme import ASSETS, QUANTITIES
 
 Arguments = ParamSpec("Arguments")
@@ -44,13 +44,8 @@ def enter(body: Callable[[], None]) -> None:
     if name is None:
         _navigate()
         return
-    st.html(ASSETS / "page.css")
-    record.begin()
-    links.begin()
-    if links.take("present", ["on"].index) is not None:
-        st.session_state["presenting"] = True
     corner, notices = st.container(key="corner", horizontal=True, width="content"), st.empty()
-    if (due := guide.page_due()) not in (None, name):
+    if (due := guide.page_due(name)) is not None:
         if due not in PAGES:
             st.session_state.pop(guide.KEY)
             text.error(
@@ -73,7 +68,8 @@ def enter(body: Callable[[], None]) -> None:
         guide.card(name, spot)
     with corner, record.paused():
         _corner_tools(name, presenting)
-    with notices:
+    with notices.container():
+        tab.lost_uploads_notice()
         _link_notice(name, links.finish(whole_page), by_lesson)
     upkeep.start()
 
@@ -93,14 +89,6 @@ def _link_notice(page: str, damaged: list[str], by_lesson: bool) -> None:
         st.button("Dismiss", on_click=st.session_state.pop, args=(DAMAGED, None))
 
 
-def _share_panel() -> None:
-    query = urlencode(links.outgoing())
-    text.say("This address opens the page with its settings and seed, as the address bar does.")
-    st.code(f"{st.context.url or ''}{'?' * bool(query)}{query}", None, wrap_lines=True, width=520)
-    if shortfall := links.shortfall():
-        text.say(shortfall, style="notice")
-
-
 def _corner_tools(name: str, presenting: bool) -> None:
     links.give("present", "on" * presenting)
     shown = record.current()
@@ -115,7 +103,7 @@ def _corner_tools(name: str, presenting: bool) -> None:
                 )
         with controls.panel("Link", "link", type="tertiary") as is_open:
             if is_open:
-                _share_panel()
+                share_panel()
         if shown.code:
             controls.download(
                 "Report", f"posetile-{name}.html", lambda: report(shown), type="tertiary"
@@ -126,7 +114,6 @@ def _corner_tools(name: str, presenting: bool) -> None:
         type="tertiary",
         on_click=st.session_state.__setitem__,
         args=("presenting", not presenting),
-        shortcut="Esc" if presenting else None,
     )
 
 
@@ -155,7 +142,15 @@ def _navigate() -> None:
         sections.setdefault(about.section, []).append(entry)
     page = st.navigation(sections, position="top")
     st.set_page_config(page_title=f"{page.title} · Posetile")
-    token = _current.set(page.url_path or "home")
+    st.html(ASSETS / "page.css")
+    record.begin()
+    links.begin()
+    if links.take("present", ["on"].index) is not None:
+        st.session_state["presenting"] = True
+    guide.take_link()
+    name = page.url_path or "home"
+    tab.attach(name)  # outside the page's own script, so that it lasts through a change of page
+    token = _current.set(name)
     try:
         page.run()
     finally:

@@ -1,10 +1,22 @@
 // Replays a run that Python has already computed, so the server is idle while it plays.
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 64];
+const ADDRESS_DELAY = 150; // ms; browsers limit how often the address may change
+const USES_ARROWS = "input, select, textarea, [role=slider], [role=radio], [role=listbox], [role=menu], [role=application]";
+const USES_SPACE = "textarea, input:not([type=range], [type=number], [type=radio], [type=checkbox], [aria-expanded=false]), [role=listbox], [role=menu], [role=application]";
+const PRESSED_BY_SPACE = "button, a, summary, select, input:not([type=range], [type=number])";
+
+// The time in a new run that is as far into the same phase, or at its end if `time` is.
+function samePlace(time, oldEnds, newEnds) {
+  const phase = oldEnds.findIndex((end) => time <= end);
+  if (time === oldEnds[phase]) return newEnds[phase];
+  return Math.min(time - (oldEnds[phase - 1] ?? 0) + (newEnds[phase - 1] ?? 0), newEnds[phase]);
+}
 
 class Player extends View {
   time = 0; // in steps; the fraction is how far the next step has got
   playing = false;
+  tabbing = false; // whether the focus was last moved by keyboard
 
   constructor(root, line) {
     super(root, line);
@@ -23,31 +35,56 @@ class Player extends View {
     ];
     const bar = html("div", { class: "bar" }, stepping, this.scrubber, this.counter, this.speed, saveButtons(() => this.asSvg(), "frame"));
     root.append(html("div", { class: "frame" }, this.canvas, this.caption, bar));
-    this.listener = (event) => this.key(event);
-    document.addEventListener("keydown", this.listener);
+    this.path = location.pathname;
+    this.listeners = new AbortController();
+    const { signal } = this.listeners;
+    document.addEventListener("keydown", (event) => this.key(event), { capture: true, signal });
+    document.addEventListener("pointerdown", () => (this.tabbing = false), { capture: true, signal });
+    window.addEventListener("posetile:address", () => this.writeAddress(), { signal });
   }
 
   stop() {
     this.playing = false;
-    document.removeEventListener("keydown", this.listener);
+    this.listeners.abort();
+    clearTimeout(this.addressTimer);
+    this.data.link = null;
+    this.writeAddress();
   }
 
   // The keys work from anywhere on the page that has no use for them itself.
   key(event) {
-    const target = event.composedPath()[0], taken = "input, select, textarea, [role=slider], [role=radio], [role=listbox], [role=application]";
+    if (event.key === "Tab") this.tabbing = true;
     const action = { " ": () => this.toggle(), ArrowLeft: () => this.stepBack(), ArrowRight: () => this.stepForward(), Home: () => this.seek(0), End: () => this.seek(this.data.steps) }[event.key];
-    if (!action || event.altKey || event.ctrlKey || event.metaKey || target.closest(taken) || (event.key === " " && target.closest("button, a, summary"))) return;
+    const target = event.composedPath()[0], isSpace = event.key === " ";
+    if (!action || event.altKey || event.ctrlKey || event.metaKey || target.closest(isSpace ? USES_SPACE : USES_ARROWS)) return;
+    if (isSpace && target.closest(PRESSED_BY_SPACE)) {
+      if (this.tabbing) return;
+      target.blur(); // it has the focus only because it was clicked
+    }
     event.preventDefault();
+    event.stopPropagation();
     action();
   }
 
   update(data) {
-    if (data.story !== this.data?.story || this.time >= this.data.steps) this.time = data.story === this.data?.story ? data.steps : data.start;
-    this.time = Math.min(this.time, data.steps);
+    this.time = data.story === this.data?.story ? samePlace(this.time, this.data.phase_ends, data.phase_ends) : data.start;
     this.stage = STAGES[data.stage](data.run);
     this.scrubber.max = data.steps;
     this.theme = themeOf(this.root);
     super.update(data);
+    this.writeAddress();
+  }
+
+  // Keeps the step in the address. `link` is null in a report, and for the visitor's own data.
+  writeAddress() {
+    if (location.pathname !== this.path || !this.data) return;
+    const address = new URL(location), step = Math.floor(this.time), { link } = this.data;
+    const wanted = link && step !== link.usual ? String(step) : null;
+    if (address.searchParams.get("step") === wanted) return;
+    if (wanted === null) address.searchParams.delete("step");
+    else address.searchParams.set("step", wanted);
+    history.replaceState(history.state, "", address);
+    window.dispatchEvent(new Event("posetile:address"));
   }
 
   seek(step) {
@@ -106,6 +143,11 @@ class Player extends View {
     show(this.play, this.playing ? "❚❚ Pause" : "▶ Play");
     canvas.ariaLabel = this.caption.textContent;
     this.scrubber.value = step;
+    if (step !== this.drawnStep) {
+      clearTimeout(this.addressTimer);
+      this.addressTimer = setTimeout(() => this.writeAddress(), ADDRESS_DELAY);
+    }
+    this.drawnStep = step;
   }
 
   asSvg() {

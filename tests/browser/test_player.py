@@ -21,8 +21,9 @@ def test_play_step_scrub_and_export_with_the_server_idle(visit):
     expect(counter).to_have_text("20 / 200")
     assert picture.screenshot() == before
 
-    page.get_by_role("slider", name="Step").fill("150")
-    expect(counter).to_have_text("150 / 200")
+    for key in ("Home", "ArrowRight", "ArrowRight"):
+        page.get_by_role("slider", name="Step").press(key)
+    expect(counter).to_have_text("2 / 200")
     page.get_by_label("Speed").select_option("16")
     page.get_by_role("button", name="Play or pause").click()
     expect(counter).to_have_text("200 / 200")

@@ -45,3 +45,13 @@ def test_a_download_outlasts_other_visitors_and_its_own_page_running_again(visit
         for _ in range(14):
             other.keyboard.press("ArrowRight", delay=300)
     assert "To reproduce it in Python" in download.value.path().read_text("utf-8")
+
+
+def test_the_address_follows_a_setting_that_is_changed_and_changed_back(visit, network):
+    page = visit("restaurant?n=70", via=network)
+    network.delay = 0.6
+    for key in ("ArrowRight", "ArrowLeft"):
+        page.get_by_role("slider", name="Customers").press(key, delay=600)
+    page.wait_for_timeout(2_000)  # for both answers; any further gesture would mend the address
+    expect(page.get_by_text("70 customers")).to_be_visible()
+    expect(page).to_have_url(f"{network.address}/restaurant?n=70")

@@ -10,6 +10,9 @@ from engine import InputError
 
 from ..theme import ASSETS
 
+# An address that was copied during a lesson has these besides the page's settings.
+NOT_THE_PAGES = ("lesson", "tried", "prediction", "answer")
+
 
 @dataclass(frozen=True)
 class Step:
@@ -44,7 +47,8 @@ def lesson_files() -> dict[str, Path]:
 def _settings(given: str | dict[str, object]) -> dict[str, str]:
     """From a table, or from an address or the part after its question mark."""
     if isinstance(given, str):
-        return dict(parse_qsl(given.rpartition("?")[2]))
+        pairs = parse_qsl(given.rpartition("?")[2])
+        return {name: value for name, value in pairs if name not in NOT_THE_PAGES}
     return {name: v if isinstance(v, str) else json.dumps(v) for name, v in given.items()}
 
 

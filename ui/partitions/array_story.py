@@ -51,19 +51,24 @@ def in_stages(run: ArrayRun, seed: int) -> dict[str, Any]:
         "Start with the unit square. Each side is a stick, broken at fractions from Beta(1, β)."
     ]
 
-    def then(caption: str, **changes: object) -> None:
+    phase_ends: dict[str, int] = {"start": 0}
+
+    def then(phase: str, caption: str, **changes: object) -> None:
+        phase_ends[phase] = len(frames)
         frames.append(frames[-1] | {"falling": None} | changes)
         captions.append(caption)
 
     for side, edges in {"row": run.row_edges, "column": run.column_edges}.items():
         for k, length in enumerate(np.diff(edges), 1):
             then(
+                f"{side} stick",
                 f"1. Break the {side} stick: piece {k} will catch a {side} with probability"
                 f" {text.number(length, 2)}.",
                 **{f"{side}_pieces": k},
             )
     for edge in run.row_edges[1:]:
         then(
+            "tiling",
             "2. Run the tiling process on the grid of pieces. Pieces that nothing will fall on"
             " count too.",
             painted=edge,
@@ -71,18 +76,29 @@ def in_stages(run: ArrayRun, seed: int) -> dict[str, Any]:
     for side, spots in {"row": run.row_spots, "column": run.column_spots}.items():
         for k, spot in enumerate(spots, 1):
             then(
+                f"{side}s fall",
                 f"3. {side.capitalize()} {k} falls uniformly, at {spot:.2f}. A cell's block is"
                 " where its row and column cross.",
                 falling=side,
                 **{f"{side}s": k},
             )
-    then("4. Sort rows and columns by where they fell, and every block is a rectangle.", sorted=1)
     then(
+        "sorted",
+        "4. Sort rows and columns by where they fell, and every block is a rectangle.",
+        sorted=1,
+    )
+    then(
+        "shuffled",
         "5. Shuffled back, this is what data looks like. Any order of rows and columns is as"
         " likely.",
         sorted=0,
     )
-    return {"models": [_model(run, seed, frames)], "captions": captions, "palette": BLOCK_COLOURS}
+    return {
+        "models": [_model(run, seed, frames)],
+        "captions": captions,
+        "palette": BLOCK_COLOURS,
+        "phase_ends": list(phase_ends.values()),
+    }
 
 
 def side_by_side(runs: dict[str, ArrayRun], seed: int, budget: float) -> dict[str, Any]:
@@ -137,5 +153,6 @@ def side_by_side(runs: dict[str, ArrayRun], seed: int, budget: float) -> dict[st
     return {
         "models": models,
         "captions": captions + [caption for caption, _ in endings],
+        "phase_ends": [0, *range(length, length + len(endings) + 1)],
         "palette": BLOCK_COLOURS,
     }

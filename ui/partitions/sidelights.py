@@ -38,6 +38,7 @@ def closed_forms() -> None:
         [f"beta, p = as_fraction({beta}), as_fraction({p})"],
         "together = [two_cells_together(beta, p, pieces) for pieces in (2, 3, None)]",
         "print(*together)",
+        prints="numbers",
         source="partitions.laws import as_fraction, two_cells_together",
     )
     betas, ps = np.linspace(0.01, 10, 100), np.linspace(0, 1, 100)
@@ -110,6 +111,7 @@ def bridge() -> None:
         [],
         f"law = {record.call(function, *arguments)}",
         "print(law.partitions, law.probabilities)",
+        prints="arrays",
         source=f"partitions.laws import {function}",
     )
     shown = law.partitions[np.argsort(-law.probabilities, kind="stable")[:15]]

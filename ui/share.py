@@ -1,0 +1,38 @@
+"""The Link panel: the page's address, and what it leaves out."""
+
+from urllib.parse import urlencode, urlsplit
+
+import streamlit as st
+
+from . import links, record, text
+from .components import mount
+
+# What the browser alone knows of each kind of part.
+BROWSER_ONLY = {
+    "chart": "a chart's zoom",
+    "hasse": "a diagram's zoom",
+    "sheet": "a table's order, page and search",
+    "player": "the player's speed",
+}
+OWN_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+def share_panel() -> None:
+    url = urlsplit(st.context.url or "")
+    room = st.get_option("browser.serverAddress")  # set by `posetile serve`
+    if url.hostname in OWN_MACHINE and room not in OWN_MACHINE:
+        url = url._replace(netloc=f"{room}:{url.port}" if url.port else room)
+    kinds = {kind for kind, _ in record.current().parts}
+    local = [words for kind, words in BROWSER_ONLY.items() if kind in kinds]
+    with st.container(width=520):
+        if shortfall := links.shortfall():
+            text.say(shortfall, style="notice")
+        else:
+            text.say("This address opens the page as you see it, with its settings and seed.")
+        mount(
+            "address",
+            "address",
+            {"address": url._replace(query=urlencode(links.outgoing())).geturl()},
+        )
+        if local and not links.is_private():
+            text.say(f"Not in the link: {'; '.join(local)}.", style="quiet")
