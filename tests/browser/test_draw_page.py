@@ -234,3 +234,10 @@ def test_the_algorithms_ring_their_own_set_and_say_where_they_end(visit):
     press(page, "All")
     expect(page.get_by_text("stops after 1,000 steps, short of R")).to_be_visible()
     expect(last_caption()).to_contain_text("stops here, short of R")
+
+
+def test_a_link_to_entropy_holds_the_selection(visit):
+    page = visit("entropy")
+    page.mouse.click(*centre(page, "b"))
+    page.wait_for_url("**selected=b**")
+    expect(node(visit(page.url.split("/")[-1]), "b")).to_have_attribute("data-role", "selected")

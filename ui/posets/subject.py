@@ -8,13 +8,15 @@ import streamlit as st
 from engine import Distribution, InputError
 from engine.drawing.drawing import Drawing
 
-from .. import controls, hasse, text
+from .. import controls, hasse, links, text
 from ..components import Gesture
 from ..data import analysis
 from ..state import remembered
 from .drawn import drawing_code, drawn_scene
 from .menu import drawing_menu
 from .sketchbook import Sketchbook
+
+SELECTED = "subject.selected"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +46,13 @@ class Subject:
             text.say(self.origin, style="quiet")
 
     def diagram(self) -> None:
-        poset, label = self.p.poset, st.session_state.get("subject.selected")
-        x = poset.position(label) if label in poset.labels else None
+        """Show the poset, with an element to select."""
+        poset = self.p.poset
+        label = links.setting(SELECTED, "", lambda label: not label or label in poset.labels)
+        x = poset.position(label) if label else None
 
         def select(gesture: Gesture) -> None:
-            st.session_state["subject.selected"] = gesture["label"]
+            st.session_state[SELECTED] = gesture["label"] or ""
 
         highlights = hasse.Highlights.around(poset, x)
         hasse.diagram(
