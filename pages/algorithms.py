@@ -67,8 +67,7 @@ def page() -> None:
     with side:
         picked.diagram(pair.subject.scene, p.theta.to_numpy(), 270, single=which == "1")
         if which == "2":
-            with record.paused():
-                text.say("Click to change I.", style="quiet")
+            text.say(text.hint("Click to change I."), style="quiet")
             picked.shortcuts()
         elif len(picked.labels) > 1:
             text.say(
@@ -77,8 +76,7 @@ def page() -> None:
                 style="notice",
             )
         else:
-            with record.paused():
-                text.say("Click to choose the one element of I.", style="quiet")
+            text.say(text.hint("Click to choose the one element of I."), style="quiet")
 
 
 def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str) -> Replay:

@@ -31,11 +31,12 @@ MAX_MATRIX = 64
 def page() -> None:
     text.claim(
         "Divergence obeys Pythagoras",
-        "Click elements to pick a set ",
-        text.symbol("set"),
-        ". The mixed distribution R takes Q's ",
+        text.hint("Click elements to pick I. "),
+        "The mixed distribution R takes Q's ",
         text.symbol("theta"),
-        " on I and P's ",
+        " on the set ",
+        text.symbol("set"),
+        " and P's ",
         text.symbol("eta"),
         " elsewhere, and it splits ",
         text.symbol("kl"),

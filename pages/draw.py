@@ -76,7 +76,7 @@ def page() -> None:
             text.show(
                 *sums(p, x)
                 if x is not None
-                else [text.line("Select an element to see its sums.", style="quiet")]
+                else [text.line(text.hint("Select an element to see its sums."), style="quiet")]
             )
     if p:
         matrices(p)
@@ -124,8 +124,10 @@ def guidance(editor: Editor, p: Distribution | None) -> list[text.Safe]:
         return [text.line(" ".join(notes[:3]), style="notice")]
     return [
         text.line(
-            "Double-click to add or rename. Drag to move, or onto another element to put an edge"
-            " up to it.",
+            text.hint(
+                "Double-click to add or rename. Drag to move, or onto another element to put"
+                " an edge up to it."
+            ),
             style="quiet",
         )
     ]

@@ -152,8 +152,8 @@ def one_set(subject: Subject, picked: PickedSet, unit: str, setup: list[str]) ->
             style="formula",
         ),
         text.line(
-            "Click elements to put them in I or take them out. "
-            + " ".join(list(r.notes.values())[:2]),
+            text.hint("Click elements to put them in I or take them out. "),
+            " ".join(list(r.notes.values())[:2]),
             style="quiet",
         ),
     )
