@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
+from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
@@ -35,8 +36,31 @@ def panel(label: str, icon: str, **details: Any) -> Iterator[bool]:
         _closed.reset(token)
 
 
+class Shown(NamedTuple):
+    """The widget that stands for a setting, and the value on which the two last agreed."""
+
+    widget_key: str
+    value: object
+
+
+def _shown() -> dict[str, Shown]:
+    return st.session_state.setdefault("widgets", {})
+
+
+def take_changes() -> None:
+    """Copy what the visitor has changed in the widgets to their settings.
+
+    Every run begins with this, since a quick second gesture can cut a widget's callback short.
+    """
+    state, shown = st.session_state, _shown()
+    for key, (widget_key, value) in list(shown.items()):
+        if (new := state.get(widget_key, value)) != value and state.get(key) == value:
+            state[key] = new
+            shown[key] = Shown(widget_key, new)
+
+
 def _widget(make: Callable[..., object], key: str, label: str, **details: Any) -> None:
-    """Show the setting `key` in a widget, and copy the visitor's changes back to it.
+    """Show the setting `key` in a widget.
 
     A browser sends all its widgets' values with every gesture, and on a slow network those may
     be older than the page. So no value is ever pushed into a widget, where it would overwrite
@@ -44,20 +68,11 @@ def _widget(make: Callable[..., object], key: str, label: str, **details: Any) -
     late values then count for nothing.
     """
     record.current().labels[name_of(key)] = label
-    state, slot = st.session_state, f"widget.{key}"
-    version, shown = state.get(slot, (0, state[key]))
-    if shown != state[key]:
-        version += 1
-    state[slot] = (version, state[key])
-    widget_key = f"{key}.{version}"
-
-    def copy_back() -> None:
-        if state[slot][0] == version:
-            value = state[widget_key]
-            state.update({key: value, slot: (version, value)})
-
+    shown, value = _shown(), st.session_state[key]
+    if key not in shown or shown[key].value != value:
+        shown[key] = Shown(f"{key}.{uuid4().hex}", value)
     if not _closed.get():
-        make(label, key=widget_key, on_change=copy_back, **details)
+        make(label, key=shown[key].widget_key, on_change=take_changes, **details)
 
 
 def choice(

@@ -122,6 +122,8 @@ def fragment(body: Callable[Arguments, None]) -> Callable[Arguments, None]:
 
     @wraps(body)
     def part(*arguments: Arguments.args, **named: Arguments.kwargs) -> None:
+        if _current.get() is None:  # it runs alone
+            controls.take_changes()
         record.restart(body.__name__)
         try:
             body(*arguments, **named)
@@ -143,6 +145,7 @@ def _navigate() -> None:
     page = st.navigation(sections, position="top")
     st.set_page_config(page_title=f"{page.title} · Posetile")
     st.html(ASSETS / "page.css")
+    controls.take_changes()
     record.begin()
     links.begin()
     if links.take("present", ["on"].index) is not None:

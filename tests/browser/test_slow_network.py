@@ -55,3 +55,12 @@ def test_the_address_follows_a_setting_that_is_changed_and_changed_back(visit, n
     page.wait_for_timeout(2_000)  # for both answers; any further gesture would mend the address
     expect(page.get_by_text("70 customers")).to_be_visible()
     expect(page).to_have_url(f"{network.address}/restaurant?n=70")
+
+
+def test_gestures_that_arrive_together_all_count(visit, network):
+    page = visit("pitfalls?view=bridge", via=network)
+    network.delay = 0.3
+    for name in ("Scorecard", "Reach", "Cutting off", "Reach", "Experiment", "Cutting off"):
+        page.get_by_text(name, exact=True).click(force=True)
+    expect(page.get_by_text("Two cells of a row are together")).to_be_visible(timeout=120_000)
+    expect(page).to_have_url(f"{network.address}/pitfalls?view=pieces")

@@ -67,6 +67,7 @@ def upload_titles() -> list[str]:
 
 def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:
     """A menu and an upload button. `kind` names the session's collection of files."""
+    _take_file(kind)  # in case a quick gesture has cut the uploader's callback short
     datasets = {**dict(reversed(uploads(kind).items())), **examples}
     name = controls.choice(
         "Data",
@@ -105,24 +106,34 @@ def _titles(datasets: Mapping[str, Dataset]) -> dict[str, str]:
 
 
 def _upload_controls(kind: str) -> None:
-    state = st.session_state
-    key = f"{kind}.file.{state.get(f'{kind}.removals', 0)}"  # only a new key empties an uploader
-
-    def take_file() -> None:
-        # It is also empty while one file replaces another, so ui/tab.py reports its × instead.
-        if file := state[key]:
-            upload = Upload(file.name, file.getvalue())
-            adopt(kind, Dataset(file.name, lambda: upload, own=True))
-            state[f"{kind}.in uploader"] = state[f"{kind}.source"]
-
-    def take_text() -> None:
-        upload = Upload("pasted.txt", state[f"{kind}.pasted"].encode())
-        adopt(kind, Dataset("Pasted rows", lambda: upload, own=True))
-
     formats = "CSV, TSV, text, Excel, Parquet, .npy or .mat"
-    st.file_uploader(formats, key=key, on_change=take_file)
+    st.file_uploader(formats, key=_uploader_key(kind), on_change=_take_file, args=(kind,))
     st.text_area("Or paste rows", key=f"{kind}.pasted", persist_state="session", width=420)
-    st.button("Read the pasted rows", on_click=take_text)
+    st.button("Read the pasted rows", on_click=_take_text, args=(kind,))
+
+
+def _uploader_key(kind: str) -> str:
+    """Return the uploader's key. Only a new key empties an uploader."""
+    return f"{kind}.file.{st.session_state.get(f'{kind}.removals', 0)}"
+
+
+def _take_file(kind: str) -> None:
+    """Adopt the uploader's file, if it is new.
+
+    The uploader is also empty while one file replaces another, so ui/tab.py reports its ×.
+    """
+    state = st.session_state
+    file = state.get(_uploader_key(kind))
+    if file and file.file_id != state.get(f"{kind}.file id"):
+        upload = Upload(file.name, file.getvalue())
+        adopt(kind, Dataset(file.name, lambda: upload, own=True))
+        state[f"{kind}.in uploader"] = state[f"{kind}.source"]
+        state[f"{kind}.file id"] = file.file_id
+
+
+def _take_text(kind: str) -> None:
+    upload = Upload("pasted.txt", st.session_state[f"{kind}.pasted"].encode())
+    adopt(kind, Dataset("Pasted rows", lambda: upload, own=True))
 
 
 def adopt(kind: str, dataset: Dataset) -> None:
