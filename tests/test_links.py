@@ -5,6 +5,7 @@ import random
 import pytest
 
 from ui.catalogue import PAGES
+from ui.share import address_for_others
 
 from .pages import assert_link_opens_the_same, finished, opened, text_of
 
@@ -13,11 +14,9 @@ QUICK = {"blocks": {"source": "florence", "sweeps": "8"}}
 
 def change_a_control(app, rng):
     """Any control in view, to a value near its own. Returns whether the page has one."""
-    menus = [w for w in (*app.selectbox, *app.radio, *app.segmented_control) if w.key]
+    menus = [*app.selectbox, *app.radio, *app.segmented_control]
     controls = [*menus, *app.slider, *app.select_slider, *app.toggle]
-    controls = [
-        w for w in controls if f"widget.{str(w.key).rpartition('.')[0]}" in app.session_state
-    ]
+    controls = [w for w in controls if setting_of(w) in app.session_state["widgets"]]
     if not controls:
         return False
     control = rng.choice(controls)
@@ -30,10 +29,13 @@ def change_a_control(app, rng):
         case "select_slider":
             control.set_value(float(rng.choice(control.options[: len(control.options) // 2 + 1])))
         case _:
-            # Its options are given as texts, which is also how a browser sends them.
             chosen = rng.choice([words for words in control.options if words != "Compare models"])
-            app.session_state[control.key.rpartition(".")[0]] = value_of(control, chosen)
+            control.set_value(value_of(control, chosen))
     return True
+
+
+def setting_of(widget):
+    return str(widget.key).rpartition(".")[0]
 
 
 def value_of(menu, words):
@@ -73,3 +75,16 @@ def test_a_link_holds_the_selected_block():
 @pytest.mark.parametrize("step", ["-1", "9999", "1.5", "x"])
 def test_a_step_that_the_run_lacks_is_named(step):
     assert "out of range (step)" in text_of(opened("restaurant", {"step": step}))
+
+
+@pytest.mark.parametrize(
+    ("host", "room", "shared"),
+    [
+        ("localhost:8501", "10.0.0.5", "10.0.0.5:8501"),
+        ("lectern:8501", "10.0.0.5", "lectern:8501"),
+        ("127.0.0.1:8501", "localhost", "127.0.0.1:8501"),
+    ],
+)
+def test_a_lecturers_link_works_for_the_room(host, room, shared):
+    address = address_for_others(f"http://{host}/pitfalls", room, {"rows": "1 2"})
+    assert address == f"http://{shared}/pitfalls?rows=1+2"

@@ -1,10 +1,13 @@
 """A visitor's files, and the fits and reports that are made of them."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from engine import fit_blocks
+from ui.catalogue import PAGES
 from ui.report import report
 
 from .pages import finished, opened, text_of
@@ -103,3 +106,18 @@ def test_a_reports_python_prints_its_result_whole(page, settings, capsys, tmp_pa
     printed = capsys.readouterr().out
     assert printed.count("\n") > 3
     assert "..." not in printed
+
+
+@pytest.mark.parametrize(
+    ("page", "settings"),
+    [
+        *((page, {}) for page in PAGES if page not in ("home", "lessons", "blocks", "data")),
+        ("tilings", {"view": "walls"}),
+        ("entropy", {"split": "set"}),
+    ],
+    ids=str,
+)
+def test_no_report_tells_its_reader_to_use_the_page(page, settings):
+    document = report(opened(page, settings).session_state["record"])
+    words = document[document.index("<body") : document.index("<script")]
+    assert not re.findall(r"[Cc]lick|Select (?:an|one)|Drag|open “", words)

@@ -110,5 +110,5 @@ def test_a_phone_keeps_headings_legends_and_the_menu_clear(visit):
 
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").tap()
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
     expect(page.get_by_role("button", name="Present")).to_be_visible()
