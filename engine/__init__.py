@@ -23,7 +23,16 @@ if TYPE_CHECKING:
     from .information.samples import two_samples
     from .order.poset import Poset
     from .partitions.array_models import sample_array_partition
+    from .partitions.labels import adjusted_rand_index
+    from .partitions.laws import as_fraction, restaurant_law, tiling_law, two_cells_together
+    from .partitions.pitfalls import (
+        ArrayModel,
+        consistency_experiment,
+        consistency_scorecard,
+        count_reachable,
+    )
     from .partitions.restaurant import sample_partition
+    from .partitions.survey import survey_partitions
     from .partitions.tiling import sample_tiling, tiling_log_probability, tiling_probability
 
 _HOMES = {
@@ -48,6 +57,16 @@ _HOMES = {
     "two_samples": ".information.samples",
     "Poset": ".order.poset",
     "sample_array_partition": ".partitions.array_models",
+    "adjusted_rand_index": ".partitions.labels",
+    "as_fraction": ".partitions.laws",
+    "restaurant_law": ".partitions.laws",
+    "tiling_law": ".partitions.laws",
+    "two_cells_together": ".partitions.laws",
+    "ArrayModel": ".partitions.pitfalls",
+    "consistency_experiment": ".partitions.pitfalls",
+    "consistency_scorecard": ".partitions.pitfalls",
+    "count_reachable": ".partitions.pitfalls",
+    "survey_partitions": ".partitions.survey",
     "sample_partition": ".partitions.restaurant",
     "sample_tiling": ".partitions.tiling",
     "tiling_log_probability": ".partitions.tiling",

@@ -13,7 +13,7 @@ from . import (
 )
 from .compiled import always_compiled
 from .partitions.array_models import MODELS, ArrayRun
-from .partitions.labels import kinds_of
+from .partitions.shapes import kinds_of
 
 
 def _sample_everything() -> None:

@@ -6,7 +6,8 @@ from engine import BlockFit, InputError
 from engine.data.read_matrix import for_matrix
 from engine.data.reading import Options
 from engine.inference.fit import MAX_SWEEPS, SWEEPS
-from engine.partitions.labels import agreement
+from engine.inference.models import MODEL_TITLES
+from engine.partitions.labels import adjusted_rand_index
 from ui import controls, links, record, shell, text
 from ui.blocks import fits, results
 from ui.blocks.live import Halt, LiveFit
@@ -40,7 +41,7 @@ def page() -> None:
         except InputError:
             fits.show(None)
             raise
-        model = controls.choice("Model", results.MODELS, "blocks.model", "tiling", quiet=True)
+        model = controls.choice("Model", MODEL_TITLES, "blocks.model", "tiling", quiet=True)
         with controls.panel("Run", "tune"):
             seed = controls.amount("Seed", 0, 2**31, "blocks.seed", 0)
             live = fits.choose(loaded, model, seed)
@@ -140,7 +141,9 @@ def stopped(
         summary, verdict = fit.describe()
         lines = [text.line(text.strong(summary))]
         if truth is not None:
-            match = remembered("blocks.agreement", fit, lambda: agreement(fit.labels, truth.labels))
+            match = remembered(
+                "blocks.agreement", fit, lambda: adjusted_rand_index(fit.labels, truth.labels)
+            )
             lines.append(
                 text.line(
                     f"The truth has {truth.n_blocks} blocks. Agreement with it (adjusted Rand"

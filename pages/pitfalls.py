@@ -5,8 +5,8 @@ import numpy as np
 import streamlit as st
 
 from engine.partitions import laws, pitfalls
-from engine.partitions.labels import PINWHEEL
-from engine.partitions.pitfalls import RUNS, Model
+from engine.partitions.pitfalls import RUNS, ArrayModel
+from engine.partitions.shapes import PINWHEEL
 from ui import charts, controls, links, record, shell, text
 from ui.partitions import figures, parameters
 from ui.partitions.sidelights import bridge, closed_forms
@@ -64,10 +64,10 @@ def page() -> None:
 shared = st.cache_data(max_entries=64, show_spinner=False)
 
 
-def choose_model() -> tuple[Model, int]:
+def choose_model() -> tuple[ArrayModel, int]:
     name = controls.choice("Model", MODELS, "pitfalls.model", style="menu", width=200)
     with controls.panel("Parameters", "tune"):
-        model = Model(
+        model = ArrayModel(
             name,
             parameters.beta("pitfalls", most=10),
             parameters.p("pitfalls"),
@@ -77,7 +77,7 @@ def choose_model() -> tuple[Model, int]:
 
 
 def kept_lines(side: str, n: int, default: str) -> list[int]:
-    choices = {" ".join(str(i + 1) for i in kept): kept for kept in laws.arrangements(n)}
+    choices = {" ".join(str(i + 1) for i in kept): kept for kept in laws.ordered_subsets(n)}
     key = controls.choice(
         f"Keep {side}",
         {words: words for words in choices},
@@ -108,17 +108,16 @@ def two_laws() -> None:
     found = in_turn(
         "pitfalls.experiment",
         inputs,
-        lambda: shared(pitfalls.experiment)(*inputs),
+        lambda: shared(pitfalls.consistency_experiment)(*inputs),
         "Simulating",
         model.simulated,
     )
     record.facts({"distance": float(found.distance)})
     record.code(
         [],
-        f"found = {record.call('experiment', *inputs)}",
+        f"found = {record.call('consistency_experiment', *inputs)}",
         "print(found.distance)",
         prints="numbers",
-        source="partitions.pitfalls import Model, experiment",
     )
     support = found.changed.joint_support(found.direct)
     changed, direct = (law.on(support).astype(float) for law in (found.changed, found.direct))
@@ -167,7 +166,9 @@ def two_laws() -> None:
 
 
 def scorecard() -> None:
-    verdicts = in_turn("pitfalls.scorecard", (), shared(pitfalls.scorecard), "Simulating")
+    verdicts = in_turn(
+        "pitfalls.scorecard", (), shared(pitfalls.consistency_scorecard), "Simulating"
+    )
     everything = verdicts["tiling"].reached
     titles = ["Model", "Exchangeable", "Projective", "Partitions it can reach"]
     table = []
@@ -200,10 +201,9 @@ def scorecard() -> None:
     record.shown("text", text.heading("On a 3×3 array") + text.grid(table, titles))
     record.code(
         [],
-        "verdicts = scorecard()",
+        "verdicts = consistency_scorecard()",
         "print(verdicts)",
         prints="numbers",
-        source="partitions.pitfalls import scorecard",
     )
     text.show(
         text.heading("The paper's open question"),
@@ -221,17 +221,16 @@ def reach() -> None:
     counts, law = in_turn(
         "pitfalls.reach",
         (model, seed),
-        lambda: shared(pitfalls.reach_counts)(model, seed),
+        lambda: shared(pitfalls.count_reachable)(model, seed),
         "Simulating",
         model.simulated,
     )
     rows = [[size, *map(str, numbers)] for size, numbers in counts.items()]
     record.code(
         [],
-        f"counts, law = {record.call('reach_counts', model, seed)}",
+        f"counts, law = {record.call('count_reachable', model, seed)}",
         "print(counts)",
         prints="numbers",
-        source="partitions.pitfalls import Model, reach_counts",
     )
     record.facts({"pinwheel": float(law.on(PINWHEEL[None])[0])})
     seen = f"were seen in {RUNS:,} runs" if law.runs else "have a probability above 0"

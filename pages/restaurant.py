@@ -8,9 +8,9 @@ import streamlit as st
 from engine import sample_partition
 from engine.data.reading import counted
 from engine.partitions.laws import expected_tables, restaurant_law, tables_law
-from engine.partitions.restaurant import Stick, seating_chances, serve_dishes
+from engine.partitions.restaurant import Stick, sample_mixture_points, seating_probabilities
 from engine.partitions.streams import draw_keys
-from engine.partitions.survey import RUNS, SMALL, survey
+from engine.partitions.survey import RUNS, SMALL, survey_partitions
 from ui import charts, controls, record, shell, text
 from ui.partitions import figures, parameters
 from ui.player import player
@@ -79,7 +79,7 @@ def page() -> None:
 
 def one_run(n: int, beta: float, seed: int, beside: str, d: int | None) -> dict[str, Any]:
     tables = sample_partition(n, beta, rng=seed)
-    chances = seating_chances(tables, beta)
+    chances = seating_probabilities(tables, beta)
     captions = [
         f"Customer {i + 1} joins a table of size m with probability m/({i} + β), or opens a new one"
         f" with β/({i} + β) = {text.number(odds[-1], 2)}."
@@ -96,7 +96,7 @@ def one_run(n: int, beta: float, seed: int, beside: str, d: int | None) -> dict[
         "palette": BLOCK_COLOURS,
     }
     if beside == "dishes":
-        means, points = serve_dishes(tables, np.random.default_rng([seed, 1]))
+        means, points = sample_mixture_points(tables, np.random.default_rng([seed, 1]))
         return run | {
             "mixture": {"means": means.round(3).tolist(), "points": points.round(3).tolist()}
         }
@@ -137,7 +137,8 @@ def one_run(n: int, beta: float, seed: int, beside: str, d: int | None) -> dict[
     }
 
 
-shared_survey = st.cache_data(max_entries=32, show_spinner=False)(survey)  # nothing is a visitor's
+# Nothing in a survey is a visitor's own.
+shared_survey = st.cache_data(max_entries=32, show_spinner=False)(survey_partitions)
 
 
 def many_runs(n: int, beta: float, seed: int, d: int) -> None:
@@ -160,10 +161,9 @@ def many_runs(n: int, beta: float, seed: int, d: int) -> None:
     found = {name: (run, samplers[name][2]) for name, run in zip(calls, surveys, strict=True)}
     record.code(
         [f"samplers = {calls}"],
-        "runs = {name: survey(*arguments) for name, arguments in samplers.items()}",
+        "runs = {name: survey_partitions(*arguments) for name, arguments in samplers.items()}",
         "print({name: run.growth[-1] for name, run in runs.items()})",
         prints="numbers",
-        source="partitions.survey import survey",
     )
     which = controls.choice("Chart", CHARTS, "restaurant.chart", quiet=True)
     if which == "tables":

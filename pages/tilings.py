@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine import sample_tiling, tiling_probability
 from engine.data.reading import counted
-from engine.partitions import labels as shapes
+from engine.partitions import shapes
 from engine.partitions.laws import as_fraction, tiling_law
 from engine.partitions.tiling import ALL_APART, expected_blocks, growth_rule, local_steps
 from ui import charts, controls, links, record, shell, text
@@ -128,7 +128,6 @@ def eight(p: float) -> None:
         f"law = tiling_law(2, 2, as_fraction({p}))",
         "print(law.partitions, law.probabilities)",
         prints="arrays",
-        source="partitions.laws import as_fraction, tiling_law",
     )
     words = [text.fraction(value, 1_000, both=False) for value in law.on(tilings)]
     charts.show(

@@ -11,8 +11,10 @@ from engine.inference.cells import Cells
 from engine.inference.comparison import hold_out
 from engine.inference.diagnostics import Convergence
 from engine.inference.fit import Fitting
-from engine.partitions.array_models import MODELS, planted
-from engine.partitions.labels import PINWHEEL, agreement
+from engine.partitions.array_models import MODELS
+from engine.partitions.labels import adjusted_rand_index
+from engine.partitions.shapes import PINWHEEL
+from engine.partitions.synthetic import planted_matrix
 
 GRID, NESTED = np.arange(6).reshape(2, 3), np.array([[0, 0, 0], [1, 2, 2], [1, 3, 4]])
 RATES = np.array([0.9, 0.1, 0.65, 0.3, 0.95, 0.45])
@@ -35,11 +37,11 @@ def matrix_of(text, **options):
     ],
 )
 def test_planted_blocks_are_recovered(pattern, model, blocks, seed):
-    values, rows, columns = planted(pattern, RATES, 100, np.random.default_rng(seed))
+    values, rows, columns = planted_matrix(pattern, RATES, 100, np.random.default_rng(seed))
     fit, truth = fit_blocks(values, model), pattern[np.ix_(rows, columns)]
     assert fit.n_blocks <= blocks + 1  # one odd line may stand alone
     assert (np.bincount(fit.labels.ravel()) > 100).sum() == blocks
-    assert agreement(fit.labels, truth) > (0.95 if blocks == pattern.max() + 1 else 0.6)
+    assert adjusted_rand_index(fit.labels, truth) > (0.95 if blocks == pattern.max() + 1 else 0.6)
     assert np.abs(fit.predict() - RATES[truth]).mean() < 0.02
 
 
@@ -89,7 +91,7 @@ def test_results_name_the_odd_cell_and_the_rows_that_belong_together():
 
 
 def test_a_seed_fixes_the_result_however_it_is_run():
-    matrix = as_matrix(planted(GRID, RATES, 20, np.random.default_rng(0))[0])
+    matrix = as_matrix(planted_matrix(GRID, RATES, 20, np.random.default_rng(0))[0])
     whole = fit_blocks(matrix, "mondrian", 5, **QUICK).predict()
     pieces = Fitting(matrix, Cells.of(matrix), "mondrian", 5, 2).run(8).run(24, lambda share: None)
     assert (pieces.result().predict() == whole).all()
@@ -97,7 +99,7 @@ def test_a_seed_fixes_the_result_however_it_is_run():
 
 
 def test_a_fit_that_is_stopped_anywhere_is_a_shorter_fit():
-    matrix = as_matrix(planted(GRID, RATES, 20, np.random.default_rng(0))[0])
+    matrix = as_matrix(planted_matrix(GRID, RATES, 20, np.random.default_rng(0))[0])
     fitting = Fitting(matrix, Cells.of(matrix), "irm", 5, chains=3)
     for _ in range(3 * 5 + 2):
         fitting.step(160)
@@ -155,15 +157,15 @@ def test_convergence_figures():
     rng = np.random.default_rng(0)
     noise = rng.normal(size=(4, 2_000))
     assert Convergence.of(noise).settled
-    assert Convergence.of(noise).effective == pytest.approx(8_000, rel=0.1)
+    assert Convergence.of(noise).ess == pytest.approx(8_000, rel=0.1)
     slow = pd.DataFrame(noise.T).ewm(alpha=0.2).mean().to_numpy().T  # AR(1) with ρ = 0.8
-    assert Convergence.of(slow).effective == pytest.approx(8_000 * 0.2 / 1.8, rel=0.25)
+    assert Convergence.of(slow).ess == pytest.approx(8_000 * 0.2 / 1.8, rel=0.25)
     for stuck in (noise + np.arange(4)[:, None], np.repeat([[1], [2]], 50, axis=1)):
         assert "chains disagree" in Convergence.of(noise, stuck).describe()
 
 
 def test_comparison_and_mirror_cells():
-    values = planted(PINWHEEL, RATES, 40, np.random.default_rng(0))[0]
+    values = planted_matrix(PINWHEEL, RATES, 40, np.random.default_rng(0))[0]
     table = compare_models(values, **QUICK).set_index("model")
     assert set(table.index[:3]) == set(MODELS)
     assert table.log_loss["one rate"] == pytest.approx(np.log(2), abs=0.02)

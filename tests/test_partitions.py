@@ -19,13 +19,13 @@ from engine import (
 )
 from engine.compiled import always_compiled
 from engine.drawing.bridge import refinement_drawing
-from engine.partitions import labels as shapes
-from engine.partitions import laws
+from engine.partitions import laws, shapes
 from engine.partitions.array_models import MODELS, ArrayRun
+from engine.partitions.labels import as_labels
 from engine.partitions.laws import Law
 from engine.partitions.mondrian import MondrianTree
-from engine.partitions.pitfalls import Model, experiment
-from engine.partitions.restaurant import METHODS, seating_chances
+from engine.partitions.pitfalls import ArrayModel, consistency_experiment
+from engine.partitions.restaurant import METHODS, seating_probabilities
 from engine.partitions.tiling import expected_blocks
 
 HALF, RUNS = F(1, 2), 100_000
@@ -111,7 +111,8 @@ def test_the_checked_fractions():
         F(625, 331776)
     }
     deleted, swapped = (
-        experiment(Model("process"), (3, 3), rows, [0, 1, 2], 0) for rows in ([0, 2], [1, 0, 2])
+        consistency_experiment(ArrayModel("process"), (3, 3), rows, [0, 1, 2], 0)
+        for rows in ([0, 2], [1, 0, 2])
     )
     assert deleted.distance == F(49297, 165888)
     assert float(swapped.distance) == pytest.approx(0.43829, abs=5e-6)
@@ -148,7 +149,10 @@ def test_ewens_law():
     assert laws.expected_tables(6, 1.5)[-1] == pytest.approx(by_tables @ np.arange(7))
     tables = np.array([0, 0, 1, 0, 2, 1])
     shown = np.prod(
-        [odds[table] for odds, table in zip(seating_chances(tables, 1.5), tables, strict=False)]
+        [
+            odds[table]
+            for odds, table in zip(seating_probabilities(tables, 1.5), tables, strict=False)
+        ]
     )
     assert shown == pytest.approx(laws.ewens_probability(tables, 1.5))
 
@@ -193,7 +197,7 @@ def test_the_array_samplers():
         assert near(other == 0, share_a_box(1.5))
         assert not near(other == 0, share_a_box(1.6))
     assert Law.simulated(draw(3, 3, "mondrian", budget=4)).on(
-        Model("mondrian").reach(3, 3)
+        ArrayModel("mondrian").reach(3, 3)
     ).sum() == pytest.approx(1)
 
 
@@ -219,13 +223,16 @@ def test_mondrian_boxes():
 )
 def test_the_scorecard(name, exchangeable, projective):
     for rows, holds in [([1, 0, 2], exchangeable), ([0, 2], projective)]:
-        assert experiment(Model(name), (3, 3), rows, [0, 1, 2], 0).laws_differ != holds
+        assert (
+            consistency_experiment(ArrayModel(name), (3, 3), rows, [0, 1, 2], 0).laws_differ
+            != holds
+        )
 
 
 @given(st.integers(0, 99), st.sampled_from(MODELS))
 def test_longer_runs_extend_shorter_ones_and_animations_are_the_sampler(seed, model):
     def same(a, b):
-        return (shapes.as_labels(a) == shapes.as_labels(b)).all()
+        return (as_labels(a) == as_labels(b)).all()
 
     for method in METHODS:
         assert (
@@ -236,7 +243,7 @@ def test_longer_runs_extend_shorter_ones_and_animations_are_the_sampler(seed, mo
     larger = sample_array_partition(12, 9, model, rng(seed), 2.0, 0.4, 2.5)
     run = ArrayRun.of(7, 6, model, rng(seed), 2.0, 0.4, 2.5)
     assert same(larger[:7, :6], run.labels)
-    assert shapes.is_tiling(shapes.as_labels(run.labels[np.ix_(*run.orders)]))
+    assert shapes.is_tiling(as_labels(run.labels[np.ix_(*run.orders)]))
     colours = np.array(shapes.colour_blocks(run.square, run.labels))
     for labels in (run.square, run.labels):
         assert all(

@@ -11,7 +11,8 @@ import pytest
 
 from engine import Upload, kl
 from engine.data.reading import Options
-from engine.partitions.labels import PINWHEEL, as_labels
+from engine.partitions.labels import as_labels
+from engine.partitions.shapes import PINWHEEL
 from ui.data.sources import Dataset
 from ui.report import report
 

@@ -11,11 +11,11 @@ from scipy import integrate, special, stats
 from engine import sample_array_partition
 from engine.compiled import always_compiled
 from engine.inference import likelihood
+from engine.inference.arrangement import Arrangement
 from engine.inference.cells import Cells
 from engine.inference.chain import Sample
 from engine.inference.irm import IrmSampler
 from engine.inference.mondrian import BUDGET_MEAN, MondrianSampler
-from engine.inference.state import Arrangement
 from engine.inference.tiling import TilingSampler
 from engine.partitions import laws
 from engine.partitions.array_models import MODELS

@@ -8,9 +8,9 @@ import numpy as np
 from ..arrays import Flags, Floats, offsets_of
 from ..data.matrix import Matrix
 from ..errors import require_choice
-from .likelihood import BINARY, CATEGORICAL, COUNT, REAL, Lines, Model, new_model
+from .likelihood import COUNT, REAL, Lines, Model, new_model
+from .likelihoods import LIKELIHOODS
 
-LIKELIHOODS = {"binary": BINARY, "categorical": CATEGORICAL, "count": COUNT, "real": REAL}
 MAX_LEVELS = 64
 MAX_COUNT = 2**24
 

@@ -10,15 +10,15 @@ from scipy.special import gammaln
 
 from ..arrays import Floats
 from ..compiled import always_compiled
+from .arrangement import Arrangement
 from .cells import Cells
 from .guillotine import CUT_COST
 from .irm import IrmSampler, first_guess
 from .likelihood import Model, block_means, block_statistics
 from .mondrian import MondrianSampler
-from .state import Arrangement
 from .tiling import TilingSampler
 
-ROUND = 4  # sweeps between samples
+SWEEPS_PER_ROUND = 4  # sweeps between samples
 WARM_UP = 10  # rounds of each simpler model
 MAX_KEPT = 64
 
@@ -115,7 +115,7 @@ def _rounds(cells: Cells, name: str, rng: np.random.Generator) -> Iterator[tuple
     for stage in ("irm", "tiling", "mondrian"):
         done = 0
         while stage == name or done < WARM_UP:
-            sampler.sweep(cells, model, rng, ROUND, True)
+            sampler.sweep(cells, model, rng, SWEEPS_PER_ROUND, True)
             sample = Sample.of(sampler.arrangement, cells, model)
             done += 1
             yield sample, stage == name

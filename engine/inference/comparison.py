@@ -12,13 +12,13 @@ from ..compiled import always_compiled, kernel
 from ..data.matrix import Matrix, as_matrix
 from ..errors import InputError
 from ..partitions.array_models import MODELS
+from .arrangement import Arrangement
 from .cells import Cells
 from .chain import Sample
 from .diagnostics import Convergence
 from .fit import CHAINS, SWEEPS, Fitting
 from .likelihood import Model, update_hyper
 from .posterior import BlockFit
-from .state import Arrangement
 
 HELD_OUT = 0.2
 MAX_SCORED = 200_000

@@ -15,7 +15,7 @@ AGREEMENT, CLEAR_DISAGREEMENT, ENOUGH = 1.05, 1.3, 100
 @dataclass(frozen=True)
 class Convergence:
     r_hat: float
-    effective: float
+    ess: float
 
     @classmethod
     def of(cls, *traces: Floats) -> "Convergence":
@@ -25,12 +25,12 @@ class Convergence:
 
     @property
     def settled(self) -> bool:
-        return self.r_hat <= AGREEMENT and self.effective >= ENOUGH
+        return self.r_hat <= AGREEMENT and self.ess >= ENOUGH
 
     def describe(self) -> str:
-        if not self.effective:
+        if not self.ess:
             return "Not settled: too few sweeps to tell whether the chains agree."
-        figures = f"R-hat {self.r_hat:.2f}; worth about {self.effective:,.0f} independent draws"
+        figures = f"R-hat {self.r_hat:.2f}; worth about {self.ess:,.0f} independent draws"
         if self.settled:
             return f"Settled: the chains agree ({figures})."
         if self.r_hat <= CLEAR_DISAGREEMENT:

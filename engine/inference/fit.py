@@ -11,7 +11,7 @@ from ..data.matrix import Matrix, as_matrix
 from ..errors import require_choice, require_whole
 from ..partitions.array_models import MODELS
 from .cells import Cells
-from .chain import ROUND, Chain, warm_up_rounds
+from .chain import SWEEPS_PER_ROUND, Chain, warm_up_rounds
 from .diagnostics import Convergence
 from .posterior import BlockFit
 
@@ -41,7 +41,7 @@ class Fitting:
             self._level = [(chain.trace, chain.kept) for chain in self.chains]
 
     def rounds_for(self, sweeps: int) -> int:
-        return warm_up_rounds(self.model) + -(-sweeps // ROUND)
+        return warm_up_rounds(self.model) + -(-sweeps // SWEEPS_PER_ROUND)
 
     def progress(self, sweeps: int) -> float:
         return min(
@@ -95,7 +95,7 @@ class Fitting:
             self.model,
             samples,
             Convergence.of(later[..., 0], later[..., 1]),
-            ROUND * rounds,
+            SWEEPS_PER_ROUND * rounds,
         )
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from ..arrays import Floats, Integers, offsets_of
 from ..compiled import kernel
+from .arrangement import Arrangement
 from .cells import Cells
 from .likelihood import Model, add, block_statistics, difference, score
-from .state import Arrangement
 
 MAX_PIECES = 40
 CUT_COST = 3.0  # nats; about what the prior charges for a cut at a given place

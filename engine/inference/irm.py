@@ -7,11 +7,11 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..compiled import kernel, subroutine
+from .arrangement import Arrangement
 from .cells import Cells
 from .choices import MAX_GROUPS, accept, draw, reweigh
 from .division import add_strip, propose_division, strip_score
 from .likelihood import CATEGORICAL, Lines, Model, line_statistics, update_hyper
-from .state import Arrangement
 
 SPLIT_MERGES = 2
 FIRST_GROUPS = 24

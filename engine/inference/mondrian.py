@@ -13,6 +13,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..compiled import kernel, lean, subroutine
 from ..partitions.labels import as_labels
+from .arrangement import Arrangement
 from .cells import Cells
 from .choices import accept, draw, pick, place_of, reweigh
 from .guillotine import best_cuts
@@ -26,7 +27,6 @@ from .likelihood import (
     score,
     update_hyper,
 )
-from .state import Arrangement
 from .tree import (
     AXIS,
     BOX,

@@ -13,7 +13,7 @@ from ..compiled import kernel
 from ..data.matrix import Matrix
 from ..data.reading import counted
 from ..errors import InputError
-from ..partitions.labels import boxes_of
+from ..partitions.shapes import boxes_of
 from .cells import Cells
 from .chain import Sample
 from .diagnostics import Convergence

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..compiled import inlined, kernel, lean, subroutine
+from .arrangement import Arrangement
 from .board import Board, pack_up, pour, put_in, seat, set_up, shift_line, stick_weight, take_out
 from .cells import Cells
 from .choices import MAX_GROUPS, accept, draw, pick, place_of, reweigh
@@ -26,7 +27,6 @@ from .likelihood import (
     score,
     update_hyper,
 )
-from .state import Arrangement
 from .strips import (
     Tables,
     corner_weights,

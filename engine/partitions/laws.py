@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
 from ..errors import TooLargeError
-from .labels import KINDS, by_first_appearance, kinds_of
+from .labels import by_first_appearance
+from .shapes import KINDS, kinds_of
 from .tiling import LEFT, NEW, UP, Chance, case_of, growth_rule, local_steps
 
 MAX_CELLS = 16
@@ -215,6 +216,6 @@ def as_fraction(value: float) -> Fraction:
     return Fraction(repr(float(value)))
 
 
-def arrangements(n: int) -> list[list[int]]:
+def ordered_subsets(n: int) -> list[list[int]]:
     """Every way to keep some of n lines, in some order; all of them, unmoved, first."""
     return [list(kept) for k in range(n, 0, -1) for kept in permutations(range(n), k)]

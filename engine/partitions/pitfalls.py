@@ -26,7 +26,7 @@ SWAP, DELETE = [1, 0, 2], [0, 2]  # rows of three
 
 
 @dataclass(frozen=True)
-class Model:
+class ArrayModel:
     name: str
     beta: float = 1.0
     p: float = 0.5
@@ -77,8 +77,12 @@ class Experiment:
         return bool(self.distance > self.noise_limit)
 
 
-def experiment(
-    model: Model, shape: tuple[int, int], rows: Sequence[int], columns: Sequence[int], seed: int
+def consistency_experiment(
+    model: ArrayModel,
+    shape: tuple[int, int],
+    rows: Sequence[int],
+    columns: Sequence[int],
+    seed: int,
 ) -> Experiment:
     """Keep these rows and columns of an array, in this order."""
     if not (rows and columns):
@@ -104,27 +108,27 @@ class Verdict:
     reached: int
 
 
-def scorecard() -> dict[str, Verdict]:
+def consistency_scorecard() -> dict[str, Verdict]:
     """Each model on a 3×3 array: does its law survive `SWAP` and `DELETE`, and how many partitions
     can it reach?"""
 
-    def survives(model: Model, rows: Sequence[int]) -> bool:
-        return not experiment(model, (3, 3), rows, range(3), 0).laws_differ
+    def survives(model: ArrayModel, rows: Sequence[int]) -> bool:
+        return not consistency_experiment(model, (3, 3), rows, range(3), 0).laws_differ
 
     return {
         model.name: Verdict(survives(model, SWAP), survives(model, DELETE), len(model.reach(3, 3)))
-        for model in map(Model, REACH)
+        for model in map(ArrayModel, REACH)
     }
 
 
-def reach_counts(model: Model, seed: int) -> tuple[dict[str, tuple[int, int, int]], Law]:
+def count_reachable(model: ArrayModel, seed: int) -> tuple[dict[str, tuple[int, int, int]], Law]:
     """By size: the partitions that are rectangular in some order, those of the model's kind, and
     those that its law gives. Also its law on 3×3."""
     rng, counts = np.random.default_rng(seed), {}
     for shape in [(2, 2), (2, 3), (3, 3)]:
         law = model.law(*shape, rng)
         counts[f"{shape[0]}×{shape[1]}"] = (
-            len(Model("tiling").reach(*shape)),
+            len(ArrayModel("tiling").reach(*shape)),
             len(model.reach(*shape)),
             int(np.count_nonzero(law.probabilities)),
         )

@@ -50,12 +50,12 @@ def sample_partition(
     return labels if size else labels[0]
 
 
-def seating_chances(tables: Integers, beta: float) -> list[Floats]:
+def seating_probabilities(tables: Integers, beta: float) -> list[Floats]:
     """Before each customer and after the last: n_j/(i + β) for each table, then β/(i + β)."""
     return [np.append(np.bincount(tables[:i]), beta) / (i + beta) for i in range(len(tables) + 1)]
 
 
-def serve_dishes(
+def sample_mixture_points(
     tables: Integers, rng: np.random.Generator, spread: float = 0.16
 ) -> tuple[Floats, Floats]:
     """A Dirichlet process mixture in the plane: each table's mean from N(0, I), and each

@@ -18,7 +18,7 @@ class Survey:
     first_few: Law  # of the first `SMALL` customers
 
 
-def survey(n: int, beta: float, method: str, pieces: int | None, seed: int) -> Survey:
+def survey_partitions(n: int, beta: float, method: str, pieces: int | None, seed: int) -> Survey:
     rng = np.random.default_rng([seed, len(method), pieces or 0])  # each sampler has its own draws
     labels = sample_partition(max(n, SMALL), beta, method, rng, pieces=pieces, size=RUNS)
     tables = np.maximum.accumulate(labels[:, :n], axis=1) + 1

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Integers
 from ..compiled import kernel, subroutine
-from .labels import as_labels, is_tiling
+from .labels import as_labels
+from .shapes import is_tiling
 from .streams import BITS, draw_keys, labels_for, require_affordable, require_within, whole_uniform
 
 Chance = TypeVar("Chance", float, Fraction)

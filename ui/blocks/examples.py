@@ -8,9 +8,10 @@ import pandas as pd
 
 from engine import Upload
 from engine.arrays import Integers
-from engine.inference.state import Arrangement
-from engine.partitions.array_models import ArrayRun, noisy_matrix, planted
-from engine.partitions.labels import PINWHEEL
+from engine.inference.arrangement import Arrangement
+from engine.partitions.array_models import ArrayRun
+from engine.partitions.shapes import PINWHEEL
+from engine.partitions.synthetic import noisy_matrix, planted_matrix
 
 from ..data.sources import Dataset
 
@@ -39,7 +40,7 @@ def _network(name: str, weight: str | None = None) -> Callable[[], Upload]:
 
 
 def _pinwheel() -> Dataset:
-    values, rows, columns = planted(
+    values, rows, columns = planted_matrix(
         PINWHEEL, np.array([0.9, 0.1, 0.3, 0.5, 0.7]), 100, np.random.default_rng(0)
     )
     return simulated(

@@ -8,11 +8,11 @@ import numpy as np
 from engine.arrays import Integers
 from engine.data.matrix import Matrix
 from engine.data.reading import shortened
+from engine.inference.arrangement import Arrangement
 from engine.inference.cells import Cells
-from engine.inference.chain import ROUND
+from engine.inference.chain import SWEEPS_PER_ROUND
 from engine.inference.fit import Fitting
-from engine.inference.state import Arrangement
-from engine.partitions.labels import boxes_of
+from engine.partitions.shapes import boxes_of
 
 from .. import text
 from ..components import Handler, mount
@@ -98,8 +98,8 @@ class Picture:
 
 def traces(fitting: Fitting, sweeps: int) -> None:
     """Show each chain's log likelihood and number of blocks over its first `sweeps` sweeps."""
-    every = 1 + sweeps // (ROUND * MAX_TRACE)
-    chains = [chain.trace[: -(-sweeps // ROUND) : every] for chain in fitting.chains]
+    every = 1 + sweeps // (SWEEPS_PER_ROUND * MAX_TRACE)
+    chains = [chain.trace[: -(-sweeps // SWEEPS_PER_ROUND) : every] for chain in fitting.chains]
     panels = []
     for k, title in enumerate(["log likelihood", "blocks"]):
         lines = [[point[k] for point in chain] for chain in chains]
@@ -119,7 +119,7 @@ def traces(fitting: Fitting, sweeps: int) -> None:
         "traces",
         {
             "panels": panels,
-            "length": sweeps / (ROUND * every),
+            "length": sweeps / (SWEEPS_PER_ROUND * every),
             "sweeps": sweeps,
             "colours": BLOCK_COLOURS,
         },

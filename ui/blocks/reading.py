@@ -10,7 +10,8 @@ from engine import InputError
 from engine.data.matrix import Matrix
 from engine.data.read_matrix import FORMS, for_matrix, interpret_matrix
 from engine.data.reading import Options
-from engine.inference.cells import LIKELIHOODS, Cells
+from engine.inference.cells import Cells
+from engine.inference.likelihoods import LIKELIHOODS
 
 from .. import controls, links
 from ..data.reading import Choices, file_panel

@@ -9,7 +9,8 @@ import streamlit as st
 
 from engine import BlockFit, compare_models
 from engine.data.reading import listed
-from engine.partitions.labels import boxes_of
+from engine.inference.models import MODEL_TITLES
+from engine.partitions.shapes import boxes_of
 
 from .. import charts, controls, text
 from ..data.sources import Dataset
@@ -17,7 +18,6 @@ from ..state import remembered
 from ..theme import BLUE, GREY
 from ..work import in_turn, long_task
 
-MODELS = {"irm": "IRM", "mondrian": "Mondrian", "tiling": "Tiling"}
 MAX_LISTED, MAX_PAIRED = 200, 150
 
 
@@ -124,9 +124,9 @@ def comparison(fit: BlockFit, seed: int, identity: tuple[Dataset, str]) -> None:
             lambda progress: compare_models(matrix, seed, likelihood=likelihood, progress=progress),
         )
     table = tables[reading, seed]
-    names = [MODELS.get(name, name) for name in table["model"]]
+    names = [MODEL_TITLES.get(name, name) for name in table["model"]]
     errors = {"type": "data", "array": 2 * table["error"], "color": GREY}
-    colours = [BLUE if name in MODELS else GREY for name in table["model"]]
+    colours = [BLUE if name in MODEL_TITLES else GREY for name in table["model"]]
     points = go.Scatter(
         x=table["log_loss"],
         y=np.arange(len(table)),
@@ -150,7 +150,7 @@ def comparison(fit: BlockFit, seed: int, identity: tuple[Dataset, str]) -> None:
             name,
             f"{row.log_loss:.3f} ± {2 * row.error:.3f}",
             f"{row.behind:.4f} ± {2 * row.behind_error:.4f}" if row.behind else "best",
-            "" if row.model not in MODELS else "yes" if row.settled else "no",
+            "" if row.model not in MODEL_TITLES else "yes" if row.settled else "no",
         ]
         for name, row in zip(names, table.itertuples(), strict=True)
     ]

@@ -9,7 +9,7 @@ import streamlit as st
 from engine import Upload
 from engine.data.reading import Options
 from engine.data.source import LOADERS
-from engine.inference.state import Arrangement
+from engine.inference.arrangement import Arrangement
 
 from .. import controls, links, record
 

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.partitions.array_models import ArrayRun, noisy_matrix
-from engine.partitions.labels import colour_blocks
+from engine.partitions.array_models import ArrayRun
+from engine.partitions.shapes import colour_blocks
+from engine.partitions.synthetic import noisy_matrix
 
 from .. import text
 from ..theme import BLOCK_COLOURS

@@ -39,7 +39,6 @@ def closed_forms() -> None:
         "together = [two_cells_together(beta, p, pieces) for pieces in (2, 3, None)]",
         "print(*together)",
         prints="numbers",
-        source="partitions.laws import as_fraction, two_cells_together",
     )
     betas, ps = np.linspace(0.01, 10, 100), np.linspace(0, 1, 100)
     for column, (name, x, now, arguments) in zip(
@@ -112,7 +111,6 @@ def bridge() -> None:
         f"law = {record.call(function, *arguments)}",
         "print(law.partitions, law.probabilities)",
         prints="arrays",
-        source=f"partitions.laws import {function}",
     )
     shown = law.partitions[np.argsort(-law.probabilities, kind="stable")[:15]]
     charts.show(figures.law_chart(shown, {"": (law, GREEN)}, 360), "bridge")

@@ -7,7 +7,8 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
 from ..arrays import Floats, Integers
-from ..partitions.labels import as_labels, walls_of
+from ..partitions.labels import as_labels
+from ..partitions.shapes import walls_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,3 @@
+"""The block models that can be fitted."""
+
+MODEL_TITLES = {"irm": "IRM", "mondrian": "Mondrian", "tiling": "Tiling"}
