@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from engine import Patterns
+    from engine.information.full_table import FullTable
 
 ROOT = Path(__file__).resolve().parent
 
@@ -88,7 +89,7 @@ def serve_room(options: argparse.Namespace, streamlit_options: list[str]) -> int
 
 
 def say(*lines: str) -> None:
-    print(*lines, sep="\n", file=sys.stderr)
+    sys.stderr.writelines(f"{line}\n" for line in lines)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -111,6 +112,20 @@ def parser() -> argparse.ArgumentParser:
         "--name", action="append", default=[], help="a further name that leads to this machine"
     )
 
+    command = commands.add_parser("interactions", help="find the pairs and triples among all items")
+    command.set_defaults(run=run_interactions)
+    command.add_argument(
+        "--alpha", type=float, default=0.05, help="the chance of any false finding"
+    )
+    command.add_argument("--max-order", type=int, default=3, metavar="K", help="2 for pairs alone")
+    command.add_argument("--adjust", nargs="+", metavar="NAME", help="columns to hold fixed")
+    command.add_argument(
+        "--size", action=argparse.BooleanOptionalAction, help="hold the row's size fixed"
+    )
+    command.add_argument("--effort", type=float, default=1, help="a multiple of the usual work")
+    command.add_argument("--explain", nargs=2, metavar="NAME", help="say why a pair is not found")
+    add_pattern_options(command)
+
     command = commands.add_parser("decompose", help="score every frequent pattern of a file")
     command.set_defaults(run=run_decompose)
     threshold = command.add_mutually_exclusive_group(required=True)
@@ -131,7 +146,10 @@ def parser() -> argparse.ArgumentParser:
     command = commands.add_parser("loglinear", help="fit a hierarchical model to a full table")
     command.set_defaults(run=run_loglinear)
     command.add_argument("--model", default=".**2", help="such as 'a*b + c'; all pairs by default")
-    command.add_argument("--pairs", action="store_true", help="write pairwise theta, not the cells")
+    output = command.add_mutually_exclusive_group()
+    output.add_argument("--pairs", action="store_true", help="write pairwise theta, not the cells")
+    output.add_argument("--terms", action="store_true", help="write each theta with its interval")
+    output.add_argument("--drop", action="store_true", help="write a test for dropping each term")
     add_pattern_options(command)
 
     command = commands.add_parser("fit", help="find the blocks of a matrix or an edge list")
@@ -167,6 +185,9 @@ def add_pattern_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--top", type=int, metavar="K", help="only the K most frequent items")
     command.add_argument(
         "--beside-others", action="store_true", help="only rows with an item besides those chosen"
+    )
+    command.add_argument(
+        "--all-rows", action="store_true", help="take a lack of empty rows as real"
     )
     group = add_file_options(command)
     group.add_argument("--layout", help="baskets, list, long or table")
@@ -215,15 +236,49 @@ def patterns_of(options: argparse.Namespace) -> "Patterns":
     )
     if options.beside_others:
         patterns = patterns.beside_others()
+    return patterns.all_rows() if options.all_rows else patterns
+
+
+def run_interactions(options: argparse.Namespace) -> "pd.DataFrame":
+    from engine import find_interactions
+
+    patterns = patterns_of(options)
+    say(*patterns.describe_file())
+    found = find_interactions(
+        patterns,
+        options.alpha,
+        options.max_order,
+        adjust=options.adjust,
+        size=options.size,
+        effort=options.effort,
+    )
+    say(*found.describe())
+    if found.can_continue:
+        say("To search further, raise --effort.")
+    if not options.explain:
+        return found.flat_table()
+    explanation = found.explain(*options.explain)
+    say(str(explanation))
+    return explanation.steps
+
+
+def full_table_of(options: argparse.Namespace) -> "FullTable":
+    from engine.information.full_table import FullTable
+
+    patterns = patterns_of(options).testable
     say(*patterns.describe())
-    return patterns
+    table = FullTable.of(patterns)
+    say(*table.cautions)
+    return table
 
 
 def run_decompose(options: argparse.Namespace) -> "pd.DataFrame":
     from engine import decompose
 
+    patterns = patterns_of(options)
+    say(*patterns.describe())
     result = decompose(
-        patterns_of(options),
+        patterns,
         options.sigma,
         options.rare,
         min_count=options.min_count,
@@ -231,16 +286,13 @@ def run_decompose(options: argparse.Namespace) -> "pd.DataFrame":
         correction=options.correction,
     )
     say(*result.describe())
-    return result.table
+    return result.full_table
 
 
 def run_orders(options: argparse.Namespace) -> "pd.DataFrame":
-    from engine.information.loglinear import by_order, share_of_pairs
+    from engine import by_order, share_of_pairs
 
-    patterns = patterns_of(options)
-    orders = by_order(patterns, options.max_order)
-    for caution in patterns.cautions:
-        say(caution)
+    orders = by_order(full_table_of(options), options.max_order)
     if (share := share_of_pairs(orders)) is not None:
         say(f"Pairs explain {share:.1%} of the dependence.")
     return orders
@@ -249,14 +301,15 @@ def run_orders(options: argparse.Namespace) -> "pd.DataFrame":
 def run_loglinear(options: argparse.Namespace) -> "pd.DataFrame":
     from engine import fit_loglinear
 
-    patterns = patterns_of(options)
-    fit = fit_loglinear(patterns, options.model)
+    fit = fit_loglinear(full_table_of(options), options.model)
     say(
-        f"Deviance {fit.deviance:.4f} on {fit.df:,} df, p = {fit.p_value:.4g}.",
+        f"Deviance {fit.deviance:.4f} on {fit.df:,} df, p = {fit.p_value:.4g}: {fit.verdict}.",
+        f"AIC {fit.aic:.2f}, BIC {fit.bic:.2f}.",
         *fit.cautions,
-        *patterns.cautions,
     )
-    return fit.pairwise().reset_index(names="θ") if options.pairs else fit.cells()
+    if options.pairs:
+        return fit.pairwise().reset_index(names="θ")
+    return fit.terms() if options.terms else fit.drop_tests() if options.drop else fit.cells()
 
 
 def run_fit(options: argparse.Namespace) -> "pd.DataFrame":

@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from .information.chain import element_gains, entropy_steps, knock_down
     from .information.decomposition import Decomposition, decompose
     from .information.distribution import Distribution, kl
-    from .information.loglinear import by_order, fit_loglinear
+    from .information.loglinear import fit_loglinear
     from .information.mixing import mix
+    from .information.orders import by_order, share_of_pairs
     from .information.samples import two_samples
     from .order.poset import Poset
     from .partitions.array_models import sample_array_partition
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from .partitions.restaurant import sample_partition
     from .partitions.survey import survey_partitions
     from .partitions.tiling import sample_tiling, tiling_log_probability, tiling_probability
+    from .search.interactions import Interactions, find_interactions
 
 _HOMES = {
     "Patterns": ".data.patterns",
@@ -51,7 +53,8 @@ _HOMES = {
     "decompose": ".information.decomposition",
     "Distribution": ".information.distribution",
     "kl": ".information.distribution",
-    "by_order": ".information.loglinear",
+    "by_order": ".information.orders",
+    "share_of_pairs": ".information.orders",
     "fit_loglinear": ".information.loglinear",
     "mix": ".information.mixing",
     "two_samples": ".information.samples",
@@ -71,6 +74,8 @@ _HOMES = {
     "sample_tiling": ".partitions.tiling",
     "tiling_log_probability": ".partitions.tiling",
     "tiling_probability": ".partitions.tiling",
+    "Interactions": ".search.interactions",
+    "find_interactions": ".search.interactions",
 }
 __all__ = sorted(_HOMES)
 

@@ -22,6 +22,11 @@ def owners(offsets: Integers) -> Integers:
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
 
 
+def sums_by(groups: Integers, values: NDArray[Any], n_groups: int = 0) -> Floats:
+    """The sum of the values in each group."""
+    return np.bincount(groups, values, n_groups).astype(np.float64, copy=False)
+
+
 def row_sums(offsets: Integers, values: NDArray[Any]) -> Integers:
     """Sums of a ragged array's rows. Unsigned sums wrap around, which hashing relies on."""
     running = np.zeros(len(values) + 1, np.uint64 if values.dtype == np.uint64 else np.int64)

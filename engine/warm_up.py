@@ -4,6 +4,7 @@ from . import (
     Upload,
     compare_models,
     decompose,
+    find_interactions,
     fit_blocks,
     read_patterns,
     sample_array_partition,
@@ -28,6 +29,7 @@ def _sample_everything() -> None:
 def warm_up() -> None:
     with always_compiled():
         result = decompose(read_patterns(Upload("baskets.txt", b"a\nb\n\na b\na\n")), min_count=1)
+        find_interactions(read_patterns(Upload("baskets.txt", b"a b c\n\nc\na b\n" * 10)))
         _sample_everything()
         result.expected(result.poset.covers[0][1])
 

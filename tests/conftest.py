@@ -1,4 +1,6 @@
+import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -15,3 +17,9 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the public data files in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def cases(shared):
+    """The module that simulates data with a known truth."""
+    return SimpleNamespace(**runpy.run_path(shared.parent / "cases" / "simulate.py"))

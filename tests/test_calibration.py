@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from engine import decompose, read_patterns
-from engine.information.first_view import first_view
+from engine import by_order, decompose, fit_loglinear, read_patterns
 from engine.information.simulate import simulate_interactions
 
 
@@ -14,7 +13,7 @@ def false_finding_rate(rates, n, min_count, runs, **rules):
     found = 0
     for _ in range(runs):
         patterns = read_patterns(sparse.csr_array(rng.random((n, len(rates))) < rates))
-        found += decompose(patterns, min_count=min_count, **rules).table.interaction.any()
+        found += len(decompose(patterns, min_count=min_count, **rules).interactions) > 0
     return found / runs
 
 
@@ -62,30 +61,40 @@ def test_a_planted_triple_comes_first(strength, first):
         ) == first
 
 
-def till_records(seed):
-    """Eight independent items, with the empty rows unrecorded."""
-    rows = np.random.default_rng(seed).random((5_000, 8)) < np.linspace(0.35, 0.1, 8)
-    return read_patterns(sparse.csr_array(rows[rows.any(axis=1)]))
+def till_records(seed, rows=5_000, items=12, top=None):
+    """Independent items, with the empty rows unrecorded."""
+    held = np.random.default_rng(seed).random((rows, items)) < np.linspace(0.35, 0.1, items)
+    return read_patterns(sparse.csr_array(held[held.any(axis=1)]), top=top)
 
 
-def test_unrecorded_empty_rows_fake_interactions_except_beside_other_items():
-    plain = beside = 0
-    for seed in range(40):
-        whole = till_records(seed)
-        view = first_view(whole)
-        assert view.beside_others
-        chosen = whole.select(view.items)
-        result = decompose(chosen, min_count=5)
-        plain += len(result.interactions) > 0 and "no empty row" in result.cautions[-1]
-        result = decompose(chosen.beside_others(), min_count=5)
-        beside += len(result.interactions) > 0
-        assert not result.cautions
-    assert plain == 40
-    assert beside <= 5  # at a true rate of 5%, more has probability 0.014
+def orders_reject(patterns):
+    return by_order(patterns, 2)["g_p_value"][2] <= 0.05
 
 
-def test_the_unrecorded_share_is_the_chance_that_the_other_items_are_absent():
-    chosen = till_records(0).select(["1", "2", "3", "4"])
-    assert chosen.unrecorded_share == pytest.approx(
-        np.prod(1 - np.linspace(0.35, 0.1, 8)[4:]), abs=0.03
+@pytest.mark.parametrize(
+    ("rows", "items", "top"), [(20_000, 12, 8), (400_000, 20, 5), (5_000, 6, None)]
+)
+def test_unrecorded_empty_rows_fake_no_interaction(rows, items, top):
+    files = [till_records(seed, rows, items, top) for seed in range(20 if rows > 1e5 else 40)]
+    # At a true rate of 5%, more than five of forty has a chance of 0.014.
+    assert sum(len(decompose(patterns, min_count=5).interactions) > 0 for patterns in files) <= 5
+    assert sum(map(orders_reject, files)) <= 5
+    taken_as_complete = [patterns.all_rows() for patterns in files[:5]]
+    assert all(len(decompose(patterns, min_count=5).interactions) for patterns in taken_as_complete)
+    assert all(map(orders_reject, taken_as_complete))
+
+
+def test_the_rows_left_out_are_named_and_the_rest_add_up():
+    patterns = till_records(0, top=8)
+    result = decompose(patterns, min_count=1)
+    assert result.n + result.n_left_out == patterns.n_rows
+    assert f"Left out {result.n_left_out:,} rows" in result.describe()[0]
+
+
+def test_a_table_without_its_empty_cell_is_fitted_as_quasi_independence():
+    fit = fit_loglinear(till_records(0, 200_000, 3), ".")
+    assert (fit.df, fit.fitted[0]) == (3, 0)
+    assert fit.theta[[4, 2, 1]] == pytest.approx(
+        np.log([0.35 / 0.65, 0.225 / 0.775, 1 / 9]), abs=0.04
     )
+    assert fit_loglinear(till_records(0, items=3), ".**2").df == 0

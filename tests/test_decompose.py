@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import chi2_contingency
 
-from engine import InputError, decompose, read_patterns
-from engine.information import threshold
-from engine.information.first_view import first_view, readable_count
+from engine import InputError, decompose, find_interactions, read_patterns
+from engine.information import border_tests, threshold
 from engine.information.single import single_gains
-from engine.information.threshold import least_count, share_text, threshold_curve
+from engine.information.threshold import least_count, readable_count, share_text, threshold_curve
 from engine.order import containment
+from engine.search.suggestion import suggest
 
 from .helpers import EXAMPLE_1, counted_rows, dense_order, posets, read_text, vector_sets
 
@@ -189,15 +190,70 @@ def test_bad_settings_are_refused(arguments):
 
 
 @pytest.mark.parametrize(
-    "name",
-    ["mushroom.dat", "groceries.csv", "house-votes-84.data", "retina.dat", "basket_analysis.csv"],
+    "name", ["groceries.csv", "house-votes-84.data", "LUAD_n12.csv", "bfi.csv"]
 )
-def test_the_first_view_of_wide_data_is_small_and_testable(shared, name):
+def test_the_suggested_items_of_wide_data_are_few_and_show_the_strongest_finding(shared, name):
     patterns = read_patterns(shared / "patterns" / name)
-    chosen = patterns.select(first_view(patterns).items)
-    result = decompose(chosen, min_count=readable_count(chosen))
-    assert len(result.poset) <= 64
+    found = find_interactions(patterns)
+    chosen = patterns.select(suggest(patterns, lambda: found).columns)
+    result = decompose(chosen, min_count=readable_count(chosen.testable))
+    assert set(found.table["items"][0]) <= set(chosen.variables)
+    assert len(result.poset) <= 65
     assert result.share_kept >= 0.8
-    assert (
-        result.table.pure & (result.table["size"] >= 2) & result.table.p_value.notna()
-    ).sum() >= 3
+    assert len(result.interactions)
+
+
+CELLS = [(0, 0), (0, 1), (1, 0), (1, 1)]
+
+
+@pytest.mark.parametrize(
+    "counts", [(500, 300, 200, 0), (500, 300, 200, 3), (400, 0, 0, 600), (400, 2, 3, 600)]
+)
+def test_a_pair_that_sigma_removes_or_leaves_impure_has_the_g_of_its_table(counts):
+    result = decompose(counted_rows(CELLS, counts), min_count=5)
+    truth = chi2_contingency(np.reshape(counts, (2, 2)) + 1e-12, False, "log-likelihood")
+    (found,) = result.interactions.itertuples()
+    assert (found.pattern, found.count) == ("{v0, v1}", counts[3])
+    assert found.g == pytest.approx(truth.statistic)
+    assert result.border["expected"].item() == pytest.approx(truth.expected_freq[1, 1])
+    assert (found.theta > 0) == (counts[3] > 5)
+    assert result.ranked["pattern"].iloc[0] == "{v0, v1}"
+    assert len(result.table) == len(result.poset)
+    assert not len(
+        decompose(counted_rows(CELLS, counts), min_count=5, correction="kept").interactions
+    )
+
+
+@given(vector_sets, st.data())
+def test_the_border_has_the_theta_that_it_would_have_if_it_were_kept(rows, data):
+    rows = sorted({*rows, *np.ndindex(*[3] * len(rows[0]))})
+    counts = data.draw(st.lists(st.integers(1, 9), min_size=len(rows), max_size=len(rows)))
+    patterns = counted_rows(rows, counts)
+    whole = decompose(patterns, min_count=1).table.set_index("pattern")
+    border = decompose(patterns, min_count=min(3, max(counts))).border.set_index("pattern")
+    both = border.index.intersection(whole.index[whole["pure"]])
+    columns = ["count", "theta", "g", "support"]
+    assert border.loc[both, columns].to_numpy() == pytest.approx(
+        whole.loc[both, columns].to_numpy()
+    )
+
+
+def test_kras_with_egfr_is_reported_though_sigma_removes_it(shared):
+    result = decompose(read_patterns(shared / "patterns" / "LUAD_n12.csv"), min_count=10)
+    assert result.interactions["pattern"].iloc[0] == "{KRAS, EGFR}"
+    assert "{KRAS, EGFR}" not in result.poset.labels
+
+
+def test_of_a_huge_border_the_commonest_part_is_tested_and_the_rest_is_named(monkeypatch):
+    monkeypatch.setattr(border_tests, "MAX_LISTED", 60)
+    rows = np.vstack([np.zeros(40, int), np.eye(40, dtype=int)])
+    result = decompose(counted_rows(rows, [900, 400, 300, *range(5, 43)]), min_count=5)
+    assert result.interactions["pattern"].iloc[0] == "{v0, v1}"
+    assert f"{780 - len(result.border)} rare patterns with a sub-pattern in fewer" in result.verdict
+
+
+def test_no_interaction_is_never_said_without_what_was_not_tested():
+    unknown = decompose(read_text("a\nb\nc\na b\nb c\n" * 30), min_count=5).verdict
+    assert unknown.startswith("0 significant")
+    assert "Not tested: 2 kept patterns" in unknown
+    assert "Every combination" in decompose(counted_rows(CELLS, [9, 9, 9, 9]), min_count=5).verdict

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import rel_entr
+from scipy.special import chdtrc, rel_entr, softmax
 
 from cli import main
-from engine import InputError, by_order, fit_loglinear, read_patterns
+from engine import InputError, by_order, fit_loglinear, read_patterns, share_of_pairs
 from engine.information.full_table import FullTable, Variable
 
 from .conftest import ROOT
@@ -21,7 +21,7 @@ EXAMPLES = ROOT / "assets" / "examples"
 
 def table_of(counts, ordered=False):
     variables = [
-        Variable("abcdefghijk"[i], tuple(map(str, range(k))), ordered)
+        Variable("abcdefghijklm"[i], tuple(map(str, range(k))), ordered)
         for i, k in enumerate(counts.shape)
     ]
     return FullTable(tuple(variables), counts.ravel().astype(float))
@@ -63,7 +63,7 @@ def test_orders_from_the_command(capsys):
     )
     assert list(orders.df) == [63, 57, 42, 22, 7, 1, 0]
     assert 2 * 1841 * orders.gain.sum() == pytest.approx(orders.deviance[0])
-    assert "94.4%" in err
+    assert "Pairs explain 99.6%" in err
     assert (
         main(["loglinear", str(EXAMPLES / "admissions.csv"), "--model", "dept*(gender + admit)"])
         == 0
@@ -143,3 +143,63 @@ def test_bad_formulas(formula, cause):
 def test_a_table_past_the_limit_is_refused():
     with pytest.raises(InputError, match="fewer columns"):
         by_order(counted_rows(np.eye(23, dtype=int), np.ones(23, int)))
+
+
+def pairwise_law(n, field, coupling):
+    cells = np.indices((2,) * n).reshape(n, -1).T
+    theta = np.triu(np.random.default_rng(1).normal(0, coupling, (n, n)), 1)
+    return softmax(field * cells.sum(axis=1) + ((cells - 0.5) @ theta * (cells - 0.5)).sum(axis=1))
+
+
+def sampled_orders(law, rows, max_order, runs):
+    rng, shape = np.random.default_rng(0), (2,) * (len(law).bit_length() - 1)
+    tables = (table_of(rng.multinomial(rows, law).reshape(shape)) for _ in range(runs))
+    return [by_order(table, max_order) for table in tables]
+
+
+@pytest.mark.parametrize(
+    ("law", "rows", "true_order", "plain_fails"),
+    [
+        ((9, 0, 0), 500, 1, True),
+        ((13, 0, 0), 300, 1, False),
+        ((8, -2.5, 0), 2_000, 1, False),
+        ((9, -0.2, 0.4), 700, 2, True),
+    ],
+)
+def test_p_values_keep_their_level_on_sparse_tables(law, rows, true_order, plain_fails):
+    runs = sampled_orders(pairwise_law(*law), rows, 2 if law[0] > 9 else 3, 100)
+    p_values = np.array(
+        [[*run.p_value[true_order:], *run.g_p_value[true_order + 1 :]] for run in runs]
+    )
+    assert ((p_values <= 0.05).mean(axis=0) <= 0.11).all()  # 5% and 2.8 standard errors
+    assert (p_values <= 0.5).mean() > 0.2  # nor do they keep it by never being small
+    plain = np.mean([chdtrc(run.df[true_order], run.deviance[true_order]) <= 0.05 for run in runs])
+    assert (plain > 0.3) == plain_fails
+
+
+def test_pairs_explain_nearly_all_of_a_pairwise_law_and_nothing_of_noise():
+    runs = sampled_orders(pairwise_law(10, -0.5, 0.6), 1_000, 2, 30)
+    assert np.mean([run.g[2] / run.deviance[1] for run in runs]) < 0.7
+    assert np.mean([share_of_pairs(run) for run in runs]) > 0.95
+    noise = sampled_orders(pairwise_law(9, 0, 0), 500, 2, 60)
+    assert sum(share_of_pairs(run) is not None for run in noise) <= 7
+
+
+def test_a_model_is_not_said_to_fit_if_the_next_order_is_needed():
+    counts = np.random.default_rng(3).multinomial(400, pairwise_law(11, 0, 0.15)).reshape((2,) * 11)
+    fit = fit_loglinear(table_of(counts), ".")
+    assert fit.p_value > 0.05
+    assert "order 2 are missing" in fit.verdict
+    assert fit_loglinear(read_patterns(EXAMPLES / "substances.csv"), ".**2").verdict == "it fits"
+
+
+def test_terms_and_their_tests_are_the_published_ones():
+    """Agresti, Categorical Data Analysis, on alcohol, cigarettes and marijuana."""
+    fit = fit_loglinear(read_patterns(EXAMPLES / "substances.csv"), ".**2")
+    pairs = ["alcohol × cigarettes", "alcohol × marijuana", "cigarettes × marijuana"]
+    terms, drops = (table.set_index("term").loc[pairs] for table in (fit.terms(), fit.drop_tests()))
+    assert list(terms.theta) == pytest.approx([2.0545, 2.9860, 2.8479], abs=1e-4)
+    assert list(terms.error) == pytest.approx([0.1741, 0.4647, 0.1638], abs=1e-4)
+    assert list(drops.g + fit.deviance) == pytest.approx([187.8, 92.0, 497.4], abs=0.05)
+    assert fit.aic == pytest.approx(63.417, abs=1e-3)
+    assert fit.bic - fit.aic == pytest.approx(7 * (np.log(2276) - 2))

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from engine import InputError, Poset
 from engine.compiled import always_compiled
-from engine.order.border import border_size
+from engine.order.border import Border
 from engine.order.containment import containment_zeta, support
 from engine.order.layout import crossings, focus, layered_layout
 
@@ -94,20 +94,22 @@ def test_support_over_several_blocks_of_rows(largest):
 @given(vector_sets)
 def test_border_against_enumeration(rows):
     family, width = set(rows), len(rows[0])
-    truth = sum(
-        all((*y[:i], y[i] - 1, *y[i + 1 :]) in family for i in range(width) if y[i])
+    truth = [
+        y
         for y in product(range(4), repeat=width)
         if any(y) and y not in family
-    )
-    assert (
-        border_size(sparse.csr_array(np.array(rows)), np.full(width, 3), np.arange(1, width + 1))
-        == truth
-    )
+        if all((*y[:i], y[i] - 1, *y[i + 1 :]) in family for i in range(width) if y[i])
+    ]
+    border = Border(sparse.csr_array(np.array(rows)), np.full(width, 3), np.arange(1, width + 1))
+    assert border.size == len(truth)
+    assert sorted(map(tuple, border.patterns().toarray().tolist())) == truth
 
 
 def test_two_levels_of_one_variable_are_not_on_the_border():
     family = sparse.csr_array(np.eye(4, 3, dtype=int))
-    assert border_size(family, np.ones(3, int), np.array([2, 2, 3])) == 2
+    border = Border(family, np.ones(3, int), np.array([2, 2, 3]))
+    assert border.size == 2
+    assert sorted(border.patterns().toarray().tolist()) == [[0, 1, 1], [1, 0, 1]]
 
 
 def test_layout_untangles_a_shuffled_grid():

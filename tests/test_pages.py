@@ -1,11 +1,16 @@
 """Every view of every page runs, from its link, with no error."""
 
+import json
+
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from engine import Upload
+from engine.data.reading import Options
 from engine.drawing.gallery import GALLERY
 from ui.blocks.examples import EXAMPLES as MATRICES
 from ui.data.examples import EXAMPLES
@@ -53,7 +58,15 @@ VIEWS = [
         for model in ("cut-off", "tiling", "irm", "mondrian")
     ),
     ("home", {}),
-    *(("data", {"source": name}) for name in EXAMPLES),
+    *(
+        ("data", {"source": name, "view": view})
+        for name in EXAMPLES
+        for view in ("findings", "poset")
+    ),
+    ("data", {"source": "titanic", "finding": '["class","age"]', "selected": "{class=3rd}"}),
+    ("data", {"source": "titanic", "finding": '["sex","age"]', "focus": "sex"}),
+    ("data", {"source": "coronary", "size": "off"}),
+    ("hierarchy", {"view": "model", "source": "titanic", "terms": "drop", "mosaic": '["age"]'}),
     ("data", {"use": "top", "top": "3", "selected": "{C}", "colour": "gain", "everything": "true"}),
     *(("draw", {"poset": name, "matrices": "true"}) for name in GALLERY if name != "blank"),
     ("draw", {"poset": "blank"}),
@@ -179,3 +192,39 @@ def test_unreadable_data_does_not_push_out_good_data():
         app.file_uploader[0].set_value((name, content, "text/plain")).run()
     titles = [dataset.title for dataset in app.session_state["data.uploads"].values()]
     assert titles == ["good.txt", "2.xlsx", "3.xlsx"]
+
+
+def test_a_correction_to_the_reading_keeps_the_items_sigma_and_rules():
+    rows = np.random.default_rng(0).integers(3, size=(600, 5))
+    content = pd.DataFrame(rows, columns=[*"abcde"]).to_csv(index=False).encode()
+    dataset = Dataset("mine.csv", lambda: Upload("mine.csv", content), own=True)
+    app = opened(
+        "data", {"view": "poset"}, **{"data.uploads": {"own-1": dataset}, "data.source": "own-1"}
+    )
+    for key, value in {
+        "use": "chosen",
+        "items": ["b", "d"],
+        "min_count": 17,
+        "df": "paper",
+    }.items():
+        app.session_state[f"data.{key}"] = value
+        app.run()
+    app.session_state["data.options.own-1"] = Options(categorical=["b"])
+    settings = app.run().run().session_state["record"].settings
+    assert (settings["min_count"], settings["df"]) == (17, "paper")
+    assert [name[0] for name in settings["items"]] == ["b", "b", "d"]
+
+
+def test_the_poset_stars_only_what_the_search_of_the_whole_file_confirms():
+    rng = np.random.default_rng(0)
+    held = rng.random((20_000, 30)) < 0.12 * rng.lognormal(0, 0.6, (20_000, 1))
+    held[:400, :2] = True
+    content = pd.DataFrame(held).add_prefix("item ").astype(int).to_csv(index=False).encode()
+    dataset = Dataset("mine.csv", lambda: Upload("mine.csv", content), own=True)
+    state = {"data.uploads": {"own-1": dataset}, "data.source": "own-1"}
+    parts = dict(opened("data", {"use": "top", "top": "4"}, **state).session_state["record"].parts)
+    diagram = json.loads(parts["hasse"])
+    assert [diagram["labels"][x] for x in diagram["marked"]] == ["{item 0, item 1}"]
+    assert "that the search of the whole file does not confirm" in text_of(
+        opened("data", {"use": "top", "top": "4"}, **state)
+    )

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import Upload, kl
+from engine import Upload, kl, share_of_pairs
 from engine.data.reading import Options
 from engine.partitions.labels import as_labels
 from engine.partitions.shapes import PINWHEEL
@@ -25,6 +25,15 @@ CASES = [
         "elements",
         lambda v: len(v["result"].poset),
     ),
+    ("data", {"source": "titanic"}, "findings", lambda v: len(v["found"])),
+    (
+        "data",
+        {"source": "titanic", "adjust": '["class"]', "order": "2"},
+        "findings",
+        lambda v: len(v["found"]),
+    ),
+    ("data", {"source": "coronary", "effort": "0.001"}, "findings", lambda v: len(v["found"])),
+    ("data", {"finding": '["A","B"]'}, "elements", lambda v: len(v["result"].poset)),
     ("data", {"source": "example-2"}, "rows kept", lambda v: v["result"].share_kept),
     ("draw", {"poset": "incomplete"}, "gain {1, 3}", lambda v: v["table"].gain["{1, 3}"]),
     ("entropy", {"from": "data"}, "entropy", lambda v: v["steps"].entropy.iloc[-1] / np.log(2)),
@@ -40,7 +49,7 @@ CASES = [
         "hierarchy",
         {"source": "coronary", "columns": '["smoke","phys","mental"]'},
         "share of pairs",
-        lambda v: v["orders"].g[2] / v["orders"].deviance[1],
+        lambda v: share_of_pairs(v["orders"]),
     ),
     (
         "hierarchy",
@@ -149,7 +158,7 @@ def test_a_users_file_is_named_with_its_reading_but_not_attached(tmp_path, monke
         "data.source": "own-1",
         "data.options.own-1": Options(id_columns=[], bins={"age": 2}),
     }
-    document = report(opened("data", {}, **state).session_state["record"])
+    document = report(opened("data", {"view": "poset"}, **state).session_state["record"])
     assert "Cut into bins: age" in document
     assert "<a download" not in document
     monkeypatch.chdir(tmp_path)
@@ -158,17 +167,21 @@ def test_a_users_file_is_named_with_its_reading_but_not_attached(tmp_path, monke
 
 
 def test_a_report_has_every_row_of_a_paged_table():
-    assert report(opened("data", {}).session_state["record"]).count("<tr><td>{") == 31
+    assert (
+        report(opened("data", {"view": "poset"}).session_state["record"]).count("<tr><td>{") == 31
+    )
 
 
-@pytest.mark.parametrize("page", ["data", "hierarchy"])
-def test_till_records_open_beside_other_items_and_so_do_their_lines(page, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("page", "settings"), [("data", {"view": "poset"}), ("hierarchy", {})])
+def test_till_records_account_for_every_row_and_so_do_their_lines(
+    page, settings, tmp_path, monkeypatch
+):
     rows = np.random.default_rng(0).random((3_000, 7)) < 0.25
     content = "".join(",".join(np.array([*"abcdefg"])[r]) + "\n" for r in rows if r.any()).encode()
     dataset = Dataset("Pasted rows", lambda: Upload("till.txt", content), own=True)
     state = {"data.uploads": {"own-1": dataset}, "data.source": "own-1"}
-    document = report(opened(page, {}, **state).session_state["record"])
+    document = report(opened(page, settings, **state).session_state["record"])
     monkeypatch.chdir(tmp_path)
-    patterns = reproduce(document)["patterns"]
-    assert not patterns.unrecorded_share
-    assert f"{patterns.n_rows:,} rows, {patterns.n_items} items" in document
+    used, total = reproduce(document)["patterns"].testable.n_rows, rows.any(axis=1).sum()
+    assert f"{total:,} rows: {used:,} in the " in document
+    assert f"; {total - used:,} with no other item" in document

@@ -25,6 +25,9 @@ _closed = ContextVar("closed", default=False)
 @contextmanager
 def panel(label: str, icon: str, **details: Any) -> Iterator[bool]:
     """A popover whose controls give their values, but are not built, while it is closed."""
+    if _closed.get():
+        yield False
+        return
     popover = st.popover(
         label, icon=f":material/{icon}:", key=f"panel.{label}", on_change="rerun", **details
     )
@@ -57,6 +60,16 @@ def take_changes() -> None:
         if (new := state.get(widget_key, value)) != value and state.get(key) == value:
             state[key] = new
             shown[key] = Shown(widget_key, new)
+
+
+@contextmanager
+def unseen() -> Iterator[None]:
+    """Inside, controls and panels give their values and are not built."""
+    token = _closed.set(True)
+    try:
+        yield
+    finally:
+        _closed.reset(token)
 
 
 def _widget(make: Callable[..., object], key: str, label: str, **details: Any) -> None:

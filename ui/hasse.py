@@ -1,6 +1,6 @@
 """The Hasse diagram that every page uses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from engine import Poset
 from engine.arrays import Floats, Integers
 from engine.order.layout import focus, layered_layout
+from views.labels import shortened_patterns
 
 from . import controls, text
 from .components import Handler, mount
@@ -28,6 +29,7 @@ class Scene:
     labels: list[str]
     points: Floats
     edges: Integers
+    rare: Sequence[int] = ()  # those of `shown` that are no elements, but on the poset's border
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,26 @@ def scene_of(poset: Poset, shown: Integers | None = None) -> Scene:
     return Scene(
         shown, [str(label) for label in part.labels], layered_layout(part.levels, edges), edges
     )
+
+
+def scene_with_border(
+    poset: Poset, shown: Integers, border: Mapping[int, tuple[str, Integers]]
+) -> Scene:
+    """Add patterns that are too rare to be elements. Each has a number past the poset's positions,
+    a label, and the positions below it."""
+    shown = np.unique(np.concatenate([shown, *(below for _, below in border.values())]))
+    part = poset.restricted(shown)
+    levels, edges = part.levels.tolist(), part.cover_positions.tolist()
+    for _, below in border.values():
+        lower = np.searchsorted(shown, below)
+        covered = np.setdiff1d(
+            lower, part.cover_positions[np.isin(part.cover_positions[:, 1], lower), 0]
+        )
+        edges += [[x, len(levels)] for x in covered.tolist()]
+        levels.append(int(part.levels[covered].max()) + 1)
+    labels = [*map(str, part.labels), *(label for label, _ in border.values())]
+    points = layered_layout(np.array(levels), np.array(edges))
+    return Scene(np.append(shown, list(border)), labels, points, np.array(edges), list(border))
 
 
 def strongest(
@@ -115,6 +137,7 @@ def diagram(
     selected = in_view([] if highlights.selected is None else [highlights.selected])
     data = {
         "labels": scene.labels,
+        "texts": shortened_patterns(scene.labels),
         "x": scene.points[:, 0].round(5).tolist(),
         "y": scene.points[:, 1].round(5).tolist(),
         "edges": scene.edges.tolist(),
@@ -124,7 +147,9 @@ def diagram(
         "captions": captions,
         "selected": selected[0] if selected else None,
         "palette": ROLES | {"positive": style.colour or GREY, "negative": SKY},
-        "legend": _legend(quantity, scaled, highlights),
+        "legend": _legend(quantity, scaled, highlights)
+        + [(GREY, "dashed", "rarer than σ")] * bool(scene.rare),
+        "rare": in_view(scene.rare),
         "height": height,
     }
     roles = {role: in_view(getattr(highlights, role)) for role in [*ROLES, "marked"]}

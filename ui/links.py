@@ -45,6 +45,11 @@ def carries_settings() -> bool:
     return bool(st.session_state["link.incoming"])
 
 
+def incoming_names() -> set[str]:
+    """Return the names in a link just followed that the page has not taken yet."""
+    return set(st.session_state["link.incoming"])
+
+
 def keep_private() -> None:
     """The page shows the visitor's own data, so nothing more goes into the address."""
     st.session_state["link.private"] = True

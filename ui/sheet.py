@@ -1,6 +1,6 @@
 """A sortable table whose selection is the diagram's."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import pandas as pd
 import streamlit as st
@@ -8,7 +8,7 @@ import streamlit as st
 from . import record, text
 from .components import Gesture, Handler, mount
 from .hasse import Highlights
-from .theme import QUANTITIES, ROLES
+from .theme import DIRECTIONS, QUANTITIES, ROLES
 
 PAGE_ROWS, REPORT_ROWS = 20, 2_000
 
@@ -22,8 +22,13 @@ def sheet(
     height: int,
     editable: Collection[str] = (),
     digits: int = 3,
-) -> None:
-    """`frame` is indexed by position in the poset, and its first column holds the labels."""
+    roles: Mapping[int, str] | None = None,
+) -> pd.DataFrame:
+    """Show a table, and return it in the order shown.
+
+    `frame` is indexed as `highlights` are, and its first column holds the labels. `roles` marks
+    rows with the colour of a direction.
+    """
     view = st.session_state.setdefault(f"view.{key}", {"sort": None, "page": 0, "at": None})
 
     def on_gesture(gesture: Gesture) -> None:
@@ -47,26 +52,30 @@ def sheet(
     first = view["page"] * PAGE_ROWS
     page = frame.iloc[first : first + PAGE_ROWS]
 
-    roles: dict[int | None, str] = {x: role for role in ROLES for x in getattr(highlights, role)}
-    roles[highlights.selected] = "selected"
+    marks = {
+        **(roles or {}),
+        **{x: role for role in ROLES for x in getattr(highlights, role)},
+        highlights.selected: "selected",
+    }
     cells = _cells(page, digits)
     data = {
         "title": title,
         "columns": [_heading(name, name in editable) for name in frame],
         "rows": [
-            {"label": row[0], "cells": row, "role": roles.get(x)}
+            {"label": row[0], "cells": row, "role": marks.get(x)}
             for x, row in zip(page.index.tolist(), cells, strict=True)
         ],
         "first": first,
         "total": len(frame),
         "sort": view["sort"],
         "selected": highlights.selected,
-        "palette": ROLES,
+        "palette": ROLES | DIRECTIONS,
         "height": height,
     }
     with record.paused():
         mount("sheet", key, data, on_gesture)
     record.shown("text", lambda: _whole(title, frame, digits))
+    return frame
 
 
 def _whole(title: str, frame: pd.DataFrame, digits: int) -> str:

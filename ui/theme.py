@@ -13,6 +13,7 @@ BLOCK_COLOURS = [SKY, ORANGE, GREEN, PINK, YELLOW, BLUE, VERMILION, GREY, "#B8E0
 
 # The down-set sums θ and the up-set sums to η, so each takes that colour.
 ROLES = {"down": VERMILION, "up": BLUE, "picked": PINK, "alarm": ORANGE}
+DIRECTIONS = {"together": VERMILION, "apart": SKY, "mixed": GREY}  # as θ above and below 0
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,9 @@ QUANTITIES = {
     "pattern": Quantity("pattern", "A row's exact combination of items; ⊥ is the least one"),
     "element": Quantity("element", "An element of the poset; ⊥ is the least one"),
     "size": Quantity("size", "How many items the pattern has"),
-    "count": Quantity("count", "Rows that are exactly this pattern"),
+    "count": Quantity(
+        "count", "Rows that are exactly this pattern; for a finding, rows with all its items"
+    ),
     "weight": Quantity("weight", "A count, or any number proportional to p"),
     "p": Quantity("p", "The probability of exactly this element", GREEN),
     "second_weight": Quantity("Q's weight", "A number proportional to q"),
@@ -68,6 +71,27 @@ QUANTITIES = {
     "r_hat": Quantity("R-hat", "Near 1 where independent chains agree; above 1.05 they do not"),
     "log_loss": Quantity("log-loss", "−log of the probability given to what happened, on average"),
     "verdict": Quantity(
-        "interaction", "Yes where θ is significant and pure: every sub-pattern is kept"
+        "interaction", "Yes where θ is significant, and holds no effect of a missing sub-pattern"
     ),
+    "finding": Quantity("finding", "Two or three variables whose link the others do not explain"),
+    "link": Quantity(
+        "link", "Together where θ is above 0, and apart below; a category's differs by level"
+    ),
+    "odds_ratio": Quantity(
+        "odds ratio", "e to the θ: how one item multiplies the odds of another, all else held fixed"
+    ),
+    "odds_low": Quantity("from", "The lower end of the odds ratio's 95% interval"),
+    "odds_high": Quantity("to", "The upper end of the odds ratio's 95% interval"),
+    "plain_odds_ratio": Quantity(
+        "plain", "The odds ratio in the plain table of these variables, with nothing held fixed"
+    ),
+    "expected": Quantity("expected", "The count that there would be without this θ"),
+    "low": Quantity("θ from", "The lower end of θ's 95% interval"),
+    "high": Quantity("θ to", "The upper end of θ's 95% interval"),
+    "rows": Quantity("rows used", "Rows in this test: all but those that lack a value it needs"),
+    "note": Quantity("note", "How the plain odds ratio would mislead, if it would"),
+    "levels": Quantity("levels", "The levels that the count refers to"),
+    "chance": Quantity("by chance", "The deviance to expect if this model were exactly right"),
+    "aic": Quantity("AIC", "Misfit plus 2 for each parameter. Lower is better"),
+    "bic": Quantity("BIC", "Misfit plus log N for each parameter. Lower is better"),
 }

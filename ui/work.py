@@ -46,11 +46,14 @@ def long_task(slot: str, inputs: object, compute: Callable[[Progress], Value]) -
     return remembered(
         slot,
         inputs,
-        lambda: _run(slot, lambda: st.session_state.update({stopped: inputs}), compute),
+        lambda: with_progress(slot, compute, lambda: st.session_state.update({stopped: inputs})),
     )
 
 
-def _run(slot: str, stop: Callable[[], None], compute: Callable[[Progress], Value]) -> Value:
+def with_progress(
+    slot: str, compute: Callable[[Progress], Value], stop: Callable[[], None] | None = None
+) -> Value:
+    """Do work in turns and show its progress, with a Stop button if there is a `stop` to call."""
     place, began = st.empty(), time.monotonic()
     status, shown = None, 0.0
 
@@ -60,7 +63,8 @@ def _run(slot: str, stop: Callable[[], None], compute: Callable[[Progress], Valu
             return
         if status is None:
             with place.container(horizontal=True, vertical_alignment="center"):
-                st.button("Stop", key=f"stop.{slot}", icon=":material/stop:", on_click=stop)
+                if stop:
+                    st.button("Stop", key=f"stop.{slot}", icon=":material/stop:", on_click=stop)
                 status = st.empty()
         while not turn.take():
             with status:

@@ -19,6 +19,22 @@ function wrap(label, width, maxLines) {
   });
 }
 
+// Labels that were shortened to the same text show where they differ instead, or else a number.
+function tellApart(nodes) {
+  const alike = () => [...Map.groupBy(nodes, (node) => node.lines.slice(0, node.named).join(" ")).values()].filter((group) => group.length > 1);
+  for (const group of alike()) {
+    for (const node of group) {
+      const letters = [...node.text];
+      const firstDifference = (other) => letters.findIndex((letter, at) => letter !== [...other.text][at]);
+      const from = Math.max(0, ...group.filter((other) => other !== node).map(firstDifference));
+      const part = (lead, end) => `…${letters.slice(Math.max(from - lead, 0), end).join("")}`;
+      const lead = [12, 8, 4, 2].find((n) => ruler.measureText(`${part(n, from + 2)}…`).width < node.w - 10) ?? 0;
+      node.lines[node.named - 1] = wrap(part(lead), node.w - 8, 1)[0];
+    }
+  }
+  for (const group of alike()) group.forEach((node) => { node.lines[node.named - 1] = `… #${node.i}`; });
+}
+
 class HasseView extends View {
   zoom = { scale: 1, x: 0, y: 0 };
   cursor = null; // the label that the keyboard is on
@@ -95,10 +111,10 @@ class HasseView extends View {
     const { width, height } = this.size;
     if (width <= 0) return;
     const { data } = this, axes = this.axes, theme = themeOf(this.root);
-    this.nodes = data.labels.map((label, i) => ({ i, label, x: axes.left + data.x[i] * axes.across, y: axes.base - data.y[i] * axes.up, w: 8, h: 8 }));
+    this.nodes = data.labels.map((label, i) => ({ i, label, text: data.texts[i], x: axes.left + data.x[i] * axes.across, y: axes.base - data.y[i] * axes.up, w: 8, h: 8 }));
     const visible = this.nodes.filter((node) => node.x > -80 && node.x < width + 80 && node.y > -40 && node.y < height + 40);
     this.label(visible.length <= MAX_LABELLED ? visible : this.nodes.filter((node) => node.i === data.selected), theme);
-    const sets = Object.fromEntries(["down", "up", "picked", "alarm", "marked"].map((name) => [name, new Set(data[name])]));
+    const sets = Object.fromEntries(["down", "up", "picked", "alarm", "marked", "rare"].map((name) => [name, new Set(data[name])]));
     visible.sort((a, b) => (a.i === data.selected) - (b.i === data.selected));
     fill(this.picture, { height, "font-family": theme.font, "text-anchor": "middle" }, []);
     this.picture.replaceChildren(...this.edgePaths(sets, theme), ...visible.map((node) => this.shape(node, sets, theme)));
@@ -121,7 +137,7 @@ class HasseView extends View {
     for (const size of [18, 16, 14, 13].map((points) => points * theme.zoom)) {
       ruler.font = `600 ${size}px ${theme.font}`;
       const rowsOf = (node) => Math.max(1, Math.floor((node.headroom - 6) / (size * 1.12)));
-      for (const node of labelled) Object.assign(node, { size, lines: wrap(node.label, node.room - 8, rowsOf(node)) });
+      for (const node of labelled) Object.assign(node, { size, lines: wrap(node.text, node.room - 8, rowsOf(node)) });
       for (const node of labelled) {
         const caption = this.data.captions[node.i], captionWidth = ruler.measureText(caption).width * 0.85;
         const widths = node.lines.map((line) => ruler.measureText(line).width);
@@ -137,6 +153,7 @@ class HasseView extends View {
       const bare = labelled.length <= 16 && size > 14 && labelled.some((node) => this.data.captions[node.i] && node.lines.length === node.named);
       if (!cut && !bare) break;
     }
+    tellApart(labelled);
   }
 
   // Straight, unless that would run through another element.
@@ -176,11 +193,11 @@ class HasseView extends View {
       svg("rect", {
         ...box(0), fill: shade < 0 ? data.palette.negative : data.palette.positive, "fill-opacity": Math.abs(shade ?? 0) * (node.lines ? 0.62 : 1),
         stroke: data.palette[role] ?? theme.ink, "stroke-opacity": role || sets.marked.has(i) ? 1 : 0.35,
-        "stroke-width": role === "selected" ? 3.5 : role ? 2.6 : sets.marked.has(i) ? 2 : 1, "stroke-dasharray": shade === null && !role ? "4 3" : null,
+        "stroke-width": role === "selected" ? 3.5 : role ? 2.6 : sets.marked.has(i) ? 2 : 1, "stroke-dasharray": sets.rare.has(i) || (shade === null && !role) ? "4 3" : null,
       }),
       node.label === this.cursor && svg("rect", { ...box(5), fill: "none", stroke: theme.ink, "stroke-dasharray": "2 3", "stroke-width": 2 }),
       lines,
-      sets.marked.has(i) && node.lines && svg("text", { x: w / 2 - 2, y: 5 - h / 2, "font-size": 17, fill: theme.ink, stroke: theme.paper, "stroke-width": 3, "paint-order": "stroke" }, "★"));
+      sets.marked.has(i) && node.lines && svg("text", { x: w / 2, y: 10 - h / 2, "font-size": 17, fill: theme.ink, stroke: theme.paper, "stroke-width": 3, "paint-order": "stroke" }, "★"));
   }
 
   nodeAt({ x, y }) {

@@ -1,5 +1,7 @@
 """The three layouts in which cells name items: baskets, lists in a cell, and long format."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -11,7 +13,7 @@ from .column import Column, find_names
 from .grid import Grid
 from .limits import check_size
 from .outline import BASKET_HEADING, Outline
-from .patterns import Item, Records
+from .patterns import Context, Item, Records
 from .reading import Doubt, Options, Reading, counted, listed
 from .roles import COUNT_NAME, ID_NAME, list_mark, split_list
 from .table import Table
@@ -19,6 +21,7 @@ from .words import BLANK, LIST_MARK, Words, merge_spellings
 
 PADDING = ("", "nan", "na", "n/a", "null", "<na>", "#n/a")  # what fills short rows
 STRAY_BLANK_SHARE = 0.05
+MAX_CONTEXT_VALUES = 250
 
 
 def basket_records(grid: Grid, outline: Outline, options: Options) -> tuple[Records, Reading]:
@@ -85,6 +88,7 @@ def list_records(table: Table, reading: Reading, options: Options) -> tuple[Reco
             " missing."
         )
     records = Records(items, values[column.codes], counts * ~unknown[column.codes])
+    records = _with_context(records, table, reading, np.arange(table.n_rows), options)
     return records, notes + _unused(table, reading)
 
 
@@ -105,7 +109,29 @@ def long_records(table: Table, reading: Reading, options: Options) -> tuple[Reco
         offsets, cells[np.argsort(basket, kind="stable")], column.words, options
     )
     records = Records(items, values, np.ones(len(offsets) - 1, np.int64))
-    return records, notes + _unused(table, reading)
+    return _with_context(records, table, reading, basket, options), notes + _unused(table, reading)
+
+
+def _with_context(
+    records: Records, table: Table, reading: Reading, basket: Integers, options: Options
+) -> Records:
+    """Keep the other columns that have few values, and just one in each basket."""
+    columns = {}
+    for name, column in table.columns.items():
+        if (
+            name not in (reading.item_column, reading.count_column)
+            and 1 < len(column.distinct) <= MAX_CONTEXT_VALUES
+        ):
+            place = merge_spellings(
+                column.words.take(column.distinct), column.uses, options.match_case
+            )[1]
+            codes, of_basket = place[column.codes], np.zeros(len(records.counts), np.int16)
+            of_basket[basket] = codes
+            if (of_basket[basket] == codes).all():
+                columns[name] = of_basket
+    return replace(
+        records, context=Context(records.values, records.counts, columns) if columns else None
+    )
 
 
 def _unused(table: Table, reading: Reading) -> list[str]:

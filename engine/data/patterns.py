@@ -11,14 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ..arrays import Flags, Integers, row_sums
+from ..arrays import Flags, Integers, owners, row_sums
 from ..errors import InputError
 from .keys import row_keys
 from .limits import check_names
 from .reading import Reading, counted, listed
 
 PRESENCE = ("no", "yes")
-NOTABLE_SHARE = 0.1  # of ⊥'s rows; a pair's θ moves by about as much
+EXPECTED_EMPTY = 3  # with so many empty rows expected, seeing none has a chance of 5%
 MAX_TUPLE_LABEL = 8  # longer vectors are written by their non-zero coordinates
 
 
@@ -31,12 +31,27 @@ class Item:
     levels: tuple[str, ...] = PRESENCE  # what 0, 1, … mean; empty for a plain integer
     ordered: bool = False
 
+    @property
+    def is_presence(self) -> bool:
+        """Whether it is a plain yes/no item, and not a level of a category or a number."""
+        return self.levels == PRESENCE and self.name == self.variable
+
     def text(self, value: int) -> str:
         """How a non-zero value reads in a label. Quoting keeps different patterns' labels apart."""
         text = self.name
         if self.ordered:
             text += f"={self.levels[value] if self.levels else value}"
         return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """Columns that are about a basket and are no items, such as its shop. A search can adjust for
+    them. `columns` hold a number for each row of `values`, whose equal rows are not merged."""
+
+    values: sparse.csr_array
+    counts: Integers
+    columns: dict[str, Integers]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +66,43 @@ class Records:
     values: sparse.csr_array
     counts: Integers
     incomplete: tuple[str, ...] = ()
+    context: Context | None = None
+    complete: bool = False  # the user vouches that no empty row went unrecorded
+
+    @cached_property
+    def countable(self) -> Flags:
+        """Which columns of `values` are things that a row holds or lacks: yes/no items, and
+        integers that are mostly 0. A row with none of them is empty."""
+        held = np.bincount(
+            self.values.indices, self.counts[owners(self.values.indptr)], self.values.shape[1]
+        )
+        mostly_zero = (2 * held < self.counts.sum()).tolist()
+        kinds = [
+            item.is_presence or (not item.levels and mostly_zero[j])
+            for j, item in enumerate(self.items)
+        ]
+        return np.array(kinds + [False] * len(self.incomplete))
+
+    def number_held(self, columns: Flags) -> Integers:
+        """For each record, how many of some columns are not 0 in it."""
+        return row_sums(self.values.indptr, columns[self.values.indices])
+
+    @cached_property
+    def lacks_empty_rows(self) -> bool:
+        """Whether empty rows seem to have gone unrecorded, as they do at a till.
+
+        That is so if there is none, though independent items would give several: with n_a rows of
+        item a alone, and n₂ rows of two items, about Σ_{a<b} n_a n_b / n₂.
+        """
+        if self.complete or not np.diff(self.values.indptr).all():
+            return False
+        held = self.number_held(self.countable)
+        if not held.all():
+            return False
+        singles = self.values[held == 1]
+        alone = (self.counts[held == 1] @ (singles != 0))[self.countable].astype(float)
+        pairs_of_singles = (alone.sum() ** 2 - alone @ alone) / 2
+        return bool(pairs_of_singles >= EXPECTED_EMPTY * max(self.counts[held == 2].sum(), 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +151,13 @@ class Patterns:
     def variables(self) -> list[str]:
         return list(dict.fromkeys(item.variable for item in self.items))
 
+    @property
+    def adjustable(self) -> list[str]:
+        """The columns that a search can hold fixed, those with levels of their own first."""
+        items, context = self.records.items, self.records.context
+        variables = (item.variable for item in sorted(items, key=lambda item: item.is_presence))
+        return list(dict.fromkeys([*(context.columns if context else ()), *variables]))
+
     @cached_property
     def frequencies(self) -> pd.Series:
         """In how many of the file's rows each item is non-zero, commonest first."""
@@ -134,47 +193,61 @@ class Patterns:
         return np.searchsorted(variable, variable, "right")
 
     @cached_property
-    def _have_others(self) -> Flags:
-        """Which of the file's rows hold an item that is not among these."""
-        names, values = {item.name for item in self.items}, self.records.values
-        others = np.zeros(values.shape[1], np.int8)
-        others[: len(self.records.items)] = [item.name not in names for item in self.records.items]
-        return row_sums(values.indptr, others[values.indices]) > 0
+    def _chosen(self) -> Flags:
+        """Which columns of the records are these items."""
+        names, records = {item.name for item in self.items}, self.records
+        return np.array(
+            [item.name in names for item in records.items] + [False] * len(records.incomplete)
+        )
 
     @cached_property
-    def unrecorded_share(self) -> float:
-        """If the file has no empty row, as till records have none, about what share of ⊥'s rows it
-        lacks. A row with none of these items is recorded only if it has another one, and rows with
-        just one of these show how often that fails."""
-        records, lengths = self.records, np.diff(self.records.values.indptr)
-        if not lengths.all() or any(item.levels != PRESENCE for item in records.items):
-            return 0.0
-        singles = int(self.counts[np.diff(self.rows.indptr) == 1].sum())
-        return int(records.counts[(lengths == 1) & ~self._have_others].sum()) / max(singles, 1)
+    def testable(self) -> "Patterns":
+        """The rows on which these items can be tested. That is all of them, unless empty rows went
+        unrecorded: ⊥ is then too rare, and independent items seem to exclude one another."""
+        records = self.records
+        if not records.lacks_empty_rows or not (records.countable & self._chosen).any():
+            return self
+        beside = records.number_held(records.countable & ~self._chosen) > 0
+        return self._among(beside) if beside.any() and not beside.all() else self
 
-    @property
-    def cautions(self) -> list[str]:
-        if self.unrecorded_share < NOTABLE_SHARE:
-            return []
-        return [
-            "The file has no empty row. If those went unrecorded, as at a till, ⊥ is too rare, and"
-            " items seem to exclude one another. To avoid that, use fewer items, and only the rows"
-            " that have another item too (a switch beside the items, or beside_others)."
-        ]
+    @cached_property
+    def unrecorded_if_zero(self) -> Flags:
+        """If these are all the items of a file that lacks its empty rows, the items that make a row
+        empty. Otherwise none."""
+        records = self.records
+        hidden = (
+            records.lacks_empty_rows
+            and not records.number_held(records.countable & ~self._chosen).any()
+        )
+        return records.countable[self._chosen] & hidden
+
+    def all_rows(self) -> "Patterns":
+        """Take a lack of empty rows as real, so that no row is left out because of it."""
+        return replace(self, records=replace(self.records, complete=True))
 
     def beside_others(self) -> "Patterns":
         """Only the rows that also hold some other item of the file. None of those is lost where
         empty rows go unrecorded, so ⊥ is not too rare among them."""
-        records, kept = self.records, self._have_others
-        if not kept.any():
+        others = ~self._chosen
+        others[len(self.records.items) :] = False
+        if not (beside := self.records.number_held(others) > 0).any():
             raise InputError("No row has an item besides those chosen. Choose fewer items.")
-        left_out = counted(int(records.counts[~kept].sum()), "row")
-        note = f"Left out {left_out} with no item besides those chosen (beside_others)."
-        records = replace(records, values=records.values[kept], counts=records.counts[kept])
-        reading = replace(self.reading, notes=(*self.reading.notes, note))
-        return replace(self, records=records, reading=reading).select(
-            item.name for item in self.items
+        return self._among(beside)
+
+    def _among(self, beside: Flags) -> "Patterns":
+        records = self.records
+        note = (
+            f"Left out {counted(int(records.counts[~beside].sum()), 'row')} with no item besides"
+            " those"
+            " chosen. Empty rows seem to go unrecorded, and only the other rows show how often all"
+            " the"
+            " chosen items are absent."
         )
+        records = replace(
+            records, values=records.values[beside], counts=records.counts[beside], context=None
+        )
+        reading = replace(self.reading, notes=(*self.reading.notes, note))
+        return _project(records, reading, np.flatnonzero(self._chosen).tolist())
 
     def describe(self) -> list[str]:
         """Sentences on how the file was read and what came of it."""
@@ -187,6 +260,12 @@ class Patterns:
             )
         sizes = f"{counted(self.n_rows, 'row')}, {counted(self.n_items, 'item')}"
         return [*lines, f"{sizes}, {self.n_distinct:,} distinct, {self.n_empty:,} empty."]
+
+    def describe_file(self) -> list[str]:
+        """The same for work that uses every row, even one with a missing value."""
+        sizes = f"{counted(int(self.records.counts.sum()), 'row')}, {counted(self.n_items, 'item')}"
+        gaps = f"; {self.n_incomplete:,} of the rows lack a value" * bool(self.n_incomplete)
+        return [*self.reading.describe(), f"{sizes}{gaps}."]
 
     def require_rows(self) -> None:
         if not self.n_distinct:
@@ -210,16 +289,6 @@ class Patterns:
             i for i, item in enumerate(items) if item.name in wanted or item.variable in wanted
         ]
         return _project(self.records, self.reading, chosen)
-
-    def narrowed(self, names: Iterable[object]) -> "Patterns":
-        """Like `select`, but forgetting the other items, so that further choices are quick."""
-        wanted, records = set(names), self.records
-        chosen = [i for i, item in enumerate(records.items) if item.name in wanted]
-        gaps = list(range(len(records.items), records.values.shape[1]))
-        items = tuple(records.items[i] for i in chosen)
-        return Patterns.of(
-            replace(records, items=items, values=records.values[:, chosen + gaps]), self.reading
-        )
 
     def top(self, k: int) -> "Patterns":
         """Only the k most frequent items."""

@@ -6,15 +6,18 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import chdtrc, erfc
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats, Integers, row_sums
 from ..compiled import SMALL_INPUT, always_compiled
 from ..data.patterns import Patterns
 from ..data.reading import counted
 from ..errors import InputError, require_choice
+from ..order.border import Border
 from ..order.containment import support
 from ..order.poset import Poset
+from .border_tests import BorderTests, border_tests
 from .single import shift_theta, single_gains
 from .threshold import Kept, keep_frequent, least_count
 
@@ -28,11 +31,14 @@ UNIDENTIFIED = (
     "choose fewer columns, so that empty rows occur"
 )
 IMPURE = "not a pure interaction: some sub-patterns are not kept, so θ also holds their effects"
+ON_BORDER = "on the border: too rare to keep, and tested with its own count"
+COMPLETED = "θ with the counts of its rare sub-patterns, which the poset leaves out"
 
 
 @dataclass(frozen=True, eq=False)
 class Decomposition:
-    """`table` has one row an element, in the order of `poset.labels`, so ⊥ is first."""
+    """`table` has one row an element, in the order of `poset.labels`, so ⊥ is first. `border` has
+    the tests that need the counts of rare patterns too."""
 
     table: pd.DataFrame = field(repr=False)
     kept: Kept = field(repr=False)
@@ -40,6 +46,8 @@ class Decomposition:
     rare: str
     df: int
     n_tests: int
+    _border: Border | None = field(repr=False)  # None under the paper's correction
+    n_left_out: int = 0  # rows with no other item, where empty rows went unrecorded
 
     @property
     def poset(self) -> Poset:
@@ -62,20 +70,134 @@ class Decomposition:
         return (self.n - self.n_pooled) / self.kept.patterns.n_rows
 
     @cached_property
+    def _border_tests(self) -> BorderTests | None:
+        with always_compiled(when=self.kept.patterns.rows.nnz > SMALL_INPUT):
+            return border_tests(self.kept, self._border) if self._border else None
+
+    def _border_rows(self, significant: bool) -> pd.DataFrame:
+        """The index is a kept pattern's position, and for the others runs on from the poset's."""
+        tests, patterns = self._border_tests, self.kept.patterns
+        if tests is None:
+            return self.table.iloc[:0].assign(expected=0.0)
+        p_value = chi_squared_tail(tests.g, self.df)
+        p_adjusted = np.minimum(p_value * self.n_tests, 1.0)
+        index = np.where(
+            tests.position < 0, len(self.poset) + np.arange(len(p_value)), tests.position
+        )
+        these = np.flatnonzero((p_adjusted <= LEVEL) | (not significant))
+        rows, floor = tests.excess[these], self.kept.floor
+        if floor.any():
+            rows = sparse.csr_array(rows.toarray() + floor)
+        notes = pd.array([COMPLETED, ON_BORDER], dtype="str")
+        columns = {
+            "pattern": patterns.labels(rows).to_pandas().array,
+            "size": np.diff(rows.indptr),
+            "count": tests.count[these],
+            "p": self.table["p"].reindex(index[these]).to_numpy(),
+            "eta": self.table["eta"].reindex(index[these]).to_numpy(),
+            "theta": tests.theta[these],
+            "gain": tests.g[these] / (2 * self.n),
+            "g": tests.g[these],
+            "p_value": p_value[these],
+            "p_adjusted": p_adjusted[these],
+            "support": support(rows, patterns.rows, patterns.counts) / patterns.n_rows
+            if len(these)
+            else 0.0,
+            "pure": True,
+            "interaction": p_adjusted[these] <= LEVEL,
+            "note": notes.take((tests.position[these] < 0).astype(int)),
+            "expected": tests.expected[these],
+        }
+        return pd.DataFrame(columns, index[these])
+
+    @cached_property
+    def border(self) -> pd.DataFrame:
+        """The border's patterns of several items, and the impure kept ones with their pure θ."""
+        return self._border_rows(significant=False)
+
+    @cached_property
+    def border_interactions(self) -> pd.DataFrame:
+        return self._border_rows(significant=True)
+
+    def _excess(self, index: int) -> sparse.csr_array:
+        """A row of `full_table` as a pattern, less the values that every row has."""
+        tests, n = self._border_tests, len(self.poset)
+        return tests.excess[[index - n]] if tests and index >= n else self.kept.excess[[index]]
+
+    def below_border(self, index: int) -> Integers:
+        """The positions of the kept patterns below a row of `border`."""
+        pattern, kept = self._excess(index).toarray()[0], self.kept.excess
+        return np.flatnonzero(row_sums(kept.indptr, kept.data > pattern[kept.indices]) == 0)
+
+    def variables_in(self, index: int) -> frozenset[str]:
+        """The variables that a row of `full_table` involves."""
+        return frozenset(self.kept.patterns.items[i].variable for i in self._excess(index).indices)
+
+    @cached_property
+    def full_table(self) -> pd.DataFrame:
+        """`table`, with the interactions of `border` added, or put in place of their rows."""
+        found = self.border_interactions[self.table.columns]
+        if not len(found):
+            return self.table
+        return pd.concat([self.table.drop(found.index, errors="ignore"), found]).sort_index()
+
+    @cached_property
     def interactions(self) -> pd.DataFrame:
-        """The significant pure interactions, largest gain first."""
-        return self.table[self.table["interaction"]].sort_values("gain", ascending=False)
+        """The significant pure interactions, those on the border included, largest gain first."""
+        return self.full_table[self.full_table["interaction"]].sort_values("gain", ascending=False)
 
-    @property
-    def ranking(self) -> Integers:
-        """Positions by gain: pure patterns of several items, the other such, single items, ⊥."""
-        tier = np.where(self.kept.order >= 2, 2 - self.table["pure"].to_numpy(int), 3)
-        tier[0] = 4
-        return np.lexsort((-self.table["gain"].to_numpy(), tier))
-
-    @property
+    @cached_property
     def ranked(self) -> pd.DataFrame:
-        return self.table.take(self.ranking)
+        """`full_table` by gain: pure patterns of several items, the other such, single items, ⊥."""
+        table = self.full_table
+        order = np.append(self.kept.order, np.full(len(table) - len(self.poset), 2))
+        tier = np.where(order >= 2, 2 - table["pure"].to_numpy(int), 3)
+        tier[0] = 4
+        return table.take(np.lexsort((-table["gain"].to_numpy(), tier)))
+
+    @property
+    def untested(self) -> str:
+        """A sentence on the interactions that could not be tested, or on there being none such."""
+        tests, kept = self._border_tests, self.kept
+        impure = int(((kept.order >= 2) & ~(kept.pure & self.table["g"].notna())).sum())
+        parts = []
+        if tests:
+            impure -= int((tests.position >= 0).sum())
+            if undefined := int(np.isnan(tests.g).sum()):
+                parts.append(
+                    f"{counted(undefined, 'rare pattern')} whose θ needs a count that is 0 or"
+                    " unknown"
+                )
+            if tests.n_untested:
+                parts.append(
+                    f"{counted(tests.n_untested, 'rare pattern')} with a sub-pattern in fewer than"
+                    f" {tests.least_parent:,} rows"
+                )
+        if impure:
+            parts.insert(
+                0, f"{counted(impure, 'kept pattern')} with too few sub-patterns in the data"
+            )
+        levels = np.bincount(kept.patterns.next_variable, kept.patterns.ceiling - kept.floor)
+        if np.log1p(levels).sum() > np.log(
+            len(self.poset) + (self._border.size if self._border else 0) + 0.5
+        ):
+            parts.append(
+                "any rare pattern that has a rare sub-pattern"
+                if tests
+                else "any pattern that is not kept"
+            )
+        if not parts:
+            return "Every combination of these items was tested." if len(self.poset) > 1 else ""
+        return f"Not tested: {'; '.join(parts)}."
+
+    @property
+    def verdict(self) -> str:
+        found = self.interactions
+        strongest = f"; the strongest is {found['pattern'].iloc[0]}" if len(found) else ""
+        return (
+            f"{counted(len(found), 'significant pure interaction')} at the {LEVEL:.0%} level, "
+            f"corrected for {counted(self.n_tests, 'test')}{strongest}. {self.untested}"
+        ).strip()
 
     @property
     def cautions(self) -> list[str]:
@@ -90,8 +212,6 @@ class Decomposition:
         if not self.kept.counts[0]:
             missing = int(self.table["theta"].iloc[1:].isna().sum())
             found.append(f"For {counted(missing, 'pattern')}, θ is {UNIDENTIFIED}.")
-        elif len(self.interactions):
-            found += self.kept.patterns.cautions
         if self.n_pooled:
             found.append(
                 f"Pooling {counted(self.n_pooled, 'rare row')} into ⊥ shifts θ, and can show "
@@ -100,13 +220,11 @@ class Decomposition:
         return found
 
     def describe(self) -> list[str]:
-        found = self.interactions
-        strongest = f"; the strongest is {found['pattern'].iloc[0]}" if len(found) else ""
         return [
+            *self.kept.patterns.reading.notes[-1:] * bool(self.n_left_out),
             f"{counted(len(self.poset), 'element')} at a count of {self.min_count:,} or more; "
             f"{self.share_kept:.1%} of rows kept; N = {self.n:,}.",
-            f"{counted(len(found), 'significant pure interaction')} at the {LEVEL:.0%} level, "
-            f"corrected for {counted(self.n_tests, 'test')}{strongest}.",
+            self.verdict,
             *self.cautions,
         ]
 
@@ -140,21 +258,27 @@ def decompose(
 
     The paper's rules are `rare="pool"` (rare rows count as ⊥), `df="paper"` (|S| − 1 degrees of
     freedom, not 1) and `correction="kept"` (Bonferroni over S⁺, not S⁺ and its border).
+    By default the border is tested too, and the rows are those of `patterns.testable`.
     """
     if not isinstance(patterns, Patterns):
         raise InputError("decompose takes patterns. Pass your data through read_patterns first.")
     require_choice("rare", rare, RARE_RULES)
     require_choice("df", df, DF_RULES)
     require_choice("correction", correction, CORRECTIONS)
-    patterns.require_rows()
-    min_count = least_count(patterns.n_rows, sigma, min_count)
-    with always_compiled(when=patterns.rows.nnz > SMALL_INPUT):
-        return _score(
-            keep_frequent(patterns, min_count, rare == "pool"), min_count, rare, df, correction
-        )
+    used = patterns.testable if rare == "drop" else patterns
+    used.require_rows()
+    min_count = least_count(used.n_rows, sigma, min_count)
+    with always_compiled(when=used.rows.nnz > SMALL_INPUT):
+        kept = keep_frequent(used, min_count, rare == "pool")
+        border = kept.border() if correction == "border" else None
+        n_tests = len(kept.poset) - 1 + (border.size if border else 0)
+        degrees = 1 if df == "tested" else max(len(kept.poset) - 1, 1)
+        table = _score(kept, degrees, n_tests)
+    n_left_out = int(patterns.records.counts.sum() - used.records.counts.sum())
+    return Decomposition(table, kept, min_count, rare, degrees, n_tests, border, n_left_out)
 
 
-def _score(kept: Kept, min_count: int, rare: str, df: str, correction: str) -> Decomposition:
+def _score(kept: Kept, degrees: int, n_tests: int) -> pd.DataFrame:
     patterns = kept.patterns
     poset, counts = kept.poset, kept.counts.astype(np.float64)
     n = counts.sum()
@@ -163,13 +287,11 @@ def _score(kept: Kept, min_count: int, rare: str, df: str, correction: str) -> D
     theta = poset.mobius.T @ np.log(np.where(counts > 0, counts, np.nan))
     theta[0] -= np.log(n)
     gain = single_gains(poset, counts, theta)
-    degrees = 1 if df == "tested" else max(len(poset) - 1, 1)
     p_value = chi_squared_tail(2 * n * gain, degrees)
-    n_tests = len(poset) - 1 + (kept.border_size() if correction == "border" else 0)
     p_adjusted = np.minimum(p_value * n_tests, 1.0)
     pure = kept.pure
     notes = pd.array(["", IMPURE, UNIDENTIFIED], dtype="str")
-    table = pd.DataFrame(
+    return pd.DataFrame(
         {
             "pattern": poset.labels.array,
             "size": np.diff(kept.rows.indptr),
@@ -187,7 +309,6 @@ def _score(kept: Kept, min_count: int, rare: str, df: str, correction: str) -> D
             "note": notes.take(np.where(np.isnan(theta), 2, ~pure & (np.arange(len(poset)) > 0))),
         }
     )
-    return Decomposition(table, kept, min_count, rare, degrees, n_tests)
 
 
 def chi_squared_tail(statistic: Floats, df: int) -> Floats:

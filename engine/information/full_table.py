@@ -11,7 +11,7 @@ from functools import cached_property, reduce
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Integers
+from ..arrays import Flags, Floats, Integers
 from ..data.patterns import Patterns
 from ..errors import InputError, TooLargeError
 
@@ -53,16 +53,22 @@ class Kronecker:
 
 @dataclass(frozen=True, eq=False)
 class FullTable:
-    """`counts` is flat, with the last variable changing fastest. Cell 0 is ⊥."""
+    """`counts` is flat, with the last variable changing fastest. Cell 0 is ⊥.
+
+    A row at the first level of all the variables in `unrecorded` could not have been recorded, so
+    those cells are no part of any fit.
+    """
 
     variables: tuple[Variable, ...]
     counts: Floats
+    unrecorded: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, patterns: Patterns) -> "FullTable":
         """Every combination of the levels that occur, so with zero cells."""
         if not isinstance(patterns, Patterns):
             raise InputError("This takes patterns. Pass your data through read_patterns first.")
+        patterns = patterns.testable
         patterns.require_rows()
         starts = np.unique(np.append(0, patterns.next_variable))
         variables, cell, size = [], np.zeros(patterns.n_distinct, np.int64), 1
@@ -93,7 +99,19 @@ class FullTable:
         if size == 1:
             raise InputError("None of these columns varies. Choose others.")
         varying = tuple(variable for variable in variables if len(variable.levels) > 1)
-        return cls(varying, np.bincount(cell, patterns.counts, size).astype(float))
+        unrecorded = frozenset(
+            patterns.items[i].variable for i in np.flatnonzero(patterns.unrecorded_if_zero)
+        )
+        return cls(varying, np.bincount(cell, patterns.counts, size).astype(float), unrecorded)
+
+    def at_level(self, level: int) -> Flags:
+        """The cells where every variable in `unrecorded` is at one level; none if it is empty."""
+        found = np.zeros(self.shape, bool)
+        if self.unrecorded:
+            found[
+                tuple(level if v.name in self.unrecorded else slice(None) for v in self.variables)
+            ] = True
+        return found.ravel()
 
     @cached_property
     def shape(self) -> tuple[int, ...]:
@@ -132,6 +150,21 @@ class FullTable:
                 )
             joined += higher
         return np.where(clash, -1, joined)
+
+    def term_name(self, mask: int) -> str:
+        """`a × b` for a bit mask of variables."""
+        return " × ".join(v.name for i, v in enumerate(self.variables) if mask >> i & 1)
+
+    def cell_name(self, cell: int) -> str:
+        """The levels of a cell that are off their reference."""
+        places = np.unravel_index(cell, self.shape)
+        return ", ".join(v.levels[at] for v, at in zip(self.variables, places, strict=True) if at)
+
+    @property
+    def cautions(self) -> list[str]:
+        if not self.unrecorded:
+            return []
+        return ["Empty rows seem to go unrecorded, so their cell is left out of every fit."]
 
     def labelled(self, cells: Integers) -> pd.DataFrame:
         """The levels of some cells, a column a variable."""

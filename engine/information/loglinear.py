@@ -1,22 +1,24 @@
-"""Hierarchical log-linear models of a full table, and its information order by order."""
+"""Hierarchical log-linear models of a full table."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
+from scipy.special import gammaln, xlogy
 
 from ..arrays import Flags, Floats, Integers
 from ..data.patterns import Patterns
-from ..errors import require_whole
 from .distribution import divergence_terms
 from .formula import included_terms
 from .full_table import FullTable, Kronecker
 from .projection import ALWAYS_FACTORED, Operator, project
+from .sparse_tests import MAX_PARAMETERS, Information, Test, deviance_test, nested_test
 
 Progress = Callable[[str], None]
+LEVEL = 0.05
+Z = 1.959964  # 95% intervals
 MAX_NULL_SPACE = 2_000
 ROUNDING = 1e-13  # divergences below this are zero
 
@@ -47,12 +49,131 @@ class LogLinearFit:
 
     @property
     def df(self) -> int:
-        """Cells less parameters, on the full table."""
-        return int(np.count_nonzero(~self.free))
+        """Cells less parameters, on the full table. Cells that could not be recorded do not count,
+        nor do the θ that only they would determine."""
+        return int(np.count_nonzero(~self.free & ~self.table.at_level(1)))
+
+    @cached_property
+    def information(self) -> Information:
+        return Information(self.table, self.fitted, self.free)
+
+    @cached_property
+    def deviance_test(self) -> Test:
+        return deviance_test(self.information, self.deviance, self.df)
 
     @property
     def p_value(self) -> float:
-        return float(chdtrc(self.df, self.deviance)) if self.df else 1.0
+        """Of the deviance. It allows for cells with few rows; NaN if that takes too many θ."""
+        return self.deviance_test.p_value
+
+    def test_against(self, larger: "LogLinearFit") -> Test:
+        """The test of this model within a larger one."""
+        if not larger.df:
+            return self.deviance_test
+        g = max(self.deviance - larger.deviance, 0.0)
+        return nested_test(self.information, larger.free, g, self.df - larger.df)
+
+    @cached_property
+    def next_order(self) -> tuple[int, float]:
+        """The lowest order of a missing term, and the p-value of adding all of that order."""
+        orders = np.bitwise_count(self.table.involved)
+        order = int(orders[~self.free].min(initial=len(self.table.shape)))
+        larger = self.free | (orders <= order)
+        if not (~larger & ~self.table.at_level(1)).any():
+            return order, self.p_value
+        return order, nested_test(
+            self.information, larger, None, int((larger & ~self.free).sum())
+        ).p_value
+
+    @property
+    def verdict(self) -> str:
+        """A deviance spread over many cells can hide what the next order's test sees."""
+        order, p_next = self.next_order
+        if not self.df:
+            return "the model is saturated, so there is nothing to test"
+        if self.p_value <= LEVEL:
+            return "something is missing from the model"
+        if p_next <= LEVEL:
+            return (
+                f"terms of order {order} are missing from the model (their own test has p ="
+                f" {p_next:.2g})"
+            )
+        if np.isnan(self.p_value) or np.isnan(p_next):
+            return "the table is too sparse to test so large a model"
+        return "it fits"
+
+    @property
+    def n_parameters(self) -> int:
+        return int(np.count_nonzero(~self.table.at_level(0))) - self.df
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        """Of the counts as Poisson variables, as a generalised linear model reports it."""
+        counts = self.table.counts
+        return float(
+            (xlogy(counts, counts) - counts - gammaln(counts + 1)).sum() - self.deviance / 2
+        )
+
+    @property
+    def aic(self) -> float:
+        """−2 log likelihood + 2 × parameters"""
+        return 2 * (self.n_parameters - self.log_likelihood)
+
+    @property
+    def bic(self) -> float:
+        """−2 log likelihood + log N × parameters, where N counts rows, not cells"""
+        return float(np.log(self.table.n) * self.n_parameters - 2 * self.log_likelihood)
+
+    def terms(self) -> pd.DataFrame:
+        """A row for each θ of the model but ⊥'s, lowest order first, with Wald's 95% interval."""
+        cells = np.flatnonzero(self.free)[1:]
+        involved = self.table.involved[cells]
+        cells = cells[np.lexsort((involved, np.bitwise_count(involved)))]
+        theta = self.theta[cells]
+        known = len(cells) < MAX_PARAMETERS
+        error = np.where(
+            np.isfinite(theta), self.information.errors[cells] if known else np.nan, np.nan
+        )
+        return pd.DataFrame(
+            {
+                "term": [
+                    self.table.term_name(mask) for mask in self.table.involved[cells].tolist()
+                ],
+                "levels": [self.table.cell_name(cell) for cell in cells.tolist()],
+                "theta": theta,
+                "error": error,
+                "low": theta - Z * error,
+                "high": theta + Z * error,
+            }
+        )
+
+    def drop_tests(self, progress: Progress | None = None) -> pd.DataFrame:
+        """For each term, the model without it and without the terms that contain it: the rise in
+        deviance `g` with its `df` and `p_value`, and that model's `aic` and `bic`."""
+        masks = np.unique(self.table.involved[self.free])[1:].tolist()
+        rows = []
+        for done, mask in enumerate(sorted(masks, key=int.bit_count)):
+            stage = f"Dropping term {done + 1:,} of {len(masks):,}"
+            if progress:
+                progress(stage)
+            smaller = fit_free(
+                self.table, self.free & (self.table.involved & mask != mask), None, progress, stage
+            )
+            g, p_value = (
+                max(smaller.deviance - self.deviance, 0.0),
+                smaller.test_against(self).p_value,
+            )
+            rows.append(
+                (
+                    self.table.term_name(mask),
+                    g,
+                    smaller.df - self.df,
+                    p_value,
+                    smaller.aic,
+                    smaller.bic,
+                )
+            )
+        return pd.DataFrame(rows, columns=["term", "g", "df", "p_value", "aic", "bic"])
 
     @cached_property
     def fitted(self) -> Floats:
@@ -66,13 +187,11 @@ class LogLinearFit:
     @property
     def cautions(self) -> list[str]:
         found = []
-        if zeros := int(np.isinf(self.log_r).sum()):
+        if zeros := int((np.isinf(self.log_r) & ~self.table.at_level(0)).sum()):
             found.append(
-                f"The fit is 0 in {zeros:,} cells, so some θ are infinite or undefined, and the "
-                "degrees of freedom, counted on the full table, are too many."
+                f"The fit is 0 in {zeros:,} cells, so some θ are infinite or undefined. The degrees"
+                " of freedom count the full table, and the p-value only the other cells."
             )
-        if self.df and (sparse := float((self.fitted < 5).mean())) > 0.2:
-            found.append(f"{sparse:.0%} of the fitted counts are below 5, so the p-value is rough.")
         return found
 
     def cells(self, among: Integers | None = None) -> pd.DataFrame:
@@ -124,67 +243,23 @@ def fit_loglinear(
     patterns: Patterns | FullTable, formula: str, progress: Progress | None = None
 ) -> LogLinearFit:
     """Fit a hierarchical model such as `a*b + c` or `(a + b + c)**2` to the full table."""
-    table = _table_of(patterns)
+    table = table_of(patterns)
     included = included_terms(formula, [variable.name for variable in table.variables])
-    return _fit(table, included[table.involved], None, progress, "Fitting")
+    return fit_free(table, included[table.involved], None, progress, "Fitting")
 
 
-def fits_by_order(
-    table: FullTable, max_order: int | None, progress: Progress | None = None
-) -> Iterator[LogLinearFit]:
-    """R₀, R₁, …, where R_k has θ = 0 above order k."""
-    if max_order is not None:
-        require_whole("max_order", max_order)
-    orders, fit = np.bitwise_count(table.involved), None
-    for k in range(min(max_order or len(table.shape), len(table.shape)) + 1):
-        fit = _fit(table, orders <= k, fit, progress, f"Order {k}")
-        yield fit
-
-
-def by_order(
-    patterns: Patterns | FullTable, max_order: int | None = None, progress: Progress | None = None
-) -> pd.DataFrame:
-    """One row an order k from 0: gain = KL[R_k,R_{k−1}], and the deviance 2N·KL[P,R_k] with its
-    df and p-value. `g`, `g_df` and `g_p_value` test order k itself, given those below."""
-    table = _table_of(patterns)
-    rows = [
-        (fit.divergence, fit.df, fit.p_value) for fit in fits_by_order(table, max_order, progress)
-    ]
-    left, df, p_value = (np.array(column) for column in zip(*rows, strict=True))
-    gain, g_df = (np.maximum(-np.diff(column, prepend=column[0]), 0) for column in (left, df))
-    return pd.DataFrame(
-        {
-            "order": np.arange(len(rows)),
-            "gain": gain,
-            "deviance": 2 * table.n * left,
-            "df": df,
-            "p_value": p_value,
-            "g": 2 * table.n * gain,
-            "g_df": g_df,
-            "g_p_value": np.where(g_df > 0, chdtrc(np.maximum(g_df, 1), 2 * table.n * gain), 1.0),
-        }
-    )
-
-
-def share_of_pairs(orders: pd.DataFrame) -> float | None:
-    """Of all dependence, KL[P,R₁], the part that order 2 explains. None if there is none."""
-    if len(orders) < 3 or orders["deviance"][1] == 0:
-        return None
-    return float(orders["g"][2] / orders["deviance"][1])
-
-
-def _table_of(data: Patterns | FullTable) -> FullTable:
+def table_of(data: Patterns | FullTable) -> FullTable:
     return data if isinstance(data, FullTable) else FullTable.of(data)
 
 
-def _fit(
+def fit_free(
     table: FullTable,
     free: Flags,
     smaller: LogLinearFit | None,
     progress: Progress | None,
     stage: str,
 ) -> LogLinearFit:
-    """Starts from the fit of a smaller model, or else from independence."""
+    """Fit with θ = 0 off the `free` cells, starting from a smaller fit or from independence."""
     p = table.counts / table.n
     mobius = Kronecker([np.linalg.inv(variable.zeta).T for variable in table.variables])
     if smaller is None or not smaller.free[1:].any():
@@ -211,6 +286,7 @@ def _fit(
 
     if np.count_nonzero(free) > ALWAYS_FACTORED:
         start = np.where(_in_empty_margin(table, free), -np.inf, start)
+    start = np.where(table.at_level(0), -np.inf, start)
     fit = project(_TableIncidence(table), p, start, free, observe)
     return LogLinearFit(table, free, fit.log_r, estimates + fit.shift)
 

@@ -70,7 +70,7 @@ def two_samples(patterns: Patterns, item: str, min_count: int) -> TwoSamples:
     names = [other.name for other in patterns.items if other.variable != variable]
     if not names:
         raise InputError(f"Nothing is left to compare besides {variable}. Choose more items.")
-    joint = patterns.select([*names, item])
+    joint = patterns.select([*names, item]).testable
     joint.require_rows()
     at = [other.name for other in joint.items].index(item)
     rest = np.delete(np.arange(joint.n_items), at)

@@ -16,6 +16,7 @@ from ..compiled import kernel, subroutine
 from ..order.poset import Poset
 
 MAX_NEWTON_STEPS = 200  # weights that span 300 orders of magnitude need about 140
+ALMOST_ZERO = 1e-10
 
 
 def single_gains(poset: Poset, weights: Floats, theta: Floats) -> Floats:
@@ -27,6 +28,14 @@ def single_gains(poset: Poset, weights: Floats, theta: Floats) -> Floats:
     start = mobius.indptr.astype(np.int64)
     gains: Floats = _knock_down_each(start, mobius.indices, mobius.data, weights, theta)
     return gains / float(weights.sum())
+
+
+def alternating_gains(signs: Floats, counts: Floats) -> tuple[Floats, Floats]:
+    """For each row of counts, with θ = Σ sign·log count: Σ count·log(count/expected) at θ = 0, and
+    the expected count in the first column. Counts of 0 are taken as their limit."""
+    weights = np.maximum(counts, ALMOST_ZERO)
+    gains, first = _knock_down_rows(signs, weights, np.log(weights) @ signs)
+    return gains, weights[:, 0] * np.exp(first)
 
 
 def shift_theta(poset: Poset, weights: Floats, x: int, drop: float) -> tuple[Integers, Floats]:
@@ -90,3 +99,12 @@ def _knock_down_each(
             low, high = start[x], start[x + 1]
             gains[x] = _solve(mu[low:high], weights[rows[low:high]], theta[x], log_ratio)
     return gains
+
+
+@kernel
+def _knock_down_rows(mu: Floats, weights: Floats, theta: Floats) -> tuple[Floats, Floats]:
+    gains, first, log_ratio = np.empty(len(theta)), np.empty(len(theta)), np.empty(len(mu))
+    for x in range(len(theta)):
+        gains[x] = _solve(mu, weights[x], theta[x], log_ratio)
+        first[x] = log_ratio[0]
+    return gains, first

@@ -15,9 +15,11 @@ from ..arrays import Flags, Integers, row_sums
 from ..data.keys import row_keys
 from ..data.patterns import Patterns
 from ..errors import InputError, TooLargeError
-from ..order.border import border_size
+from ..order.border import Border
 from ..order.containment import containment_zeta
 from ..order.poset import BOTTOM, MAX_ELEMENTS, Poset
+
+READABLE_ELEMENTS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +52,26 @@ class Kept:
                 "it, are not identifiable. Choose fewer items, so that empty rows occur."
             )
 
-    def border_size(self) -> int:
-        patterns = self.patterns
-        floor = patterns.floor if self.excess is not self.rows else 0
-        family = self.excess if self.counts[0] else self.excess[1:]
-        return border_size(family, patterns.ceiling - floor, patterns.next_variable)
+    @property
+    def floor(self) -> Integers:
+        """What `rows` have beyond `excess`."""
+        return self.patterns.floor * (self.excess is not self.rows)
+
+    def border(self, least: int = 1) -> Border:
+        """The border, less `floor`, of ⊥ and the kept patterns that occur `least` times or more."""
+        members = self.counts >= least
+        members[0] = self.counts[0] > 0
+        family = self.excess if members.all() else self.excess[members]
+        return Border(family, self.patterns.ceiling - self.floor, self.patterns.next_variable)
+
+
+def readable_count(patterns: Patterns) -> int:
+    """The lowest threshold that keeps the poset small and its counts large enough to test."""
+    patterns.require_rows()
+    testable = 5 if patterns.n_rows >= 200 else 2 if patterns.n_rows >= 20 else 1
+    many = patterns.n_distinct > READABLE_ELEMENTS
+    small = int(patterns.counts[READABLE_ELEMENTS]) + 1 if many else 1
+    return min(max(testable, small), int(patterns.counts[0]))
 
 
 def least_count(n_rows: int, sigma: float | None, min_count: int | None) -> int:

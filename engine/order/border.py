@@ -7,34 +7,66 @@ from ..arrays import Integers, offsets_of, owners, row_sums
 from ..compiled import kernel
 
 
-def border_size(family: sparse.csr_array, ceiling: Integers, next_variable: Integers) -> int:
-    """Count the border without listing it: 50,000 single items have a billion pairs.
+class Border:
+    """Only possible patterns count. Item i goes up to `ceiling[i]`, and the items from i + 1 to
+    `next_variable[i]` − 1 are other levels of its variable, which it cannot occur with."""
 
-    Only possible patterns count. Item i goes up to `ceiling[i]`, and the items from i + 1 to
-    `next_variable[i]` − 1 are other levels of its variable, which it cannot occur with.
-    """
-    offsets, items = family.indptr.astype(np.int64), family.indices.astype(np.int64)
-    # Additive 64-bit hashes name x − e_i without building it. A collision is a 1-in-10⁷ event
-    # at the largest poset, and would move a Bonferroni factor by a few units.
-    salt = np.random.default_rng(0).integers(2**64, size=family.shape[1], dtype=np.uint64)
-    hashes = row_sums(offsets, salt[items] * family.data.astype(np.uint64))
-    lowered = hashes[owners(offsets)] - salt[items]
+    def __init__(
+        self, family: sparse.csr_array, ceiling: Integers, next_variable: Integers
+    ) -> None:
+        self.family, self.ceiling = family, ceiling
+        offsets, items = family.indptr.astype(np.int64), family.indices.astype(np.int64)
+        self.salt = salt_for(family.shape[1])
+        self.hashes = additive_hashes(family, self.salt)
+        lowered = self.hashes[owners(offsets)] - self.salt[items]
+        order = np.lexsort((items, lowered))
+        _, sibling_group, sizes = np.unique(lowered, return_inverse=True, return_counts=True)
+        can_rise = family.data < ceiling[items]
+        self._index = (
+            offsets,
+            items,
+            can_rise,
+            sibling_group,
+            offsets_of(sizes),
+            items[order],
+            next_variable,
+        )
+        lengths = np.diff(offsets)
+        self._empty = np.flatnonzero(lengths == 0)
+        fully_supported = row_sums(offsets, np.isin(lowered, self.hashes)) == lengths
+        self._n_inside = int(np.count_nonzero(fully_supported & (lengths > 0)))
+        self._n_extensions = _extensions(*self._index, np.empty((0, 2), np.int64))
 
-    order = np.lexsort((items, lowered))
-    _, sibling_group, sizes = np.unique(lowered, return_inverse=True, return_counts=True)
-    can_rise = family.data < ceiling[items]
-    reachable = _count_extensions(
-        offsets, items, can_rise, sibling_group, offsets_of(sizes), items[order], next_variable
-    )
-    lengths = np.diff(offsets)
-    if (lengths == 0).any():
-        reachable += int(np.count_nonzero(ceiling))
-    fully_supported = row_sums(offsets, np.isin(lowered, hashes)) == lengths
-    return int(reachable - np.count_nonzero(fully_supported & (lengths > 0)))
+    @property
+    def size(self) -> int:
+        """Counted without listing: 50,000 single items have a billion pairs."""
+        n_single = len(self._empty) * int(np.count_nonzero(self.ceiling))
+        return int(self._n_extensions) + n_single - self._n_inside
+
+    def patterns(self) -> sparse.csr_array:
+        """The border itself, a row a pattern."""
+        found = np.empty((self._n_extensions, 2), np.int64)
+        _extensions(*self._index, found)
+        singles = [(x, i) for x in self._empty for i in np.flatnonzero(self.ceiling)]
+        parent, item = np.vstack([found, np.array(singles, np.int64).reshape(-1, 2)]).T
+        outside = ~np.isin(self.hashes[parent] + self.salt[item], self.hashes)
+        parent, item = parent[outside], item[outside]
+        steps = (np.ones(len(item), np.int32), item, np.arange(len(item) + 1))
+        return self.family[parent] + sparse.csr_array(steps, (len(item), self.family.shape[1]))
+
+
+def salt_for(n_items: int) -> Integers:
+    return np.random.default_rng(0).integers(2**64, size=n_items, dtype=np.uint64)
+
+
+def additive_hashes(rows: sparse.csr_array, salt: Integers) -> Integers:
+    """Σ x_i·salt_i modulo 2⁶⁴, which names x − e_i without building it. Even among millions of
+    patterns, a collision has a chance of under one in a million."""
+    return row_sums(rows.indptr, salt[rows.indices] * rows.data.astype(np.uint64))
 
 
 @kernel
-def _count_extensions(
+def _extensions(
     offsets: Integers,
     items: Integers,
     can_rise: Integers,
@@ -42,8 +74,10 @@ def _count_extensions(
     group_start: Integers,
     group_items: Integers,
     next_variable: Integers,
+    found: Integers,
 ) -> int:
     """Count the y = x + e_i, with i at or after x's last item, whose sub-patterns are all in.
+    Unless `found` is empty, write each (x, i) to it.
 
     The group of x's entry j lists, ascending, the items i for which x − e_j + e_i is in the
     family. So i must be in the group of each entry of x.
@@ -63,8 +97,12 @@ def _count_extensions(
                 shortest = g
         candidates = group_items[group_start[shortest] : group_start[shortest + 1]]
         if len(groups) == 1:
-            later = len(candidates) - np.searchsorted(candidates, next_variable[items[last]])
-            total += int(later) + (1 if can_rise[last] else 0)
+            later = candidates[np.searchsorted(candidates, next_variable[items[last]]) :]
+            n = len(later) + (1 if can_rise[last] else 0)
+            for k in range(n if len(found) else 0):
+                found[total + k, 0] = x
+                found[total + k, 1] = later[k] if k < len(later) else items[last]
+            total += n
             continue
         lowest = items[last] if can_rise[last] else items[last] + 1
         for i in candidates[np.searchsorted(candidates, lowest) :]:
@@ -74,5 +112,7 @@ def _count_extensions(
                 if at == len(members) or members[at] != i:
                     break
             else:
+                if len(found):
+                    found[total, 0], found[total, 1] = x, i
                 total += 1
     return total

@@ -2,22 +2,25 @@
 
 from dataclasses import dataclass
 
-from engine import Decomposition, InputError, Patterns, decompose
+import streamlit as st
+
+from engine import Decomposition, InputError, Interactions, Patterns, decompose
 from engine.data.reading import Options, listed
-from engine.information.first_view import FirstView, first_view, readable_count
-from engine.information.threshold import n_frequent
+from engine.information.threshold import n_frequent, readable_count
+from engine.search.suggestion import Suggestion, suggest
 
 from .. import controls, links, record
 from ..state import forget_when_changed, remembered
 from ..work import in_turn
-from . import threshold
+from . import search, threshold
 from .examples import EXAMPLES
 from .reading import attempt, read_with_panel
 from .sources import Dataset, choose_dataset
 
 MAX_LISTED_ITEMS = 2_000
 HEAVY_ELEMENTS = 5_000
-BESIDE_OTHERS = ", in the rows that have another item too, since no empty row is on record"
+WAY, FINDING, ITEMS = "data.use", "data.finding", "data.items"
+WAYS = {"suggested": "From the search", "top": "Most frequent", "chosen": "Chosen", "all": "All"}
 BESIDE = (
     "The file has no empty row. If those went unrecorded, as at a till, items seem to exclude one"
     " another, but not among rows that some other item has put on record."
@@ -26,13 +29,36 @@ RULES = {
     "rare": ("Rare rows", {"drop": "Drop them", "pool": "Pool them into ⊥ (paper)"}),
     "df": ("Degrees of freedom", {"tested": "One for each θ tested", "paper": "|S| − 1 (paper)"}),
     "correction": (
-        "Correct p-values for",
+        "Test and correct for",
         {
             "border": "Kept patterns and their border",
             "kept": "Kept patterns only (authors' program)",
         },
     ),
 }
+# What refers to one data set. A correction to how it is read keeps all of these.
+SETTINGS = (
+    *(
+        WAY,
+        FINDING,
+        ITEMS,
+        "data.top",
+        "data.beside",
+        "data.view",
+        "data.focus",
+        "data.first",
+        "data.second",
+    ),
+    *(
+        search.ADJUST,
+        search.SIZE,
+        search.ORDER,
+        "hierarchy.columns",
+        "hierarchy.model",
+        "hierarchy.beside",
+    ),
+    *(f"data.{rule}" for rule in RULES),
+)
 
 
 @dataclass(frozen=True)
@@ -41,25 +67,34 @@ class Loaded:
     options: Options
     patterns: Patterns
 
-    def first_view(self) -> FirstView:
-        return remembered("data.view", self.patterns, lambda: first_view(self.patterns))
+    def found(self) -> Interactions:
+        return search.findings(self.patterns, search.current_settings(self.patterns))
+
+    def suggestion(self) -> Suggestion:
+        return suggest(self.patterns, self.found)
 
     def reading_code(self, patterns: Patterns, columns: list[str] | None = None) -> str:
         """Also tells the report how these patterns were read."""
-        record.current().reading = patterns.describe
-        if columns is None and patterns is not self.patterns:
+        record.current().reading = patterns.testable.describe
+        if columns is None and patterns.items != self.patterns.items:
             columns = [item.name for item in patterns.items]
         call = self.dataset.noted("read_patterns", self.options, Options(), columns=columns)
-        narrowed = patterns.records is not self.patterns.records
-        return f"patterns = {call}" + ".beside_others()" * narrowed
+        return f"patterns = {call}" + ".all_rows()" * patterns.records.complete
 
-    def narrowed(self, patterns: Patterns, key: str, default: bool) -> Patterns:
-        """Offers to use only the rows with another item too, where that can matter."""
-        if not patterns.unrecorded_share or patterns.n_items == self.patterns.n_items:
-            return patterns
-        if not controls.switch("Only rows that have another item too", key, default, help=BESIDE):
-            return patterns
-        return remembered(key, patterns, patterns.beside_others)
+    def selection(self, slot: str, names: tuple[str, ...] | None) -> Patterns:
+        """Some of the file's items. Where rows would be left out for a lack of empty ones, a switch
+        lets the visitor keep them."""
+        whole = self.patterns
+        chosen = remembered(
+            f"{slot}.selection",
+            (whole, names),
+            lambda: whole if names is None else whole.select(names),
+        )
+        if chosen.testable is chosen or controls.switch(
+            "Only rows that have another item too", f"{slot}.beside", True, help=BESIDE
+        ):
+            return chosen
+        return remembered(f"{slot}.all rows", chosen, chosen.all_rows)
 
 
 @dataclass
@@ -68,99 +103,155 @@ class Analysis:
     patterns: Patterns
     picked: str  # which items these are, in words
     rules: dict[str, str]
-    min_count: int
+    min_count: int = 1
+
+    @property
+    def used(self) -> Patterns:
+        """The rows that σ is applied to."""
+        return self.patterns.testable if self.rules["rare"] == "drop" else self.patterns
+
+    def read_threshold(self) -> None:
+        """Take σ as it is now, since the slider moves it without the toolbar running again."""
+        n_rows = self.used.n_rows
+        default = min(self.loaded.dataset.paper_count or readable_count(self.used), n_rows)
+        self.min_count = links.setting(threshold.KEY, default, controls.within(1, n_rows))
 
     def result(self) -> Decomposition | InputError:
-        """At the σ of this moment, which the slider moves without the toolbar running again."""
-        self.min_count = _min_count(self.loaded.dataset, self.patterns)
         inputs = (self.patterns, self.min_count, self.rules)
-        heavy = n_frequent(self.patterns, self.min_count) > HEAVY_ELEMENTS
+        heavy = n_frequent(self.used, self.min_count) > HEAVY_ELEMENTS
         return in_turn("data.result", inputs, lambda: attempt(self.latest), "Scoring", heavy)
 
     def code(self) -> list[str]:
         rules = ", ".join(f"{rule}={value!r}" for rule, value in self.rules.items())
-        return [
-            self.loaded.reading_code(self.patterns),
-            f"result = decompose(patterns, min_count={self.min_count}, {rules})",
-        ]
+        reading = self.loaded.reading_code(self.patterns)
+        record.current().reading = self.used.describe
+        return [reading, f"result = decompose(patterns, min_count={self.min_count}, {rules})"]
 
     def latest(self) -> Decomposition:
         """Needs no session, so a download may call it."""
         return decompose(self.patterns, None, min_count=self.min_count, **self.rules)
 
 
-def _min_count(dataset: Dataset, patterns: Patterns) -> int:
-    default = min(dataset.paper_count or readable_count(patterns), patterns.n_rows)
-    return links.setting(threshold.KEY, default, controls.within(1, patterns.n_rows))
-
-
 def load() -> Loaded:
     dataset = choose_dataset("data", EXAMPLES)
+    forget_when_changed("data.file", dataset, *SETTINGS)
     patterns, options = read_with_panel(dataset)
     if isinstance(patterns, InputError):
         raise InputError(f"{patterns} Reading choices are under “How it was read”.")
     return Loaded(dataset, options, patterns)
 
 
+def chosen_finding(loaded: Loaded) -> list[str]:
+    """The variables of the selected finding, or none."""
+
+    def valid(names: object) -> bool:
+        return isinstance(names, list) and (
+            not names or set(names) <= loaded.found().columns.keys()
+        )
+
+    return links.setting(FINDING, [], valid)
+
+
+def select_finding(names: tuple[str, ...]) -> None:
+    """The pages on posets then open on these variables."""
+    st.session_state[FINDING] = list(names)
+    if names:
+        st.session_state[WAY] = "suggested"
+
+
 def configure(loaded: Loaded) -> Analysis:
-    dataset, whole = loaded.dataset, loaded.patterns
-    forget_when_changed(
-        "data.file",
-        whole,
-        "data.use",
-        "data.top",
-        "data.items",
-        "data.beside",
-        *(f"data.{rule}" for rule in RULES),
-    )
+    dataset, state = loaded.dataset, st.session_state
+    way = links.setting(WAY, "all" if dataset.paper_count else "suggested", WAYS.__contains__)
+    # A search shows its progress, so it runs before the panel and not inside it.
+    suggestion = Suggestion(None, "") if way == "all" else _suggestion(loaded)
     with controls.panel("Items", "checklist"):
-        patterns, picked = _choose_items(loaded)
+        names, picked = _choose_items(loaded, suggestion)
+        patterns = loaded.selection("data", names)
     patterns.require_rows()
 
-    forget_when_changed("data.patterns", patterns, threshold.KEY)
-    min_count = _min_count(dataset, patterns)
+    choice = {
+        "suggested": state.get(FINDING),
+        "top": state.get("data.top"),
+        "chosen": state.get("data.edited items"),
+    }
+    forget_when_changed("data.patterns", (dataset, way, choice.get(way) or None), threshold.KEY)
     with controls.panel("σ and rules", "tune") as is_open:
-        if is_open:
-            with controls.toolbar():
-                threshold.threshold_fields(patterns.n_rows, min_count)
+        fields = controls.toolbar() if is_open else None
         rules = {
             rule: controls.choice(
                 label, options, f"data.{rule}", list(options)[bool(dataset.paper_count)], "radio"
             )
             for rule, (label, options) in RULES.items()
         }
-    return Analysis(loaded, patterns, picked, rules, min_count)
+        setup = Analysis(loaded, patterns, picked, rules)
+        setup.read_threshold()
+        if fields:
+            with fields:
+                threshold.threshold_fields(setup.used.n_rows, setup.min_count)
+    return setup
 
 
-def _choose_items(loaded: Loaded) -> tuple[Patterns, str]:
-    dataset, whole = loaded.dataset, loaded.patterns
-    ways = {"suggested": "Suggested", "top": "Most frequent", "chosen": "Chosen", "all": "All"}
+def _suggestion(loaded: Loaded) -> Suggestion:
+    if finding := chosen_finding(loaded):
+        columns = loaded.found().columns
+        return Suggestion(
+            tuple(part for name in finding for part in columns[name]), "the selected finding"
+        )
+    return loaded.suggestion()
+
+
+def _choose_items(loaded: Loaded, suggestion: Suggestion) -> tuple[tuple[str, ...] | None, str]:
+    whole = loaded.patterns
     way = controls.choice(
-        "Items to use", ways, "data.use", "all" if dataset.paper_count else "suggested"
+        "Items to use", WAYS, WAY, "all" if loaded.dataset.paper_count else "suggested"
     )
-    view = loaded.first_view()
-    names, picked = view.items, view.reason
+    names, picked = suggestion.columns, suggestion.reason
     if way == "all":
-        names, picked = None, f"all {whole.n_items:,} items"
-    elif way == "top":
-        k = controls.amount("How many", 1, whole.n_items, "data.top", len(names or whole.items))
+        return None, f"all {whole.n_items:,} items"
+    suggested = (
+        whole.items if names is None else [item for item in whole.items if item.variable in names]
+    )
+    if way == "top":
+        k = controls.amount("How many", 1, whole.n_items, "data.top", len(suggested))
         names, picked = (
             tuple(whole.frequencies.index[:k]),
             f"the {k:,} most frequent of {whole.n_items:,} items",
         )
     elif way == "chosen":
-        everything = remembered("data.names", whole, lambda: _item_names(whole))
-        offered = list(dict.fromkeys([*everything[:MAX_LISTED_ITEMS], *(names or ())]))
-        start = names or [item.name for item in whole.items]
-        names = tuple(
-            controls.several("Items, commonest first", offered, "data.items", start, width=420)
-        )
+        names = _chosen_items(whole, [item.name for item in suggested])
         picked = f"{len(names):,} chosen items"
-    if names is None:
-        return whole, picked
-    chosen = remembered("data.selection", (whole, names), lambda: whole.select(names))
-    patterns = loaded.narrowed(chosen, "data.beside", view.beside_others)
-    return patterns, f"{picked} ({listed(names, 8)})" + BESIDE_OTHERS * (patterns is not chosen)
+    return names, picked if names is None else f"{picked} ({listed(names, 8)})"
+
+
+def _chosen_items(whole: Patterns, default: list[str]) -> tuple[str, ...]:
+    state = st.session_state
+    everything = remembered("data.names", whole, lambda: _item_names(whole))
+    before = state.get(ITEMS, [])
+    if ITEMS in state:
+        state[ITEMS] = carried_over(
+            before, {item.name: item.variable for item in whole.records.items}
+        )
+    carried = state.get(ITEMS, [])
+    offered = list(dict.fromkeys([*everything[:MAX_LISTED_ITEMS], *default, *carried]))
+    names = controls.several("Items, commonest first", offered, ITEMS, default, width=420)
+    if names != state.get("data.shown items") and carried == before:  # the visitor's own change
+        state["data.edited items"] = names
+    state["data.shown items"] = names
+    return tuple(names)
+
+
+def carried_over(chosen: list[str], variables: dict[str, str]) -> list[str]:
+    """A choice of items after the file is read otherwise. One that is gone, as `age` is when its
+    column becomes a category, gives way to the new items of its column."""
+    kept = []
+    for name in chosen:
+        columns = (name, name.rpartition("=")[0])
+        kept += (
+            [name]
+            if name in variables
+            else [new for new, column in variables.items() if column in columns]
+        )
+    return list(dict.fromkeys(kept))
 
 
 def _item_names(whole: Patterns) -> list[str]:

@@ -107,7 +107,7 @@ def read_with_panel(dataset: Dataset) -> tuple[Patterns | InputError, Options]:
         if is_open:
             grid = file_panel(
                 choices,
-                [str(patterns)] if isinstance(patterns, InputError) else patterns.describe(),
+                [str(patterns)] if isinstance(patterns, InputError) else patterns.describe_file(),
             )
             if grid:
                 _meaning_panel(

@@ -1,0 +1,62 @@
+"""A full table's information, order by order."""
+
+import numpy as np
+import pandas as pd
+
+from ..data.patterns import Patterns
+from ..errors import require_whole
+from .full_table import FullTable
+from .loglinear import LEVEL, LogLinearFit, Progress, fit_free, table_of
+from .sparse_tests import Test
+
+
+def by_order(
+    patterns: Patterns | FullTable, max_order: int | None = None, progress: Progress | None = None
+) -> pd.DataFrame:
+    """Fit R₀, R₁, …, where R_k has θ = 0 above order k, and give a row for each.
+
+    `gain` is KL[R_k,R_{k−1}]. The `deviance` 2N·KL[P,R_k] comes with its `df`, its `p_value`, and
+    what it would be by `chance`. `g`, `g_df` and `g_p_value` test order k given those below,
+    and `g_chance` is what `g` would be by chance. A p-value is NaN where the rows are too few.
+    """
+    table = table_of(patterns)
+    if max_order is not None:
+        require_whole("max_order", max_order)
+    orders, rows = np.bitwise_count(table.involved), []
+    smaller: LogLinearFit | None = None
+    for k in range(min(max_order or len(table.shape), len(table.shape)) + 1):
+        fit = fit_free(table, orders <= k, smaller, progress, f"Order {k}")
+        below = smaller or fit
+        g = max(below.deviance - fit.deviance, 0.0)
+        step = smaller.test_against(fit) if smaller else Test(p_value=1.0, expected=0.0)
+        rows.append(
+            {
+                "order": k,
+                "gain": g / (2 * table.n),
+                "deviance": fit.deviance,
+                "df": fit.df,
+                "p_value": fit.p_value,
+                "g": g,
+                "g_df": below.df - fit.df,
+                "g_p_value": step.p_value,
+                "chance": fit.deviance_test.expected,
+                "g_chance": step.expected,
+            }
+        )
+        smaller = fit
+    return pd.DataFrame(rows)
+
+
+def share_of_pairs(orders: pd.DataFrame) -> float | None:
+    """Of all dependence, the part that order 2 explains. None unless dependence is significant.
+
+    Pairs' G and the deviance that they leave are each taken less what chance gives, since a small
+    sample leaves a large deviance even where pairs explain everything.
+    """
+    if len(orders) < 3 or not np.fmin(orders["p_value"][1], orders["g_p_value"][2]) <= LEVEL / 2:
+        return None
+    pairs, rest = (
+        max(orders[g][2] - orders[chance][2], 0.0)
+        for g, chance in (("g", "g_chance"), ("deviance", "chance"))
+    )
+    return float(pairs / (pairs + rest)) if pairs + rest > 0 else None

@@ -1,0 +1,1 @@
+"""Interactions among all items, from one conditional regression for each variable."""

@@ -1,0 +1,168 @@
+"""From neighbourhoods to findings: a term counts only if it passes in each member's regression."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from ..data.reading import listed
+from .evidence import Estimate, Evidence
+from .neighbourhood import Neighbourhood
+from .regression import Fit, Regression
+from .sample import Term
+from .selection import Selection
+from .significance import strength
+from .variables import Kind
+
+MANY_VALUES = 200_000
+DIFFERENT = float(np.log(2))  # odds ratios a factor of 2 apart disagree
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A row of the table. docs/python.md describes the columns."""
+
+    items: tuple[str, ...]
+    theta: float
+    low: float
+    high: float
+    count: int
+    expected: float
+    g: float
+    df: int
+    p_adjusted: float
+    plain_theta: float
+    levels: str
+    rows: int
+    note: str
+    corrected_g: float
+
+    @property
+    def strength(self) -> float:
+        return float(strength(np.array(self.g), np.array(self.df)))
+
+    @classmethod
+    def of(cls, evidence: Evidence, note: str) -> "Finding":
+        sample = evidence.sample
+        in_order = sorted(
+            zip(evidence.term, evidence.levels, strict=True),
+            key=lambda member: sample.file_order[member[0]],
+        )
+        given, plain = evidence.estimate(), evidence.plain()
+        count, expected = evidence.counts
+        return cls(
+            items=tuple(sample.variables[v].name for v, _ in in_order),
+            **asdict(given),
+            count=count,
+            expected=expected,
+            g=evidence.g,
+            df=evidence.df,
+            p_adjusted=evidence.p_adjusted,
+            plain_theta=plain.theta,
+            levels=", ".join(sample.variables[v].text(levels) for v, levels in in_order),
+            rows=evidence.n_rows,
+            note="; ".join(filter(None, [disagreement(given, plain), note])),
+            corrected_g=evidence.corrected_g,
+        )
+
+
+def disagreement(given: Estimate, plain: Estimate) -> str:
+    """How the plain odds ratio would mislead, if it would."""
+    if not given.excludes_zero:
+        return ""
+    if not plain.excludes_zero:
+        return (
+            "hidden in the plain table"
+            if plain.high < given.theta or given.theta < plain.low
+            else ""
+        )
+    if (given.low > 0) != (plain.low > 0):
+        return "reversed in the plain table"
+    apart = plain.low > given.high or plain.high < given.low
+    gap = abs(plain.theta) - abs(given.theta)
+    if apart and abs(gap) > min(DIFFERENT, max(abs(plain.theta), abs(given.theta)) / 2):
+        return f"{'stronger' if gap > 0 else 'weaker'} in the plain table"
+    return ""
+
+
+def evidence_for(
+    selection: Selection, model: Neighbourhood, regression: Regression, fit: Fit, term: Term
+) -> Evidence:
+    """Test a term in one member's regression.
+
+    The test leaves out the rows that lack a member, or a variable linked to two members, since
+    that could be what joins them. A pair inside a triple is tested where the third item is absent.
+    A scale or a category is never absent, so such a triple is left out and the pair is averaged.
+    """
+    sample, models = selection.sample, selection.models
+    others = set(term) - {model.target}
+    shared = {u for v in others for u in models[v].neighbours & model.neighbours}
+    complete_in = tuple(v for v in others | shared if sample.incomplete[v])
+    without = tuple(
+        triple
+        for triple in model.terms
+        if len(term) < len(triple)
+        and len(third := set(triple) - set(term)) == 1
+        and (
+            sample.variables[min(third)].kind is not Kind.ITEM or not kept_by_all(selection, triple)
+        )
+    )
+    if complete_in or without:
+        fit = regression.fit(regression.coefficients(fit), without, complete_in)
+    by_size = len(term) == 2 and selection.by_size[Kind.ITEM]
+    from_size = selection.loadings.theta(model.target, min(others)) if by_size else 0.0
+    return Evidence(model, regression, term, fit, without, complete_in, from_size)
+
+
+def kept_by_all(selection: Selection, term: Term) -> bool:
+    """A member that is determined by others has nothing left to test a term with, and abstains."""
+    return all(
+        term in selection.models[v].coefficients or selection.models[v].determined for v in term
+    )
+
+
+def _stand_ins(selection: Selection, term: Term) -> str:
+    """A note on the member that abstained, if one did."""
+    variables = selection.sample.variables
+    for model in (selection.models[v] for v in term):
+        if term not in model.coefficients:
+            alike = listed([variables[v].name for v in sorted(model.neighbours)], 3)
+            return (
+                f"{variables[model.target].name} follows from {alike}, which may be the real"
+                " partner"
+            )
+    return ""
+
+
+def confirm(selection: Selection, progress: Callable[[str], None]) -> Iterator[Finding]:
+    """Each finding is told as its least convinced member sees it. To save time in a large file, one
+    that is beyond doubt is told by its rarest member.
+
+    Where a search is unfinished, a term weaker than one that still waits at a member is left out:
+    the waiting one might explain it.
+    """
+    weakest: dict[Term, Finding | None] = {}
+    models, large = selection.models, len(selection.sample.columns.rows) > MANY_VALUES
+    waiting = {
+        v: 0.0 if model.determined else model.strongest_waiting for v, model in models.items()
+    }
+    # The rarest variables come first. They are the quickest to fit, and most often the least sure.
+    for done, model in enumerate(sorted(models.values(), key=lambda model: -model.target)):
+        terms = [t for t in model.terms if kept_by_all(selection, t) and weakest.get(t, True)]
+        if not terms:
+            continue
+        progress(f"Confirming the findings of variable {done + 1:,} of {len(models):,}")
+        regression = model.regression()
+        fit = regression.fit(model.coefficients)
+        for term in terms:
+            evidence = evidence_for(selection, model, regression, fit, term)
+            if (so_far := weakest.get(term)) and large and evidence.beyond_doubt:
+                continue
+            value = strength(np.array(evidence.corrected_g), np.array(evidence.df))
+            if evidence.p_adjusted > selection.correction.alpha or value < max(
+                waiting[v] for v in term
+            ):
+                weakest[term] = None
+            elif so_far is None or evidence.corrected_g < so_far.corrected_g:
+                weakest[term] = Finding.of(evidence, _stand_ins(selection, term))
+    return filter(None, weakest.values())

@@ -1,0 +1,201 @@
+"""Which pairs and triples a regression should try next, judged by their scores."""
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import Floats, Integers, offsets_of, owners, sums_by
+from ..compiled import kernel
+from .regression import Fit, Regression
+from .sample import Sample, Term
+from .scores import Covariates, approximate_g, residuals_of
+from .significance import strength
+from .variables import MISSING
+
+LEAST_PAIR = 10  # rows that each pair of a triple needs
+MAX_INDICATORS = 3_000
+MAX_PRODUCTS = 40_000_000
+LEAST_EXPECTED = 0.25  # by independence; with less, a pair is tried only if it occurs twice
+
+
+def _by_record(
+    sample: Sample, n_variables: int, tables: list[Floats]
+) -> tuple[sparse.csr_array, Integers]:
+    """Features of the first variables as columns, from a table (features × levels) for each.
+    Also gives each column's variable."""
+    rows, values = [], []
+    for variable, table in zip(sample.variables[:n_variables], tables, strict=True):
+        for feature in table:
+            value = feature[variable.levels]
+            rows.append(variable.rows[value != 0])
+            values.append(value[value != 0].astype(np.float32))
+    starts = offsets_of(np.array([len(part) for part in rows]))
+    matrix = sparse.csc_array(
+        (np.concatenate(values), np.concatenate(rows), starts), (len(sample.weights), len(rows))
+    ).tocsr()
+    matrix.indptr, matrix.indices = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
+    return matrix, np.repeat(np.arange(n_variables), [len(table) for table in tables])
+
+
+class PairScreen:
+    """Scores every variable as a partner for a regression's target."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        tables = [sample.features[list(rows)] for rows in sample.features_of]
+        matrix, self.owner = _by_record(sample, len(tables), tables)
+        self.covariates = Covariates(sample, matrix)
+        self.df = np.array([variable.df for variable in sample.variables])
+        self.stored = np.array([variable.counts[1:].sum() for variable in sample.variables])
+        # An upper bound that falls from column to column, since variables are in order of records.
+        self._bound = np.maximum.accumulate(self.stored[::-1])[::-1][self.owner]
+
+    def candidates(self, regression: Regression, fit: Fit, least: float) -> dict[Term, float]:
+        """The pairs of strength `least` or more."""
+        sample, target = self.sample, regression.target
+        least_rows = LEAST_EXPECTED * sample.n_rows / self.stored[target]
+        last = int(np.searchsorted(-self._bound, -least_rows, "right"))
+        scores = []
+        for residuals, total in residuals_of(regression, fit):
+            columns, sums = self.covariates.sums(regression.strata, residuals, 0, last)
+            scores.append(
+                approximate_g(sums[:, 0], sums[:, 2] - sums[:, 1] ** 2 / max(total, 1e-9))
+            )
+        partners, place = np.unique(self.owner[columns], return_inverse=True)
+        found = strength(
+            sums_by(place, np.sum(scores, axis=0)), self.df[partners] * self.df[target]
+        )
+        strong = (found >= least) & (partners != target)
+        return {
+            (min(v, target), max(v, target)): value
+            for v, value in zip(partners[strong].tolist(), found[strong].tolist(), strict=True)
+        }
+
+
+class TripleScreen:
+    """Scores each frequent pair of rarer variables as a partner for a regression's target.
+
+    So a triple is screened once, from its commonest member. A scale is cut in two for this.
+    `n_variables` is how many of the commonest variables take part.
+    """
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        tables = [self._indicators(v) for v in range(min(len(sample.variables), MAX_INDICATORS))]
+        singles, owner = _by_record(sample, len(tables), tables)
+        self.n_variables = _most_that_fit(singles, owner, len(sample.variables))
+        singles, self.owner = singles[:, owner < self.n_variables], owner[owner < self.n_variables]
+        rows = (singles.indptr.astype(np.int64), singles.indices.astype(np.int32))
+        together = _count_pairs(rows, sample.weights, len(self.owner))
+        wanted = (together >= LEAST_PAIR) & (self.owner[:, None] != self.owner)
+        np.fill_diagonal(wanted, True)  # a single indicator is its product with itself
+        self.first, self.second = np.nonzero(wanted)
+        column = np.full(wanted.shape, -1, np.int32)
+        column[self.first, self.second] = np.arange(len(self.first))
+        self.single = column.diagonal().copy()
+        offsets, products = _list_pairs(rows, column)
+        shape = (len(sample.weights), len(self.first))
+        matrix = sparse.csr_array((np.ones(len(products), np.float32), products, offsets), shape)
+        matrix.indptr, matrix.indices = offsets, products
+        self.covariates = Covariates(sample, matrix)
+
+        n = self.n_variables
+        self.pairs, self.pair_of = np.unique(
+            self.owner[self.first] * n + self.owner[self.second], return_inverse=True
+        )
+        low, high = np.divmod(self.pairs, max(n, 1))
+        self.frequent = np.zeros((n, n), bool)
+        self.frequent[low, high] = low != high
+        graph = sparse.csr_array(self.frequent.astype(np.int32))
+        self.n_triples = int((graph @ graph).multiply(graph).sum())
+        self.df = np.array([variable.df for variable in sample.variables[:n]], int)
+        sample.work += 60 * len(products)
+
+    def _indicators(self, v: int) -> Floats:
+        variable = self.sample.variables[v]
+        if variable.scores is None:
+            return self.sample.features[1 : variable.n_levels]
+        upper = np.isin(np.arange(MISSING + 1), variable.upper_levels())
+        if upper[0]:  # the part without level 0 is the one that is stored
+            upper = ~upper & (np.arange(MISSING + 1) < variable.n_levels)
+        return 1.0 * upper[None]
+
+    def candidates(self, regression: Regression, fit: Fit, least: float) -> dict[Term, float]:
+        """The triples of strength `least` or more whose commonest member is the target."""
+        target, n = regression.target, self.n_variables
+        if target >= n or np.count_nonzero(self.frequent[target]) < 2:
+            return {}
+        start = int(self.single[np.searchsorted(self.owner, target, "right")])
+        partner = self.frequent[target][self.owner]
+        first, second = self.first[start:], self.second[start:]
+        used = np.flatnonzero(partner[first] & partner[second] & (first != second))
+        if not len(used):
+            return {}
+        a, b = self.single[first[used]] - start, self.single[second[used]] - start
+        g = np.zeros(len(used))
+        for residuals, total in residuals_of(regression, fit):
+            sums = self.covariates.sums(regression.strata, residuals, start, len(self.first))[1]
+            score, variance = (
+                _quadrants(sums[:, 0], used, a, b, 0.0),
+                _quadrants(sums[:, 1], used, a, b, total),
+            )
+            variance = np.maximum(variance, 1e-3)
+            # The score of the product, less what the two single indicators account for.
+            spread = 1 / (1 / variance).sum(axis=0)
+            g += approximate_g(spread * ([1, -1, -1, 1] @ (score / variance)), spread)
+        self.sample.work += 150 * len(used)
+        pair = self.pair_of[start:][used]
+        low, high = np.divmod(self.pairs, n)
+        found = strength(sums_by(pair, g, len(low)), self.df[low] * self.df[high] * self.df[target])
+        return {
+            (target, int(low[k]), int(high[k])): float(found[k])
+            for k in np.flatnonzero(found >= least)
+        }
+
+
+def _quadrants(sums: Floats, both: Integers, a: Integers, b: Integers, total: float) -> Floats:
+    """Sums over the rows with both indicators, only the first, only the second, and neither."""
+    return np.array(
+        [
+            sums[both],
+            sums[a] - sums[both],
+            sums[b] - sums[both],
+            total - sums[a] - sums[b] + sums[both],
+        ]
+    )
+
+
+def _most_that_fit(singles: sparse.csr_array, owner: Integers, n_variables: int) -> int:
+    """How many of the commonest variables keep the indicators and their products within limits."""
+    place_in_row = np.arange(singles.nnz) - singles.indptr[owners(singles.indptr)]
+    products = np.cumsum(np.bincount(singles.indices, place_in_row + 1, len(owner)))
+    n = min(int(np.searchsorted(products, MAX_PRODUCTS, "right")), MAX_INDICATORS)
+    return int(owner[n]) if n < len(owner) else min(n_variables, MAX_INDICATORS)
+
+
+@kernel
+def _count_pairs(rows: tuple[Integers, Integers], weights: Integers, n: int) -> Integers:
+    offsets, indicators = rows
+    together = np.zeros((n, n), np.int64)
+    for row in range(len(weights)):
+        for a in range(offsets[row], offsets[row + 1]):
+            for b in range(a, offsets[row + 1]):
+                together[indicators[a], indicators[b]] += weights[row]
+    return together
+
+
+@kernel
+def _list_pairs(rows: tuple[Integers, Integers], column: Integers) -> tuple[Integers, Integers]:
+    offsets, indicators = rows
+    most = 0
+    for row in range(len(offsets) - 1):
+        length = int(offsets[row + 1] - offsets[row])
+        most += length * (length + 1) // 2
+    starts, products, used = np.zeros(len(offsets), np.int64), np.empty(most, np.int32), 0
+    for row in range(len(offsets) - 1):
+        for a in range(offsets[row], offsets[row + 1]):
+            for b in range(a, offsets[row + 1]):
+                if column[indicators[a], indicators[b]] >= 0:
+                    products[used] = column[indicators[a], indicators[b]]
+                    used += 1
+        starts[row + 1] = used
+    return starts, products[:used]

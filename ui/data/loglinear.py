@@ -1,0 +1,270 @@
+"""The view of one log-linear model: its test, its mosaic plot and its terms."""
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine import fit_loglinear
+from engine.information.full_table import FullTable
+from engine.information.loglinear import LogLinearFit
+from views import mosaic
+from views.labels import shortened_apart
+
+from .. import charts, controls, links, record, text
+from ..state import forget_when_changed, remembered
+from ..theme import GREEN, GREY
+from ..work import long_task
+
+MAX_POINTS, MAX_MAP, MAX_LISTED, MAX_TERMS = 1_500, 60, 64, 500
+DARKEST_RESIDUAL = 4
+
+
+def show(table: FullTable, setup: list[str]) -> None:
+    formula = links.setting("hierarchy.model", ".**2", lambda value: isinstance(value, str))
+    st.session_state["hierarchy.model"] = formula
+    with controls.toolbar():
+        st.text_input(
+            "Model",
+            key="hierarchy.model",
+            persist_state="session",
+            label_visibility="collapsed",
+            width=420,
+        )
+        text.say(
+            "a*b + c joins a with b; (a + b + c)**2 has all pairs; a dot is every variable.",
+            style="quiet",
+        )
+    fit = long_task(
+        "hierarchy.fit", (table, formula), lambda progress: fit_loglinear(table, formula, progress)
+    )
+    record.facts({"deviance": fit.deviance, "p-value": fit.p_value})
+    record.code(
+        setup,
+        f"fit = fit_loglinear(patterns, {formula!r})",
+        "print(fit.deviance, fit.df, fit.p_value, fit.aic, fit.bic)",
+        "print(fit.terms())",
+    )
+    _verdict(fit)
+    left, right = st.columns(2)
+    below_left, below_right = st.columns(2)
+    with left:
+        _mosaic(fit)
+    with below_left:
+        charts.show(observed_against_fitted(fit), "fitted")
+        worst = fit.cells(np.argsort(-np.abs(fit.residuals), kind="stable")[:MAX_LISTED])
+        text.show(text.heading("Cells, the worst fitted first"), text.table(worst, 4))
+        controls.download_table("Observed and fitted counts", "fitted.csv", fit.cells)
+    with below_right:
+        _pairs(fit)
+    with right:
+        views = {"theta": "Each θ", "drop": "Dropping each term"}
+        view = controls.choice("Terms", views, "hierarchy.terms", quiet=True)
+        (_terms if view == "theta" else _drop_tests)(fit)
+
+
+def _verdict(fit: LogLinearFit) -> None:
+    text.show(
+        text.line(
+            text.symbol("deviance"),
+            f" {text.number(fit.deviance, 6)} on {fit.df:,} ",
+            text.symbol("df"),
+            ", ",
+            text.symbol("p_value"),
+            f" {text.chance(fit.p_value)}: ",
+            text.strong(fit.verdict),
+            ". ",
+            text.symbol("aic"),
+            f" {fit.aic:,.1f}, ",
+            text.symbol("bic"),
+            f" {fit.bic:,.1f}.",
+            style="formula",
+        ),
+        *([text.line(" ".join(fit.cautions), style="notice")] if fit.cautions else []),
+    )
+
+
+def _terms(fit: LogLinearFit) -> None:
+    terms = remembered("hierarchy.each term", fit, fit.terms)
+    order = terms["term"].str.count(" × ")
+    shown = terms.iloc[np.argsort(-order, kind="stable")[:MAX_TERMS]]
+    rows = [
+        [
+            row.term,
+            row.levels,
+            text.number(row.theta, rounding=1e-9),
+            f"{text.number(row.low)} to {text.number(row.high)}" if row.error > 0 else "–",
+        ]
+        for row in shown.itertuples()
+    ]
+    rest = f" The file has {len(terms) - MAX_TERMS:,} more." * (len(terms) > MAX_TERMS)
+    text.show(
+        text.grid(rows, ["term", "at levels", text.symbol("theta"), "95% interval"]),
+        text.line(
+            f"Highest order first. Each θ is measured with the rest at its baseline.{rest}",
+            style="quiet",
+        ),
+    )
+    controls.download_table(
+        "Terms", "terms.csv", lambda: terms.iloc[np.argsort(-order, kind="stable")]
+    )
+
+
+def _drop_tests(fit: LogLinearFit) -> None:
+    tests = long_task("hierarchy.drops", fit, fit.drop_tests)[::-1]
+    rows = [
+        [
+            row.term,
+            text.number(row.g, 4),
+            text.number(row.df),
+            text.chance(row.p_value),
+            f"{row.aic:,.1f}",
+            f"{row.bic:,.1f}",
+        ]
+        for row in tests.itertuples()
+    ]
+    text.show(
+        text.grid(rows, ["without", *map(text.symbol, ("g", "df", "p_value", "aic", "bic"))]),
+        text.line(
+            "Terms that contain a term go with it. A small p-value says that it is needed.",
+            style="quiet",
+        ),
+    )
+    controls.download_table("Tests", "drop-tests.csv", lambda: tests)
+
+
+def _pairs(fit: LogLinearFit) -> None:
+    pairs = remembered("hierarchy.pairs", fit, fit.pairwise)
+    charts.show(charts.matrix(pairs.iloc[:MAX_MAP, :MAX_MAP], 370, zero=""), "pairs")
+    part = f" The first {MAX_MAP} levels are shown." if len(pairs) > MAX_MAP else ""
+    text.say(
+        "Pairwise θ: the log odds ratio of two levels, with the other variables at their"
+        f" baseline.{part}",
+        style="quiet",
+    )
+
+
+def _mosaic(fit: LogLinearFit) -> None:
+    place, names = st.container(), [variable.name for variable in fit.table.variables]
+    forget_when_changed("hierarchy.mosaic", fit, "hierarchy.mosaic")
+    default = remembered("hierarchy.worst", fit, lambda: mosaic.worst_fitted(fit))
+    chosen = controls.several(
+        "Variables in the mosaic",
+        names,
+        "hierarchy.mosaic",
+        default,
+        max_selections=mosaic.MAX_VARIABLES,
+    )
+    tiles = mosaic.mosaic(fit, chosen[: mosaic.MAX_VARIABLES] or default)
+    with place:
+        if tiles.observed.size > MAX_POINTS:
+            text.say(
+                f"These variables make {tiles.observed.size:,} tiles. Choose fewer.", style="notice"
+            )
+            return
+        charts.show(mosaic_chart(tiles), "mosaic")
+        text.say(
+            "A tile's area is its count. Red tiles hold more rows than the model expects, and"
+            " blue ones fewer.",
+            style="quiet",
+        )
+
+
+def mosaic_chart(tiles: mosaic.Mosaic) -> go.Figure:
+    (x, y), (width, height) = (
+        tiles.start.reshape(2, -1),
+        np.maximum(tiles.size.reshape(2, -1), 0.003),
+    )
+    words = [
+        "<br>".join(
+            f"{charts.plain(v.name, 60)}: {charts.plain(v.levels[at], 60)}"
+            for v, at in zip(tiles.variables, cell, strict=True)
+        )
+        + f"<br>{tiles.observed[cell]:,.0f} observed,"
+        f" {text.number(tiles.fitted.item(cell), 4)} fitted"
+        for cell in np.ndindex(tiles.observed.shape)
+    ]
+    marker = {
+        "color": tiles.residuals.ravel(),
+        "colorscale": charts.SIGNED,
+        "cmin": -DARKEST_RESIDUAL,
+        "cmax": DARKEST_RESIDUAL,
+        "line": {"color": GREY, "width": 1},
+        "colorbar": {
+            "title": {"text": "residual"},
+            "thickness": 12,
+            "x": 1.04 + 0.14 * (len(tiles.variables) > 3),
+        },
+    }
+    traces = [
+        go.Bar(
+            x=x,
+            offset=0,
+            width=width,
+            base=y,
+            y=height,
+            marker=marker,
+            hovertext=words,
+            hoverinfo="text",
+        )
+    ]
+    axes: dict[str, dict[str, object]] = {"yaxis": {"visible": False, "range": [1.005, -0.005]}}
+    for k, (axis, side) in enumerate(
+        [("xaxis", "top"), ("yaxis", "left"), ("xaxis2", "bottom"), ("yaxis2", "right")][
+            : len(tiles.variables)
+        ]
+    ):
+        places, levels = tiles.ticks(k)
+        short = dict(
+            zip(
+                tiles.variables[k].levels,
+                shortened_apart(tiles.variables[k].levels, 12),
+                strict=True,
+            )
+        )
+        axes[axis] = {
+            "side": side,
+            "range": [1.005, -0.005] if k % 2 else [-0.005, 1.005],
+            "tickvals": places,
+            "ticktext": [charts.plain(short[level]) for level in levels],
+            "ticklabeloverflow": "allow",
+            "title": {"text": charts.plain(tiles.variables[k].name), "standoff": 4},
+            "showgrid": False,
+            "zeroline": False,
+            "fixedrange": True,
+            "automargin": True,
+        }
+        if k >= 2:  # an axis is drawn only if some trace uses it
+            axes[axis]["overlaying"] = axis[0]
+            traces.append(go.Scatter(x=[None], y=[None], **{f"{axis[0]}axis": f"{axis[0]}2"}))
+    return charts.figure(traces, 380, showlegend=False, **axes)
+
+
+def observed_against_fitted(fit: LogLinearFit) -> go.Figure:
+    """On square-root axes, where chance scatter is about equally wide everywhere."""
+    size = np.maximum(fit.table.counts, fit.fitted)
+    cells = fit.cells(np.argsort(-size, kind="stable")[:MAX_POINTS])
+    names = [charts.plain(", ".join(levels), 120) for levels in cells.iloc[:, :-3].to_numpy()]
+    words = [
+        f"{name}<br>{o:,} observed, {text.number(f, 4)} fitted"
+        for name, o, f in zip(names, cells["observed"], cells["fitted"], strict=True)
+    ]
+    points = go.Scatter(
+        x=np.sqrt(cells["fitted"]),
+        y=np.sqrt(cells["observed"]),
+        mode="markers",
+        marker={"color": GREEN, "size": 10, "opacity": 0.75},
+        hovertext=words,
+        hoverinfo="text",
+        showlegend=False,
+    )
+    reach = np.sqrt(size.max())
+    counts = np.unique([float(f"{value:.0e}") for value in np.rint(np.linspace(0, reach, 6) ** 2)])
+    axis = {"tickvals": np.sqrt(counts), "ticktext": [text.number(int(count)) for count in counts]}
+    part = f" (the {MAX_POINTS:,} largest cells)" if len(size) > MAX_POINTS else ""
+    return charts.figure(
+        [charts.dotted([0, reach], [0, reach]), points],
+        370,
+        xaxis=axis | {"title": {"text": f"fitted count{part}"}},
+        yaxis=axis | {"title": {"text": "observed count"}},
+        margin={"t": 6},
+    )

@@ -1,0 +1,202 @@
+"""The paper's view of some items: their poset at threshold σ, with its table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine import Decomposition, InputError, Interactions
+from engine.arrays import Integers
+
+from .. import hasse, links, record, shell, text
+from ..components import Gesture
+from ..sheet import sheet
+from ..state import forget_when_changed, remembered
+from . import analysis, explain, table_tools
+from .threshold import threshold_slider
+
+SELECTED = "data.selected"
+COLUMNS = "pattern theta gain p_adjusted verdict count p eta support g p_value size"
+BRIEF_COLUMNS = "pattern count theta eta gain p_adjusted verdict"
+MAX_BORDER_DRAWN, LEVEL_HEIGHT = 6, 33
+
+
+@dataclass(frozen=True, eq=False)
+class _Shown:
+    result: Decomposition
+    ranked: pd.DataFrame
+    highlights: hasse.Highlights
+
+
+@shell.fragment
+def full(
+    setup: analysis.Analysis, found: Interactions | None, quantity: str, everything: bool
+) -> None:
+    """The Poset view. `found` is the search of the whole file, if these are only some items."""
+    left, right = st.columns([1.55, 1])
+    with right:
+        shown = _at_threshold(setup, found, [])
+        if shown is None:
+            return
+        result, table = shown.result, table_tools.filtered(shown.ranked, "interactions.csv")
+        ranked = table.frame
+        table.frame = sheet(
+            "ranking", "Patterns, interactions first", ranked, shown.highlights, _select, 320
+        )
+        if (x := shown.highlights.selected) is not None:
+            text.show(*explain.counts_table(result, x))
+    with left:
+        cautions = result.cautions
+        if everything and not hasse.drawable(result.poset):
+            cautions.append(f"At most {hasse.MAX_DRAWN:,} elements can be drawn at once.")
+            everything = False
+        text.show(explain.verdict(result, shown.ranked))
+        searching = len(ranked) < len(shown.ranked)
+        drawn = _diagram(shown, ranked, quantity, 320 if cautions else 365, searching, everything)
+        notice = [text.line(" ".join(cautions), style="notice")] if cautions else []
+        matches = [] if len(ranked) else [text.line("No pattern matches the search.")]
+        text.show(
+            *notice,
+            *matches,
+            *_details(shown),
+            text.line(explain.poset_rows(setup, result), drawn, style="quiet"),
+        )
+
+
+@shell.fragment
+def beside_findings(setup: analysis.Analysis, quantity: str, code: list[str]) -> None:
+    """The same in half the width, for one finding."""
+    left, right = st.columns([1, 1.15])
+    with right:
+        shown = _at_threshold(setup, setup.loaded.found(), code)
+    if shown is None:
+        return
+    with left:
+        drawn = _diagram(shown, shown.ranked, quantity, 270, False, False)
+    with right:
+        sheet(
+            "ranking",
+            "Patterns of these items",
+            shown.ranked[BRIEF_COLUMNS.split()],
+            shown.highlights,
+            _select,
+            205,
+        )
+    lines = [text.line(" ".join(shown.result.cautions), style="notice")] * bool(
+        shown.result.cautions
+    )
+    alone = "The poset has these items alone, so its θ is not adjusted for the others. "
+    text.show(
+        *lines,
+        *_details(shown),
+        text.line(alone, explain.poset_rows(setup, shown.result), drawn, style="quiet"),
+    )
+
+
+def _at_threshold(
+    setup: analysis.Analysis, found: Interactions | None, code: list[str]
+) -> _Shown | None:
+    """Show the σ slider, and score the poset that it gives."""
+    setup.read_threshold()
+    result = setup.result()
+    threshold_slider(
+        setup.used, setup.min_count, None if isinstance(result, InputError) else len(result.poset)
+    )
+    if isinstance(result, InputError):
+        text.error(result)
+        return None
+    record.facts(
+        {
+            "elements": len(result.poset),
+            "rows kept": result.share_kept,
+            "interactions": len(result.interactions),
+        }
+    )
+    record.code(
+        [*code, *setup.code()],
+        *["print(found.table)"] * bool(code),
+        "print(result.ranked)",
+    )
+    ranked = remembered(
+        "data.ranked",
+        (result, found),
+        lambda: result.ranked.assign(verdict=explain.verdicts(result, found))[COLUMNS.split()],
+    )
+    forget_when_changed(SELECTED, setup.patterns.items, SELECTED)
+    # A selection outlives a σ that drops its pattern, but is in no link meanwhile.
+    known = ("", st.session_state.get(SELECTED))
+    label = links.setting(SELECTED, "", lambda v: v in known or (ranked["pattern"] == v).any())
+    x = next(iter(ranked.index[ranked["pattern"] == label]), None) if label else None
+    links.give("selected", "" if x is None else label)
+    marked = ranked.index[ranked["verdict"] == explain.STARRED].tolist()
+    if x is not None and x >= len(result.poset):
+        return _Shown(
+            result,
+            ranked,
+            hasse.Highlights(x, [*result.below_border(x).tolist(), x], marked=marked),
+        )
+    return _Shown(result, ranked, hasse.Highlights.around(result.poset, x, marked=marked))
+
+
+def _select(gesture: Gesture) -> None:
+    st.session_state[SELECTED] = gesture["label"] or ""
+
+
+def _details(shown: _Shown) -> list[text.Safe]:
+    if (x := shown.highlights.selected) is None:
+        return []
+    around = (
+        explain.neighbourhood(shown.result, shown.highlights)
+        if x not in shown.result.border_interactions.index
+        else []
+    )
+    return [explain.sentence(shown.result, x), *around]
+
+
+def _diagram(
+    shown: _Shown,
+    ranked: pd.DataFrame,
+    quantity: str,
+    height: int,
+    searching: bool,
+    everything: bool,
+) -> str:
+    """Draw the strongest patterns. Returns a sentence if that is not all of them."""
+    result, x = shown.result, shown.highlights.selected
+    poset, ranking = result.poset, ranked.index.to_numpy()
+    kept = ranking[ranking < len(poset)]
+    rare = [
+        k
+        for k in dict.fromkeys([*ranking[ranking >= len(poset)][:MAX_BORDER_DRAWN].tolist(), x])
+        if k and k >= len(poset)
+    ]
+    positions: Integers = np.arange(len(poset) if everything else 1)
+    if len(kept) and not everything:
+        positions = remembered(
+            "data.shown",
+            (result, kept.tobytes()),
+            lambda: hasse.strongest(poset, kept, result.kept.rows.sum(axis=1), searching),
+        )
+    positions = hasse.including(poset, positions, None if x in rare else x)
+
+    def scene() -> hasse.Scene:
+        border = {k: (result.full_table["pattern"][k], result.below_border(k)) for k in rare}
+        return (
+            hasse.scene_with_border(poset, positions, border)
+            if rare
+            else hasse.scene_of(poset, positions)
+        )
+
+    drawn = remembered("data.scene", (result, positions.tobytes(), rare), scene)
+    values = result.full_table[quantity].reindex(range(result.full_table.index[-1] + 1)).to_numpy()
+    height = min(max(height, LEVEL_HEIGHT * len(np.unique(drawn.points[:, 1]))), 520)
+    hasse.diagram("poset", drawn, quantity, values, shown.highlights, _select, height)
+    n_drawn = len(drawn.shown) - len(rare)
+    names = ", ".join(item.name for item in result.kept.patterns.items)
+    tuples = f" A pattern reads ({names})." * str(poset.labels[-1]).startswith("(")
+    return (
+        tuples
+        + f" Drawn: the strongest with all below them, {n_drawn:,} of {len(poset):,} elements."
+        * (n_drawn < len(poset))
+    )

@@ -1,0 +1,1 @@
+"""A result becomes a figure, a component's data or words. Nothing here uses Streamlit."""
