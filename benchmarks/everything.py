@@ -88,21 +88,21 @@ DATA = (
 )
 FEATURES = [
     Feature(
-        "Interactions, baskets",
+        "Search, baskets",
         20_000,
-        "decompose(read_patterns(file), min_count=5)",
-        "decompose --min-count 5",
+        "find_interactions(read_patterns(file))",
+        "interactions",
         "data",
-        '.node[data-label*="item"]',
+        "text=basket size",
         baskets,
     ),
     Feature(
-        "Interactions, workbook rows",
+        "Search, workbook rows",
         3_000,
-        "decompose(read_patterns(file), min_count=5)",
-        "decompose --min-count 5",
+        "find_interactions(read_patterns(file))",
+        "interactions",
         "data",
-        '.node[data-label*="agree"]',
+        "text=of 6 variables",
         survey,
         ".xlsx",
     ),
@@ -112,7 +112,7 @@ FEATURES = [
         "by_order(read_patterns(file))",
         "orders",
         "hierarchy",
-        "text=q0, q1 >> visible=true",
+        "text=/q\\d, q\\d/ >> visible=true",
         survey,
     ),
     Feature(
@@ -121,7 +121,7 @@ FEATURES = [
         "fit_loglinear(read_patterns(file), '.**2')",
         "loglinear",
         "hierarchy?view=model",
-        "th:text('q0')",
+        "th:text-matches('q[0-5]')",
         survey,
     ),
     Feature(

@@ -62,6 +62,7 @@ def main() -> None:
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.goto(f"{address}/data")
             upload(page, write_dense(folder / "dense.txt", 10, 30_000))
+            page.get_by_role("radio", name="Poset").click()
             page.get_by_role("button", name="Items").click()
             page.get_by_text("All", exact=True).click()
             page.keyboard.press("Escape")
@@ -82,7 +83,7 @@ def main() -> None:
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             start = time.perf_counter()
             page.goto(f"{address}/data")
-            page.wait_for_selector(".node")
+            page.wait_for_selector(".finding")
             row(
                 "First page of a new server, nothing compiled",
                 duration(time.perf_counter() - start),
