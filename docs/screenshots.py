@@ -5,12 +5,13 @@ import io
 from PIL import Image, ImageOps
 from playwright.sync_api import Page
 
-from benchmarks.server import ROOT, chromium, serving, settle
+from benchmarks.server import ROOT, chromium, serving, settle, upload
+from benchmarks.timing import shared_file
 
 DIAGRAM, CHART, PLAYER = "svg[role=application]", ".js-plotly-plot", "canvas"
 PICTURES = {
-    "data?source=substances": DIAGRAM,
-    "hierarchy?source=coronary&view=model": f"{CHART} >> nth=1",
+    "data?source=substances&view=poset": DIAGRAM,
+    "hierarchy?source=admissions&view=model": CHART,
     "blocks": "svg[aria-label^='The sorted']",
     "calibration": CHART,
     "draw?poset=incomplete&selected=%7B1%2C+3%7D": DIAGRAM,
@@ -22,7 +23,6 @@ PICTURES = {
     "arrays?view=three": PLAYER,
     "pitfalls": CHART,
 }
-README = {"interactions": "data?selected=%7BC%2C+D%2C+E%7D", "blocks": "blocks?view=blocks"}
 SIZE = (580, 240)
 
 
@@ -42,9 +42,14 @@ def main() -> None:
             shot = Image.open(io.BytesIO(page.locator(selector).first.screenshot())).convert("RGB")
             small = ImageOps.pad(shot, SIZE, Image.Resampling.LANCZOS, "white").quantize(96)
             small.save(ROOT / "assets" / "pictures" / f"{path.split('?')[0]}.png", optimize=True)
-        for name, path in README.items():
-            visit(page, f"{address}/{path}")
-            page.screenshot(path=ROOT / "docs" / f"{name}.png")
+        visit(page, f"{address}/blocks?view=blocks")
+        page.screenshot(path=ROOT / "docs" / "blocks.png")
+        if groceries := shared_file("patterns/groceries.csv"):
+            visit(page, f"{address}/data")
+            upload(page, groceries)
+            page.locator("h1").click()
+            page.wait_for_timeout(1_000)
+            page.screenshot(path=ROOT / "docs" / "interactions.png")
 
 
 if __name__ == "__main__":
