@@ -66,6 +66,8 @@ class Visitor:
             ):
                 self.heard = "\n".join(heard)
                 return time.perf_counter() - start
+            if message.metadata.cacheable:  # see minCachedMessageSize in .streamlit/config.toml
+                self.errors.append("The server relies on the browser's cache of messages.")
             self.page_hash = message.navigation.page_script_hash or self.page_hash
             if kind := message.delta.new_element.WhichOneof("type"):
                 heard.append(
