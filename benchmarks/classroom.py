@@ -39,6 +39,7 @@ async def student(address: str, number: int, moves: int, pause: float, outcome: 
         await visitor.paste(
             "".join(",".join(f"own{number}x{i}" for i in np.flatnonzero(r)) + "\n" for r in rows)
         )
+        await visitor.choose("View", "Poset")
     for _ in range(moves):
         await asyncio.sleep(rng.exponential(pause))
         value = int(rng.integers(2, 30))

@@ -30,6 +30,9 @@ class Visitor:
     async def slide(self, label: str, value: float) -> float:
         return await self.rerun({label: {"double_array_value": {"data": [value]}}})
 
+    async def choose(self, label: str, option: str) -> float:
+        return await self.rerun({label: {"string_array_value": {"data": [option]}}})
+
     async def paste(self, rows: str) -> float:
         return await self.rerun(
             {
@@ -85,6 +88,6 @@ class Visitor:
                 fragment,
             )
             return str(element.json)
-        if kind in ("slider", "button", "text_area"):
+        if kind in ("slider", "button", "button_group", "text_area"):
             self.widgets[element.label] = (element.id, fragment)
         return str(element.body if kind == "html" else element.text if kind == "progress" else "")

@@ -111,7 +111,8 @@ def test_a_reports_python_prints_its_result_whole(page, settings, capsys, tmp_pa
 @pytest.mark.parametrize(
     ("page", "settings"),
     [
-        *((page, {}) for page in PAGES if page not in ("home", "lessons", "blocks", "data")),
+        *((page, {}) for page in PAGES if page not in ("home", "lessons", "blocks")),
+        ("data", {"view": "poset"}),
         ("tilings", {"view": "walls"}),
         ("entropy", {"split": "set"}),
     ],
