@@ -29,7 +29,8 @@ def page() -> None:
         whole = loaded.patterns
         offered = remembered("hierarchy.variables", whole, lambda: variables(whole))
         suggestion = loaded.suggestion()
-        default = [name for name in whole.variables if name in (suggestion.columns or [name])]
+        wanted = suggestion.columns or whole.variables
+        default = [name for name in (*whole.variables, *whole.set_aside) if name in wanted]
         with controls.panel("Columns", "checklist"):
             choices = list(dict.fromkeys([*offered, *default]))
             columns = controls.several(
@@ -110,7 +111,11 @@ def orders(table: FullTable, setup: list[str]) -> None:
     with left:
         share = share_of_pairs(found)
         record.code(setup, f"orders = by_order(patterns, {highest})", "print(orders)")
-        if share is not None:
+        if n == 2:
+            text.say(
+                "With two variables, a pair is all there is. Choose more columns.", style="formula"
+            )
+        elif share is not None:
             record.facts({"share of pairs": share})
             text.say(
                 "Pairs explain ",

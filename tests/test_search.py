@@ -355,3 +355,76 @@ def test_well_known_findings_in_public_files(shared):
         items for items in top("bfi.csv").table["items"] if all(len(name) == 2 for name in items)
     ]
     assert all(first[0] == second[0] for first, second in questions[:8])
+
+
+def test_questions_asked_only_of_some_are_searched_and_hide_nothing():
+    rng = np.random.default_rng(0)
+    smoker, daily = rng.random((2, 2_000)) < [[0.4], [0.5]]
+    asked = pd.DataFrame({"daily": daily, "tried": daily ^ (rng.random(2_000) < 0.25)})
+    cough = rng.random(2_000) < 0.1 + 0.25 * smoker + 0.3 * (smoker & daily)
+    frame = (
+        coins(rng, 2_000, 2).assign(smoker=smoker, cough=cough).join(asked[smoker].astype(float))
+    )
+    assert found_sets(search(frame)) == sets("daily tried", "smoker cough", "daily cough")
+
+
+def with_two_effects(rng, cause, rate):
+    effects = {name: rng.random(len(cause)) < rate for name in "ab"}
+    return coins(rng, len(cause), 3).assign(cause=cause, **effects)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_common_cause_of_any_shape_leaves_no_false_pair(seed):
+    rng = np.random.default_rng(seed)
+    shop, group, age = rng.integers([[0], [1], [18]], [[60], [6], [90]], (3, 3_000))
+    z = rng.normal(size=3_000)
+    frames = [
+        with_two_effects(rng, [f"shop {k}" for k in shop], np.where(shop % 2, 0.1, 0.7)),
+        with_two_effects(rng, group, np.array([0, 0.1, 0.5, 0.8, 0.5, 0.1])[group]),
+        with_two_effects(rng, age, expit((age - 65) / 6)),
+        pd.DataFrame({"cause": z, **{name: z + rng.normal(size=3_000) for name in "ab"}}),
+    ]
+    for frame in frames:
+        assert found_sets(search(frame)) == sets("cause a", "cause b")
+
+
+def test_the_level_that_stands_out_among_many_is_named():
+    rng = np.random.default_rng(0)
+    shop = rng.integers(60, size=3_000)
+    frame = pd.DataFrame(
+        {"shop": [f"s{k}" for k in shop], "a": rng.random(3_000) < 0.05 + 0.9 * (shop == 41)}
+    )
+    assert list(search(frame).table.levels) == ["shop=s41, a"]
+
+
+def test_answers_in_words_are_the_scale_that_they_name():
+    rng = np.random.default_rng(0)
+    steps = np.digitize(
+        rng.normal(size=(300, 4)) + rng.normal(size=(300, 1)) * [1, 1, 0, 0], [-1.2, -0.4, 0.4, 1.2]
+    )
+    words = np.array(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"])
+    told, numbered = (
+        search(pd.DataFrame(cells, columns=[*"abcd"])).table for cells in (words[steps], steps + 1)
+    )
+    assert list(told["items"]) == [("a", "b")]
+    assert (told.theta[0], told.g[0]) == pytest.approx((numbered.theta[0], numbered.g[0]), rel=1e-3)
+
+
+def test_quantities_that_are_mostly_zero_have_the_odds_ratio_of_their_presence():
+    rng = np.random.default_rng(0)
+    held = coins(rng, 2_000, 3, 0.2)
+    held.loc[:150, ["x0", "x1"]] = True
+    assert search(held * rng.geometric(0.4, held.shape)).table.theta[0] == pytest.approx(
+        search(held).table.theta[0]
+    )
+
+
+def test_the_coronary_risk_factors_have_their_textbook_links():
+    pairs = ("mental phys", "smoke phys", "smoke protein", "smoke systol", "systol protein")
+    assert found_sets(search(EXAMPLES / "coronary.csv")) >= sets(*pairs)
+
+
+def test_a_search_stopped_at_once_does_not_say_that_there_is_nothing():
+    found = search(EXAMPLES / "coronary.csv", effort=1e-9)
+    assert found.verdict == "Nothing has been found so far."
+    assert found.searched.startswith("Searched in part")

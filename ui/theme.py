@@ -75,7 +75,7 @@ QUANTITIES = {
     ),
     "finding": Quantity("finding", "Two or three variables whose link the others do not explain"),
     "link": Quantity(
-        "link", "Together where θ is above 0, and apart below; a category's differs by level"
+        "link", "Together where θ is above 0, and apart below. A star points to a note"
     ),
     "odds_ratio": Quantity(
         "odds ratio", "e to the θ: how one item multiplies the odds of another, all else held fixed"
@@ -86,8 +86,8 @@ QUANTITIES = {
         "plain", "The odds ratio in the plain table of these variables, with nothing held fixed"
     ),
     "expected": Quantity("expected", "The count that there would be without this θ"),
-    "low": Quantity("θ from", "The lower end of θ's 95% interval"),
-    "high": Quantity("θ to", "The upper end of θ's 95% interval"),
+    "theta_low": Quantity("θ from", "The lower end of θ's 95% interval"),
+    "theta_high": Quantity("θ to", "The upper end of θ's 95% interval"),
     "rows": Quantity("rows used", "Rows in this test: all but those that lack a value it needs"),
     "note": Quantity("note", "How the plain odds ratio would mislead, if it would"),
     "levels": Quantity("levels", "The levels that the count refers to"),

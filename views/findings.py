@@ -14,30 +14,34 @@ from .labels import shortened_apart
 WIDTH, HEIGHT, ROW_HEIGHT, LETTER_WIDTH = 680, 410, 41, 6.6  # pixels that the layout is made for
 LEAST_COLUMNS, MOST_COLUMNS, MOST_LETTERS = 3, 14, 17
 COLUMNS = (
-    "odds_ratio odds_low odds_high count expected p_adjusted plain_odds_ratio theta low high g df"
-    " rows note"
+    "odds_ratio odds_low odds_high count expected p_adjusted plain_odds_ratio"
+    " theta theta_low theta_high g df rows note"
 )
 
 
 def directions(found: Interactions) -> list[str]:
     """For each finding: `together`, `apart`, or `mixed` where a category's levels differ."""
     return [
-        "mixed" if found.unordered.intersection(items) else "together" if low > -high else "apart"
-        for items, low, high in zip(
-            found.table["items"], found.table["low"], found.table["high"], strict=True
-        )
+        "mixed" if df > 1 else "together" if low > -high else "apart"
+        for df, low, high in found.table[["df", "low", "high"]].to_numpy().tolist()
     ]
+
+
+def names_of(found: Interactions) -> pd.Series:
+    """A finding's name. One with a category is named by the levels that its numbers refer to."""
+    table = found.flat_table()
+    return table["items"].where(table["df"] == 1, table["levels"])
 
 
 def readable_table(found: Interactions) -> pd.DataFrame:
     """The findings by name, each with its direction in a word."""
-    table = found.flat_table()
+    table = found.table.rename(columns={"low": "theta_low", "high": "theta_high"})
     words = [
-        {"together": "together", "apart": "apart", "mixed": "by level"}[direction]
-        for direction in directions(found)
+        ("together" if low > -high else "apart") + " (a step)" * ("≥" in levels) + " *" * bool(note)
+        for low, high, levels, note in found.table[["low", "high", "levels", "note"]].to_numpy()
     ]
-    named = table[["items"]].rename(columns={"items": "finding"})
-    return named.assign(link=pd.array(words, dtype="str")).join(table[[*COLUMNS.split(), "levels"]])
+    named = pd.DataFrame({"finding": names_of(found), "link": pd.array(words, dtype="str")})
+    return named.join(table[[*COLUMNS.split(), "levels"]])
 
 
 def network(found: Interactions) -> dict[str, Any]:
@@ -82,7 +86,7 @@ def network(found: Interactions) -> dict[str, Any]:
                 "width": round(1 + (4 if len(found) <= 60 else 2.5) * width**2, 2),
             }
             for label, parts, direction, width in zip(
-                found.flat_table()["items"],
+                names_of(found),
                 lines,
                 directions(found),
                 (g / g.max()).tolist(),
@@ -92,5 +96,4 @@ def network(found: Interactions) -> dict[str, Any]:
         "columns": float(points[:, 0].max() + 0.5),
         "rows": float(points[:, 1].max() + 0.5),
         "letters": max(map(len, short.values())),
-        "rowHeight": ROW_HEIGHT,
     }

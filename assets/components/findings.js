@@ -1,6 +1,7 @@
 // The findings of a search as a network. Python supplies the places, on a grid of cells.
 
 const DIRECTIONS = { together: "go together", apart: "exclude or oppose", mixed: "linked, by level" };
+const LEAST_ROW_HEIGHT = 33;
 const DASHES = { apart: "7 4", mixed: "1 5" };
 
 class Findings extends View {
@@ -9,7 +10,8 @@ class Findings extends View {
     this.picture = svg("svg", { role: "img", "aria-label": "The findings as a network. The table lists them too." });
     this.scroller = html("div", { class: "scroller" }, this.picture);
     this.legend = html("span", { class: "legend" });
-    const bar = html("div", { class: "bar" }, this.legend, html("span", { class: "gap" }), saveButtons(() => this.picture, "findings"));
+    this.hint = html("span", { class: "gap quiet hint" });
+    const bar = html("div", { class: "bar" }, this.legend, this.hint, saveButtons(() => this.picture, "findings"));
     root.append(html("div", { class: "frame" }, this.scroller, bar));
     this.picture.addEventListener("click", (event) => {
       const { finding, name } = event.target.closest("[data-finding], [data-name]")?.dataset ?? {};
@@ -37,10 +39,10 @@ class Findings extends View {
   draw() {
     const { data } = this, theme = themeOf(this.root), room = this.root.clientWidth - 2;
     if (room <= 0) return;
-    const cellHeight = clamp(data.height / data.rows, data.rowHeight * theme.zoom, 130);
+    const cellHeight = clamp(data.height / data.rows, LEAST_ROW_HEIGHT * theme.zoom, 130);
     const tall = cellHeight * data.rows > data.height + 1;
     const cellWidth = clamp((room - (tall ? 16 : 0)) / data.columns, data.letters * 5.6, 240);
-    const size = clamp((cellWidth / data.letters) * 2.05, 12, (tall ? 13 : 17) * theme.zoom);
+    const size = clamp((cellWidth / data.letters) * 2.05, 12, (cellHeight < 42 ? 13 : 17) * theme.zoom);
     const width = Math.max(cellWidth * data.columns, room - (tall ? 16 : 0)), height = Math.max(cellHeight * data.rows, data.height);
     const left = (width - cellWidth * data.columns) / 2, top = (height - cellHeight * data.rows) / 2 - size * 0.6;
     const points = data.nodes.map((node) => ({ ...node, x: left + node.x * cellWidth, y: top + node.y * cellHeight }));
@@ -49,6 +51,7 @@ class Findings extends View {
     const litNodes = new Set([...lit].flatMap((k) => data.findings[k].lines.flat()));
     const findings = data.findings.map((finding, k) => this.finding(finding, points, lit.has(k), cellWidth));
     const nodes = points.map((point, i) => point.name !== null && this.node(point, litNodes.has(i), size, theme));
+    this.hint.textContent = tall ? "Scroll down for more." : "Select a line or a name.";
     this.scroller.style.height = `${data.height}px`;
     fill(this.picture, { width: Math.floor(width), height: Math.floor(height), "font-family": theme.font, "text-anchor": "middle" }, []);
     this.picture.replaceChildren(...findings.reverse(), ...nodes.filter(Boolean));

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ..arrays import Flags, Integers, owners, row_sums
+from ..arrays import Flags, Floats, Integers, owners, row_sums
 from ..errors import InputError
 from .keys import row_keys
 from .limits import check_names
@@ -44,14 +45,22 @@ class Item:
         return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
 
 
+class Measurement(NamedTuple):
+    """A column of numbers: those that occur, ascending, and each row's place among them or −1."""
+
+    values: Floats
+    codes: Integers
+
+
 @dataclass(frozen=True, eq=False)
 class Context:
-    """Columns that are about a basket and are no items, such as its shop. A search can adjust for
-    them. `columns` hold a number for each row of `values`, whose equal rows are not merged."""
+    """What a search can use beyond the items, for each row of `values`, whose equal rows are not
+    merged: `columns` about a basket, such as its shop, and the numbers behind default bins."""
 
     values: sparse.csr_array
     counts: Integers
-    columns: dict[str, Integers]
+    columns: dict[str, Integers] = field(default_factory=dict)
+    measurements: dict[str, Measurement] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +123,7 @@ class Patterns:
     counts: Integers = field(repr=False)
     records: Records = field(repr=False)
     reading: Reading = field(repr=False)
+    set_aside: tuple[str, ...] = ()  # mostly missing columns, which only a search takes unasked
 
     @classmethod
     def of(cls, records: Records, reading: Reading) -> "Patterns":

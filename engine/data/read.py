@@ -59,5 +59,8 @@ def interpret(grid: Grid, options: Options) -> Patterns:
     variables = {item.variable for item in records.items}
     if not variables & set(patchy) or variables <= set(patchy):
         return Patterns.of(records, replace(reading, notes=notes + reading.notes))
-    notes += (f"Left out unless chosen, being mostly missing: {listed(patchy)}.",)
-    return Patterns.of(records, replace(reading, notes=notes)).select(variables - set(patchy))
+    notes += (
+        f"Left out of posets and tables unless chosen, being mostly missing: {listed(patchy)}.",
+    )
+    rest = Patterns.of(records, replace(reading, notes=notes)).select(variables - set(patchy))
+    return replace(rest, set_aside=tuple(patchy))

@@ -11,7 +11,7 @@ from ..arrays import Flags, Floats, Integers, offsets_of
 from ..errors import InputError
 from .column import Column, find_names
 from .limits import check_names, check_size
-from .patterns import Item, Records
+from .patterns import Context, Item, Measurement, Records
 from .reading import Options, Reading, listed
 from .table import Table
 from .words import BLANK, merge_spellings
@@ -29,6 +29,7 @@ class _Coding:
     item: Integers
     value: Integers
     notes: list[str] = field(default_factory=list)
+    binned: bool = False
 
 
 def table_records(table: Table, reading: Reading, options: Options) -> tuple[Records, list[str]]:
@@ -63,7 +64,7 @@ def table_records(table: Table, reading: Reading, options: Options) -> tuple[Rec
     all_integers = all(column.binary or column.whole for column in columns)
 
     items: list[Item] = []
-    entries, gaps = [], {}
+    entries, gaps, measurements = [], {}, {}
     for column in columns:
         missing = column.missing
         if column.name in ticked:
@@ -71,6 +72,12 @@ def table_records(table: Table, reading: Reading, options: Options) -> tuple[Rec
             missing = missing & (column.distinct != BLANK)
         else:
             coding = _code(column, counts, options, all_integers)
+            if (
+                coding.binned
+                and column.name not in options.bins
+                and (not missing.any() or options.missing in (None, "drop"))
+            ):
+                measurements[column.name] = _measurement(column)
         if missing.any() and options.missing == "level":
             extra = Item(f"{column.name}=missing", column.name, ("known", "missing"))
             item, value = np.where(missing, len(coding.items), coding.item), coding.value | missing
@@ -95,7 +102,14 @@ def table_records(table: Table, reading: Reading, options: Options) -> tuple[Rec
     rows, values, lengths = (np.concatenate(parts) for parts in zip(*entries, strict=True))
     shape = (table.n_rows, len(lengths))
     matrix = sparse.csc_array((values, rows, offsets_of(lengths).astype(np.int32)), shape).tocsr()
-    return Records(_named_apart(items), matrix, counts, tuple(gaps)), _condensed(notes)
+    context = Context(matrix, counts, measurements=measurements) if measurements else None
+    return Records(_named_apart(items), matrix, counts, tuple(gaps), context), _condensed(notes)
+
+
+def _measurement(column: Column) -> Measurement:
+    values = np.unique(column.numbers[~column.missing])
+    place = np.where(column.missing, -1, np.searchsorted(values, column.numbers))
+    return Measurement(values, place.astype(np.int32)[column.codes])
 
 
 def _entries(column: Column, coding: _Coding) -> tuple[Integers, Integers, Integers]:
@@ -206,7 +220,8 @@ def _binned(column: Column, counts: Integers, bins: int | Sequence[float]) -> _C
     levels = (f"≤{ends[0]}", *(f"{a}–{b}" for a, b in pairwise(ends)), f">{ends[-1]}")
     values = np.where(known, np.searchsorted(cuts, numbers), np.nan)
     note = f"Cut into bins: {column.name} at {' | '.join(ends)}."
-    return _single(Item(column.name, column.name, levels, ordered=True), values, [note])
+    coding = _single(Item(column.name, column.name, levels, ordered=True), values, [note])
+    return replace(coding, binned=True)
 
 
 def _named_apart(items: list[Item]) -> tuple[Item, ...]:

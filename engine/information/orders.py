@@ -53,7 +53,7 @@ def share_of_pairs(orders: pd.DataFrame) -> float | None:
     Pairs' G and the deviance that they leave are each taken less what chance gives, since a small
     sample leaves a large deviance even where pairs explain everything.
     """
-    if len(orders) < 3 or not np.fmin(orders["p_value"][1], orders["g_p_value"][2]) <= LEVEL / 2:
+    if len(orders) < 3 or not np.fmin(orders["p_value"][1], orders["g_p_value"][2]) <= LEVEL / 4:
         return None
     pairs, rest = (
         max(orders[g][2] - orders[chance][2], 0.0)

@@ -1,5 +1,8 @@
 """Sentences on what a search covered, and on what it could not test."""
 
+import math
+from itertools import combinations
+
 import numpy as np
 
 from ..data.reading import counted, listed
@@ -8,6 +11,8 @@ from .explain import size_name
 from .screen import LEAST_PAIR
 from .selection import Selection
 from .variables import MIN_COUNT, Kind
+
+MOST_COMPARED = 300
 
 
 def searched(selection: Selection) -> str:
@@ -24,7 +29,8 @@ def searched(selection: Selection) -> str:
     ]
     conditions = " and ".join(filter(None, [", ".join(given[:-1]), *given[-1:]]))
     return (
-        f"Searched {terms} of {counted(len(sample.variables), noun)} in "
+        f"{'Searched' if selection.finished else 'Searched in part'} {terms} of"
+        f" {counted(len(sample.variables), noun)} in "
         f"{counted(sample.n_rows, 'row')}{f', each given {conditions}' if given else ''}."
     )
 
@@ -34,7 +40,11 @@ def due_to_size(selection: Selection) -> list[str]:
     sample = selection.sample
     pairs = [pair for pair in selection.due_to_size if not kept_by_all(selection, pair)]
     if not pairs:
-        return []
+        general = (
+            "Rows that hold many items hold each one more often. Links due to that alone are not"
+            " listed."
+        )
+        return [general] * selection.driven_by_size
     names = [" with ".join(sample.variables[v].name for v in pair) for pair in pairs]
     size = size_name(sample, sample.variables[pairs[0][0]].kind)
     return [f"Without {size} held fixed, a search also finds: {listed(names, 5)}."]
@@ -46,15 +56,23 @@ def untested(selection: Selection) -> list[str]:
         lines.append(f"Too rare to test, varying in fewer than {MIN_COUNT} rows: {listed(rare)}.")
     if n_faint := _pairs_too_rare_to_exclude(selection):
         lines.append(
-            f"In {counted(n_faint, 'pair')}, chance gives so few rows with both items that an"
+            f"In {counted(n_faint, 'pair')}, chance gives so few rows with the rarer value of both"
+            " that an"
             " exclusion could not show."
         )
+    if pairs := _pairs_with_too_many_levels(selection):
+        lines.append(f"Too many levels to test: {listed(pairs, 4)}.")
+    if wide := [v.name for v in sample.variables if v.wide]:
+        lines.append(f"With so many levels, no triples were searched for: {listed(wide)}.")
     n, triples = len(sample.variables), selection.triples
     if triples and triples.n_variables < n:
         lines.append(
             f"Triples were searched among the {triples.n_variables:,} commonest variables only."
         )
-    if triples and (skipped := _choose_3(triples.n_variables) - correction.n_triples):
+    if triples and (
+        skipped := math.comb(sum(not v.wide for v in sample.variables[: triples.n_variables]), 3)
+        - correction.n_triples
+    ):
         lines.append(
             f"Too rare to test: {counted(skipped, 'triple')} with a pair in fewer than {LEAST_PAIR}"
             " rows."
@@ -95,7 +113,7 @@ def recoded(selection: Selection) -> list[str]:
 
 def stopped(selection: Selection) -> str:
     """Where an unfinished search stands; empty for one that has tried everything."""
-    models = selection.models.values()
+    models = [model for model in selection.models.values() if not model.wide]
     waiting = [model.strongest_waiting for model in models if model.strongest_waiting > 0]
     unstarted = sum(not model.started for model in models)
     unscreened = sum(not model.triples_screened for model in models)
@@ -127,8 +145,14 @@ def stopped(selection: Selection) -> str:
     )
 
 
-def _choose_3(n: int) -> int:
-    return n * (n - 1) * (n - 2) // 6
+def _pairs_with_too_many_levels(selection: Selection) -> list[str]:
+    variables, models = selection.sample.variables, selection.models
+    categories = sorted((v for v in models if variables[v].df > 1), key=lambda v: -variables[v].df)
+    return [
+        f"{variables[u].name} with {variables[v].name}"
+        for u, v in combinations(categories[:MOST_COMPARED], 2)
+        if variables[v].wide or not models[v].testable((u, v))
+    ]
 
 
 def _pairs_too_rare_to_exclude(selection: Selection) -> int:

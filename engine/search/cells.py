@@ -45,7 +45,7 @@ def group_rows(
     columns: Columns,
     variables: Integers,
     salt: Integers,
-    contributions: Integers,
+    n_levels: int,
     strata: tuple[Integers, Integers, Integers, Floats],
     weights: Integers,
     position: Integers,
@@ -82,7 +82,7 @@ def group_rows(
     stratum = np.arange(n_cells + n).astype(np.int32)
     for i in range(n):
         row = visited[i]
-        added = 0 if outcome[i] == MISSING else contributions[outcome[i]]
+        added = 1 if 0 < outcome[i] < MISSING and size[row] else 0
         own = offset[row] + place[size[row] - added]
         if keys[i] == 0:
             cell[i] = own
@@ -96,7 +96,7 @@ def group_rows(
             n_cells += 1
         cell[i] = table[at]
 
-    counts = np.zeros((n_cells, len(contributions)))
+    counts = np.zeros((n_cells, n_levels))
     counts[: len(totals), 0] = totals
     for i in range(n):
         row = visited[i]

@@ -96,7 +96,15 @@ def evidence_for(
     """
     sample, models = selection.sample, selection.models
     others = set(term) - {model.target}
-    shared = {u for v in others for u in models[v].neighbours & model.neighbours}
+    linked = [
+        {
+            u
+            for u in models[v].neighbours
+            if sample.incomplete[u] and kept_by_all(selection, (min(u, v), max(u, v)))
+        }
+        for v in term
+    ]
+    shared = {u for u in model.neighbours if sum(u in found for found in linked) >= 2}
     complete_in = tuple(v for v in others | shared if sample.incomplete[v])
     without = tuple(
         triple
@@ -115,17 +123,17 @@ def evidence_for(
 
 
 def kept_by_all(selection: Selection, term: Term) -> bool:
-    """A member that is determined by others has nothing left to test a term with, and abstains."""
-    return all(
-        term in selection.models[v].coefficients or selection.models[v].determined for v in term
-    )
+    """A member that is determined by others has nothing left to test a term with, and abstains.
+    So does one with too many levels to be predicted."""
+    models = [selection.models[v] for v in term]
+    return all(term in model.coefficients or model.determined or model.wide for model in models)
 
 
 def _stand_ins(selection: Selection, term: Term) -> str:
     """A note on the member that abstained, if one did."""
     variables = selection.sample.variables
     for model in (selection.models[v] for v in term):
-        if term not in model.coefficients:
+        if model.determined and term not in model.coefficients:
             alike = listed([variables[v].name for v in sorted(model.neighbours)], 3)
             return (
                 f"{variables[model.target].name} follows from {alike}, which may be the real"

@@ -12,7 +12,6 @@ from ..arrays import Floats, Integers, sums_by
 from .neighbourhood import Neighbourhood, with_pairs
 from .regression import Fit, Regression
 from .sample import Sample, Term
-from .variables import MISSING
 
 Z = 1.959964  # 95% intervals
 WIDE_ERROR, INFINITE_ERROR = 0.7, 6.0  # standard errors of θ
@@ -119,15 +118,15 @@ class Evidence:
         """Sum some cells' counts by the levels of the term's members, an axis a member."""
         regression = self.regression
         others = [v for v in self.term if v != regression.target]
-        place = np.zeros(len(among), np.int64)
-        for v in others:
-            place = place * (MISSING + 1) + regression.cells.levels[among, regression.slot[v]]
-        n = (MISSING + 1) ** len(others)
-        table = np.stack([sums_by(place, column, n) for column in counts.T])
-        table = np.moveaxis(
-            table.reshape(-1, *[MISSING + 1] * len(others)), 0, self.term.index(regression.target)
-        )
+        shape = [self.sample.variables[v].n_levels + 1 for v in others]  # the last is for missing
+        levels = [regression.cells.levels[among, regression.slot[v]] for v in others]
+        place = np.ravel_multi_index(levels, shape, mode="clip")
+        table = np.stack([sums_by(place, column, math.prod(shape)) for column in counts.T])
+        table = np.moveaxis(table.reshape(-1, *shape), 0, self.term.index(regression.target))
         return table[tuple(slice(self.sample.variables[v].n_levels) for v in self.term)]
+
+    def _by_level(self, v: int) -> bool:
+        return len(self.sample.features_in(self.term, v)) > 1
 
     @cached_property
     def _only_items(self) -> bool:
@@ -147,8 +146,11 @@ class Evidence:
         if self.chosen_levels:
             return self.chosen_levels
         members = [self.sample.variables[v] for v in self.term]
-        levels = [np.arange(v.n_levels) if v.scores is None else v.upper_levels() for v in members]
-        ordered = tuple(axis for axis, v in enumerate(members) if v.scores is not None)
+        levels = [
+            np.arange(member.n_levels) if self._by_level(v) else member.upper_levels()
+            for v, member in zip(self.term, members, strict=True)
+        ]
+        ordered = tuple(axis for axis, v in enumerate(self.term) if not self._by_level(v))
         if len(ordered) == len(members):
             return levels
         observed, expected = (
@@ -156,7 +158,10 @@ class Evidence:
             for table in self._observed_and_expected
         )
         deviance = xlogy(observed, observed / np.maximum(expected, 1e-9)) - observed + expected
-        best = np.unravel_index(np.argmax(deviance), deviance.shape)
+        # An excess is easier to read than a gap, which often has an infinite θ.
+        best = np.unravel_index(
+            np.argmax(deviance * np.where(observed > expected, 3, 1)), deviance.shape
+        )
         return [part if axis in ordered else part[[best[axis]]] for axis, part in enumerate(levels)]
 
     @property
@@ -170,7 +175,7 @@ class Evidence:
     @cached_property
     def _focus(self) -> dict[int, int]:
         pairs = zip(self.term, self.levels, strict=True)
-        return {v: int(levels[0]) for v, levels in pairs if self.sample.variables[v].scores is None}
+        return {v: int(levels[0]) for v, levels in pairs if self._by_level(v)}
 
     def estimate(self) -> Estimate:
         """With categories, it is θ of the chosen levels against all the others."""

@@ -47,9 +47,11 @@ def explain_pair(
         return Explanation(names, reason, _table([]))
 
     term = tuple(sorted(sample.variables.index(v) for v in members))
+    models = [selection.models[v] for v in term if not selection.models[v].wide]
+    if not models or not models[0].testable(term):
+        return Explanation(names, "not tested, since they have too many levels", _table([]))
     final = min(
-        (_in_full_model(selection, selection.models[v], term) for v in term),
-        key=lambda e: e.corrected_g,
+        (_in_full_model(selection, model, term) for model in models), key=lambda e: e.corrected_g
     )
     model, kind = final.model, sample.variables[final.model.target].kind
     steps = [("nothing", _given(model, sample.one_stratum, term, []))]

@@ -48,6 +48,8 @@ class Interactions:
 
     @property
     def verdict(self) -> str:
+        if not len(self) and self.stopped:
+            return "Nothing has been found so far."
         if not len(self):
             return f"No interaction is significant at the {self._search.alpha:.0%} level."
         orders = self.table["items"].map(len)
@@ -57,10 +59,12 @@ class Interactions:
             if n
         ]
         *others, last = self.table["items"].iloc[0]
+        first = self.table.iloc[0]
+        word = "against" if len(others) == first["df"] == 1 and first["high"] < 0 else "with"
         verb = "is" if len(self) == 1 else "are"
         return (
             f"{' and '.join(kinds)} {verb} significant at the {self._search.alpha:.0%} level"
-            f"{':' if len(self) == 1 else '; the strongest is'} {', '.join(others)} with {last}."
+            f"{':' if len(self) == 1 else '; the strongest is'} {', '.join(others)} {word} {last}."
         )
 
     def describe(self) -> list[str]:
@@ -72,13 +76,6 @@ class Interactions:
         """Each variable's name, commonest first, with what `Patterns.select` needs to get it."""
         sample = self._search.selection.sample
         return {v.name: v.columns for v in [*sample.variables, *sample.chosen]}
-
-    @cached_property
-    def unordered(self) -> frozenset[str]:
-        """The categories of more than two levels, whose θ has no direction of its own."""
-        return frozenset(
-            v.name for v in self._search.selection.sample.variables if v.scores is None
-        )
 
     def explain(self, first: str, second: str) -> Explanation:
         """Say why a pair is or is not a finding, such as "explained by basket size"."""

@@ -17,6 +17,7 @@ from .strata import Strata
 SCREENING_SHARE = {2: 0.4, 3: 0.45}  # of the critical G: scores are rough, so the net is wide
 MAX_NEIGHBOURS, MAX_PARAMETERS = 64, 500
 KEEPING_SHARE = 0.85  # of the critical G: a near miss stays, to be judged in the final model
+LEAST_ROWS_A_THETA = {2: 4, 3: 10}
 MAX_TRIES = 2
 COSTLY_DF = 9  # terms with more parameters are tried one at a time
 DETERMINED_SHARE = 0.05  # of a variable's entropy
@@ -50,7 +51,12 @@ class Neighbourhood:
     triples_screened: bool = False
     full: bool = False  # no further term fits
     determined: bool = False  # its neighbours all but settle it, as they would a copy of a column
-    penalised_deviance: float = math.inf
+    penalised_deviance: float = 0.0
+
+    @property
+    def wide(self) -> bool:
+        """Whether the target has too many levels to be predicted, so that nothing is done here."""
+        return self.sample.variables[self.target].wide
 
     @property
     def neighbours(self) -> set[int]:
@@ -59,13 +65,15 @@ class Neighbourhood:
     @property
     def strongest_waiting(self) -> float:
         """The strength of the best term that has yet to be tried."""
+        if self.wide:
+            return 0.0
         if not self.started:
             return math.inf
         return max([0.0, *self.candidates.values(), *self.offers.values()])
 
     def offer(self, term: Term, value: float) -> bool:
         """Take note of a term that another member has kept. Says whether it is new here."""
-        if self.tries[term] or term in self.offers or term in self.terms:
+        if self.tries[term] or term in self.offers or term in self.terms or not self.testable(term):
             return False
         self.offers[term] = value
         return True
@@ -111,11 +119,12 @@ class Neighbourhood:
             for term, value in found.items()
             if term not in self.terms
             and self.tries[term] < (MAX_TRIES if value > self.correction.critical(len(term)) else 1)
-            and self._testable(term)
+            and self.testable(term)
         }
 
-    def _testable(self, term: Term) -> bool:
-        return self.sample.df(term) * 5 * (len(term) - 1) <= self.sample.n_rows
+    def testable(self, term: Term) -> bool:
+        df = self.sample.df(term)
+        return df <= MAX_PARAMETERS / 2 and df * LEAST_ROWS_A_THETA[len(term)] <= self.sample.n_rows
 
     def _batch(self) -> dict[Term, float]:
         """The strongest waiting terms. Batches grow with the model, so that steps are few."""

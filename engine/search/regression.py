@@ -85,20 +85,21 @@ class Regression:
         for term in self.terms:
             only = focus[1] if term == focus[0] else {}
             members = [
-                [(self.slot[v], f) for f in ((only[v],) if v in only else sample.features_of[v])]
+                [
+                    (self.slot[v], f)
+                    for f in ((only[v],) if v in only else sample.features_in(term, v))
+                ]
                 for v in term
                 if v != target
             ]
             for first, second in product(*members, *[[(0, ONES)]] * (2 - len(members))):
                 factors.append((*first, *second))
-                paired.append((only[target],) if target in only else own)
+                paired.append(
+                    (only[target],) if target in only else sample.features_in(term, target)
+                )
             n = len(paired[-1]) * len(members[0]) * (len(members[1]) if len(members) > 1 else 1)
             self.parameters[term] = slice(used, used + n)
             used += n
-        for v in others:
-            if sample.incomplete[v]:
-                factors.append((self.slot[v], MISSING, 0, ONES))
-                paired.append(own)
         self.problem = self._problem(factors, paired, n_levels)
         self.n_parameters = len(self.problem.feature)
         entries = len(self.problem.design.values) / len(self.cells.stratum) * len(own)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers, offsets_of
-from ..data.patterns import Patterns
+from ..data.patterns import Measurement, Patterns
 from ..data.reading import listed
 from ..errors import InputError
 from .cells import Cells, Columns, group_rows
@@ -16,11 +16,11 @@ from .strata import Strata, row_sizes, stratify, with_one_slope
 from .variables import MISSING, Kind, Variable, column_codes, join_dummies, variables_of
 
 Term = tuple[int, ...]  # positions in `Sample.variables`, ascending
+Rows = tuple[int, ...]  # of `Sample.features`
 
 MAX_GROUPS = 250
 LEAST_ROWS_A_GROUP = 10
 MAX_IN_MODEL = 128
-LEAST_FOR_SIZE = 4  # with fewer variables, size cannot be told from their interactions
 ONES = MISSING + 1  # a row of `Sample.features`; each row l before it is the indicator of level l
 
 
@@ -33,14 +33,18 @@ class Sample:
 
     def __init__(self, patterns: Patterns, adjust: Sequence[str] = ()) -> None:
         records = patterns.records
-        about = records.context.columns if records.context else {}
         self.adjust = list(dict.fromkeys(_column_named(patterns, name) for name in adjust))
-        if records.context and about.keys() & set(self.adjust):
-            used = records.context.counts > 0
-            records = replace(
-                records, values=records.context.values[used], counts=records.context.counts[used]
-            )
-            about = {name: codes[used] for name, codes in about.items()}
+        about: dict[str, Integers] = {}
+        measurements: dict[str, Measurement] = {}
+        context = records.context
+        if context and (context.measurements or context.columns.keys() & set(self.adjust)):
+            used = context.counts > 0
+            records = replace(records, values=context.values[used], counts=context.counts[used])
+            about = {name: codes[used] for name, codes in context.columns.items()}
+            measurements = {
+                name: Measurement(values, codes[used])
+                for name, (values, codes) in context.measurements.items()
+            }
         self.patterns, self.weights = patterns, records.counts.astype(np.int64)
         self.n_rows = int(self.weights.sum())
         self.groups = self._groups(
@@ -49,9 +53,9 @@ class Sample:
                 for name in self.adjust
             ]
         )
-        others = [v for v in variables_of(records) if v.columns[0] not in self.adjust]
+        others = [v for v in variables_of(records, measurements) if v.columns[0] not in self.adjust]
         self.all = join_dummies(others, self.weights)
-        wanted = {*patterns.variables, *(item.name for item in patterns.items)}
+        wanted = {*patterns.variables, *patterns.set_aside, *(item.name for item in patterns.items)}
         self.chosen = [v for v in self.all if wanted.intersection(v.columns)]
         self.variables = sorted((v for v in self.chosen if v.testable), key=lambda v: -len(v.rows))
         self.incomplete = [v.incomplete for v in self.variables]
@@ -62,7 +66,8 @@ class Sample:
             ),
             np.concatenate([np.empty(0, np.int8), *(v.levels for v in self.variables)]),
         )
-        self.features, self.features_of = _features(self.variables)
+        self.features, self.features_of, self._indicators_of = _features(self.variables)
+        self.by_level: dict[Term, int] = {}  # pairs in which a scale enters as a category would
         self.work = 0
         self._strata: dict[tuple[Kind, bool, bool], Strata] = {}
         self._salt = np.random.default_rng(0).integers(
@@ -87,7 +92,9 @@ class Sample:
     @cached_property
     def of_kind(self) -> dict[Kind, list[Variable]]:
         """The variables that make up each size. Those that were not chosen count too."""
-        varying = [v for v in self.all if np.count_nonzero(v.counts) > 1]
+        varying = [
+            v for v in self.all if np.count_nonzero(v.counts) > 1 and v.kind is not Kind.SCALE
+        ]
         return {kind: [v for v in varying if v.kind is kind] for kind in Kind}
 
     @cached_property
@@ -125,7 +132,7 @@ class Sample:
             self.columns,
             np.array(variables),
             self._salt,
-            target.contributions,
+            target.n_levels,
             (strata.size, strata.place, strata.offset, strata.totals),
             self.weights,
             self._position,
@@ -133,10 +140,14 @@ class Sample:
         self.work += 40 * len(cells.visited) + 2 * cells.levels.size
         return cells
 
+    def features_in(self, term: Term, v: int) -> tuple[int, ...]:
+        """The rows of `features` by which a variable enters a term."""
+        return self._indicators_of[v] if self.by_level.get(term) == v else self.features_of[v]
+
     def df(self, term: Term) -> int:
         df = 1
         for v in term:
-            df *= self.variables[v].df
+            df *= len(self.features_in(term, v))
         return df
 
 
@@ -151,14 +162,27 @@ def _column_named(patterns: Patterns, name: str) -> str:
     return name if name in columns else of_item[name]
 
 
-def _features(variables: list[Variable]) -> tuple[Floats, list[tuple[int, ...]]]:
-    """A table of functions of the level, and the rows of it that stand for each variable."""
+def _features(variables: list[Variable]) -> tuple[Floats, list[Rows], list[Rows]]:
+    """A table of functions of the level; and for each variable the rows that stand for it, and the
+    rows that indicate its levels.
+
+    A missing value counts as the mean. An indicator for it could not be told from the answer that
+    makes a question be skipped.
+    """
     table = [*np.eye(MISSING + 1), np.ones(MISSING + 1)]
-    rows: list[tuple[int, ...]] = []
+
+    def added(values: Floats, counts: Integers) -> int:
+        table.append(np.pad(values, (0, MISSING + 1 - len(values))))
+        table[-1][MISSING] = np.average(values, weights=counts)
+        return len(table) - 1
+
+    features, indicators = [], []
     for variable in variables:
-        if variable.scores is None or variable.n_levels == 2:
-            rows.append(tuple(range(1, variable.n_levels)))
-        else:
-            rows.append((len(table),))
-            table.append(np.pad(variable.scores, (0, MISSING + 1 - variable.n_levels)))
-    return np.array(table), rows
+        rows = tuple(range(1, variable.n_levels))
+        if variable.incomplete:
+            rows = tuple(added(table[row][: variable.n_levels], variable.counts) for row in rows)
+        indicators.append(rows)
+        if variable.scores is not None and variable.n_levels > 2:
+            rows = (added(variable.scores, variable.counts),)
+        features.append(rows)
+    return np.array(table), features, indicators

@@ -28,9 +28,14 @@ def _by_record(
             value = feature[variable.levels]
             rows.append(variable.rows[value != 0])
             values.append(value[value != 0].astype(np.float32))
-    starts = offsets_of(np.array([len(part) for part in rows]))
+    starts = offsets_of(np.array([len(part) for part in rows], int))
     matrix = sparse.csc_array(
-        (np.concatenate(values), np.concatenate(rows), starts), (len(sample.weights), len(rows))
+        (
+            np.concatenate([np.empty(0, np.float32), *values]),
+            np.concatenate([np.empty(0, np.int32), *rows]),
+            starts,
+        ),
+        (len(sample.weights), len(rows)),
     ).tocsr()
     matrix.indptr, matrix.indices = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
     return matrix, np.repeat(np.arange(n_variables), [len(table) for table in tables])
@@ -113,7 +118,7 @@ class TripleScreen:
     def _indicators(self, v: int) -> Floats:
         variable = self.sample.variables[v]
         if variable.scores is None:
-            return self.sample.features[1 : variable.n_levels]
+            return self.sample.features[1 : 1 if variable.wide else variable.n_levels]
         upper = np.isin(np.arange(MISSING + 1), variable.upper_levels())
         if upper[0]:  # the part without level 0 is the one that is stored
             upper = ~upper & (np.arange(MISSING + 1) < variable.n_levels)

@@ -8,13 +8,17 @@ from functools import cached_property
 
 import numpy as np
 
+from .bends import find_bends
 from .loadings import Loadings
 from .neighbourhood import Neighbourhood
-from .sample import LEAST_FOR_SIZE, Sample, Term
+from .sample import Sample, Term
 from .screen import PairScreen, TripleScreen
 from .significance import Correction
 from .variables import Kind
 
+# With fewer variables, size is no more than their links. A till has a size by its nature.
+LEAST_FOR_SIZE, LEAST_IN_A_TILL = 7, 4
+BEND_SHARE = 0.1  # of a pair's level, so that trying a second shape adds few false findings
 FEW = 24  # among this many variables or fewer, size may stand in for real interactions
 
 Models = dict[int, Neighbourhood]
@@ -27,14 +31,19 @@ class Selection:
         self.sample, self.size = sample, size
         n = len(sample.variables)
         self.correction = Correction(alpha, n * (n - 1) // 2, 0, max_order > 2 and n > 2)
+        patterns = sample.patterns
+        till = patterns.reading.layout != "table" or patterns.records.lacks_empty_rows
+        least = LEAST_IN_A_TILL if till or size else LEAST_FOR_SIZE
         self.by_size = {
-            kind: size is not False and sum(v.testable for v in found) >= LEAST_FOR_SIZE
+            kind: size is not False and sum(v.testable for v in found) >= least
             for kind, found in sample.of_kind.items()
         }
         self.models: Models = {v: self._new(v) for v in range(n if n > 1 else 0)}
         self.triples: TripleScreen | None = None
         self.due_to_size: list[Term] = []  # pairs that a search without size kept, in vain
         self.loadings = Loadings(sample)
+        self.driven_by_size = False  # whether a search without size found links without end
+        self._bends: dict[Term, tuple[int, float]] = {}
         self.finished = False
         self.steps = self._steps()
 
@@ -49,6 +58,10 @@ class Selection:
 
     def _steps(self) -> Iterator[str]:
         """Each step says what is being done."""
+        if self.models:
+            level = BEND_SHARE * self.correction.alpha / self.correction.factor(2)
+            self._bends = find_bends(self.sample, self.pairs, level)
+            self.sample.by_level = {pair: scale for pair, (scale, _) in self._bends.items()}
         yield from self._settle(self.models, None)
         if self.correction.with_triples:
             yield "Counting frequent pairs"
@@ -85,7 +98,9 @@ class Selection:
         if without < given + self.correction.critical(2):
             self.models |= rivals
             self.by_size[kind] = False
-        elif self.sample.work <= limit:
+        elif self.sample.work > limit:
+            self.driven_by_size = True
+        else:
             kept = Counter(
                 term for model in rivals.values() for term in model.terms if len(term) == 2
             )
@@ -93,6 +108,9 @@ class Selection:
 
     def _settle(self, models: Models, triples: TripleScreen | None) -> Iterator[str]:
         """Work on the variable with the strongest waiting term, until none has any."""
+        for pair, (_, value) in self._bends.items():  # a screen by scores would miss these
+            for v in filter(models.__contains__, pair):
+                models[v].offer(pair, value)
         for model in models.values():
             for term in model.terms:
                 for v in filter(models.__contains__, term):
@@ -104,7 +122,7 @@ class Selection:
                 and not model.triples_screened
                 and model.target < triples.n_variables
             )
-            return not model.full and (model.strongest_waiting > 0 or unscreened)
+            return not (model.full or model.wide) and (model.strongest_waiting > 0 or unscreened)
 
         queue = sorted((-model.strongest_waiting, v) for v, model in models.items() if due(model))
         while queue:

@@ -16,18 +16,15 @@ from .variables import MISSING, Kind, Variable, merge_neighbours
 
 EXACT_SIZES = 48  # larger sizes are rounded to about 4%
 LEAST_ROWS = 25  # for an intercept of its own
-MOST_INTERCEPTS = {
-    Kind.ITEM: 400,
-    Kind.SCALE: 6,
-    Kind.CATEGORY: 6,
-}  # 1 ÷ an intercept's least share
+MOST_INTERCEPTS = 400  # for items; a category has as many parameters again for each level
+MOST_FOR_CATEGORIES = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Strata:
     """A record whose other variables have size k lies in stratum `offset[record] + place[k]`."""
 
-    size: Integers  # of each record, shifted so that no k is negative
+    size: Integers  # of each record
     place: Integers
     offset: Integers
     design: sparse.csr_array  # a row a stratum, a column a covariate
@@ -51,12 +48,10 @@ class Strata:
 
 
 def row_sizes(variables: list[Variable], n_records: int) -> Integers:
-    """The sum of the variables' contributions in each record. A missing value adds nothing."""
+    """In each record, how many of the variables are off level 0, and not missing."""
     sizes = np.zeros(n_records, np.int64)
     for variable in variables:
-        added = np.zeros(MISSING + 1, np.int64)
-        added[: variable.n_levels] = variable.contributions
-        sizes[variable.rows] += added[variable.levels]
+        sizes[variable.rows] += variable.levels != MISSING
     return sizes
 
 
@@ -69,28 +64,21 @@ def stratify(
     nothing about interactions, so k = 0 is then a stratum of its own even if size is not used.
     """
     unrecorded = kind is Kind.ITEM and sizes.min() > 0
-    margin = MISSING if kind is Kind.SCALE else 0  # leaving a scale out moves the total either way
-    size = sizes - min(sizes.min(), 0) + margin
-    k = np.arange(size.max() + margin + 1)
+    k = np.arange(sizes.max() + 1)
     if by_size:
-        rounded = np.where(
-            k <= EXACT_SIZES, k, EXACT_SIZES * (1 + np.log(k.clip(1) / EXACT_SIZES) / 2)
-        )
-        place = np.unique(np.ceil(k if margin and len(k) < 400 else rounded), return_inverse=True)[
-            1
-        ]
+        slowed = EXACT_SIZES * (1 + np.log(k.clip(1) / EXACT_SIZES) / 2)
+        place = np.where(k <= EXACT_SIZES, k, np.ceil(slowed)).astype(np.int64)
     else:
         place = np.minimum(k, 1) * unrecorded
-    counts = sums_by(place[size], weights, place[-1] + 1)
-    intercept = merge_neighbours(counts, max(LEAST_ROWS, weights.sum() / MOST_INTERCEPTS[kind]))
+    counts = sums_by(place[sizes], weights, place[-1] + 1)
+    most = MOST_INTERCEPTS if kind is Kind.ITEM else MOST_FOR_CATEGORIES
+    intercept = merge_neighbours(counts, max(LEAST_ROWS, weights.sum() / most))
     if unrecorded:
         intercept[1:] += 1
-    typical = np.bincount(place, k) / np.bincount(place)
-    slope = typical / max(len(k), 1) * 4 if margin else log_size(typical)
-    design = _design(intercept, slope * by_size, counts, int(groups.max()) + 1)
-    return Strata(
-        size.astype(np.int32), place, (groups * len(counts)).astype(np.int32), design, weights
-    )
+    slope = log_size(sums_by(place, k) / np.bincount(place)) * by_size
+    design = _design(intercept, slope, counts, int(groups.max()) + 1)
+    offset = (groups * len(counts)).astype(np.int32)
+    return Strata(sizes.astype(np.int32), place, offset, design, weights)
 
 
 def log_size(k: Floats) -> Floats:

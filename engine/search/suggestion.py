@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.patterns import Patterns
+from ..data.patterns import Patterns, Records
 from .interactions import Interactions
 
 MAX_CELLS, MAX_VARIABLES = 256, 6
@@ -24,15 +24,17 @@ def suggest(patterns: Patterns, search: Callable[[], Interactions]) -> Suggestio
 
     `search` is called only in the second case.
     """
-    levels = _numbers_of_levels(patterns)
+    levels, n = _numbers_of_levels(patterns.records), len(patterns.variables)
     hidden = patterns.records.lacks_empty_rows  # then rows are needed that hold an unchosen item
-    if len(levels) <= 2 or (
-        len(levels) <= MAX_VARIABLES and math.prod(levels.values()) <= MAX_CELLS and not hidden
+    if n <= 2 or (
+        n <= MAX_VARIABLES
+        and not hidden
+        and math.prod(map(levels.__getitem__, patterns.variables)) <= MAX_CELLS
     ):
-        return Suggestion(None, f"all {len(levels)} variables")
+        return Suggestion(None, f"all {n} variables")
     found = search()
     most_cells = min(max(patterns.records.counts.sum() / ROWS_A_CELL, 8), MAX_CELLS)
-    most = max(min(MAX_VARIABLES, len(levels) // 2 if hidden else len(levels)), 2)
+    most = max(min(MAX_VARIABLES, n // 2 if hidden else n), 2)
     chosen: dict[str, None] = {}
     for items in [*found.table["items"]] or [(name,) for name in list(found.columns)[:3]]:
         wider = chosen | dict.fromkeys(items)
@@ -40,7 +42,10 @@ def suggest(patterns: Patterns, search: Callable[[], Interactions]) -> Suggestio
             len(parts) if len(parts := found.columns[name]) > 1 else levels[parts[0]]
             for name in wider
         )
-        if len(chosen) < 2 or (len(wider) <= most and cells <= most_cells):
+        # Two variables have no order above pairs, so a third may make the table sparser.
+        if len(chosen) < 2 or (
+            len(wider) <= most and cells <= (MAX_CELLS * 2 if len(wider) == 3 else most_cells)
+        ):
             chosen = wider
     columns = tuple(column for name in chosen for column in found.columns[name])
     return Suggestion(
@@ -51,20 +56,13 @@ def suggest(patterns: Patterns, search: Callable[[], Interactions]) -> Suggestio
     )
 
 
-def _numbers_of_levels(patterns: Patterns) -> dict[str, int]:
-    records, wanted = patterns.records, set(patterns.variables)
-    keys = (
-        np.unique(records.values.indices.astype(np.int64) << 32 | records.values.data)
-        if any(i.ordered for i in records.items)
-        else None
-    )
-    seen = (
-        np.ones(len(records.items), int)
-        if keys is None
-        else np.bincount(keys >> 32, minlength=len(records.items))
-    )
-    levels = dict.fromkeys(patterns.variables, 1)
-    for item, n in zip(records.items, seen.tolist(), strict=False):
-        if item.variable in wanted:
-            levels[item.variable] += n
+def _numbers_of_levels(records: Records) -> dict[str, int]:
+    """Level 0, and each other value that occurs."""
+    seen = np.ones(len(records.items), int)
+    if any(item.ordered for item in records.items):
+        keys = np.unique(records.values.indices.astype(np.int64) << 32 | records.values.data)
+        seen = np.bincount(keys >> 32, minlength=len(seen))[: len(seen)]
+    levels: dict[str, int] = {}
+    for item, n in zip(records.items, seen.tolist(), strict=True):
+        levels[item.variable] = levels.get(item.variable, 1) + n
     return levels

@@ -4,28 +4,31 @@ Level 0 is "no" for an item, and otherwise the commonest level, so only the rows
 are stored. A missing value has the level `MISSING`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
-from itertools import groupby
+from itertools import groupby, pairwise
 from os.path import commonprefix
 
 import numpy as np
 from scipy import sparse
+from scipy.special import ndtri
 
 from ..arrays import Floats, Integers, sums_by
-from ..data.patterns import Item, Records
+from ..data.patterns import Item, Measurement, Records
+from .answer_scales import known_order
 
 MIN_COUNT = 5  # rows that a level needs to be tested
-MAX_LEVELS = 16
-MISSING = MAX_LEVELS
+MAX_LEVELS = 16  # of a variable that is predicted; a category with more only predicts others
+MISSING = 120
+NORMAL_STEP = 0.335  # the width of 16 bins that keep most of a normal variable
 
 
 class Kind(Enum):
-    """Variables of one kind add up to one size."""
+    """Items add up to one size, and categories to another. Scales have none."""
 
     ITEM = "size"  # yes/no, or an amount that is mostly 0
-    SCALE = "total score"
+    SCALE = "scale"
     CATEGORY = "number of unusual answers"
 
 
@@ -38,7 +41,7 @@ class Variable:
     kind: Kind
     labels: tuple[str, ...]
     counts: Integers  # rows at each level
-    scores: Floats | None  # each level's steps above level 0; None if the levels have no order
+    scores: Floats | None  # each level's distance above level 0; None if the levels have no order
     rows: Integers
     levels: Integers
     pooled: bool = False  # whether rare levels were joined
@@ -61,11 +64,9 @@ class Variable:
         return bool((self.levels == MISSING).any())
 
     @property
-    def contributions(self) -> Integers:
-        """What each level adds to the row's size."""
-        if self.kind is Kind.SCALE and self.scores is not None:
-            return self.scores.astype(np.int64)
-        return np.minimum(np.arange(self.n_levels), 1)
+    def wide(self) -> bool:
+        """Whether it has too many levels to be predicted."""
+        return self.n_levels > MAX_LEVELS
 
     def upper_levels(self) -> Integers:
         """The upper part of ordered levels, cut as near the middle of the rows as can be."""
@@ -79,11 +80,12 @@ class Variable:
         """How one level, or `upper_levels`, reads."""
         if self.labels == ("no", "yes"):
             return self.name
-        return f"{self.name}={self.labels[levels[0]]}" + " or more" * (len(levels) > 1)
+        label = self.labels[levels[0]]
+        return f"{self.name}≥{label.split('–')[0]}" if len(levels) > 1 else f"{self.name}={label}"
 
 
-def variables_of(records: Records) -> list[Variable]:
-    """Every variable of the file, in its order."""
+def variables_of(records: Records, measurements: Mapping[str, Measurement]) -> list[Variable]:
+    """Every variable of the file, in its order. `measurements` stand in for their coarse bins."""
     columns, n_rows = records.values.tocsc(), int(records.counts.sum())
     present = sparse.csc_array((columns.data > 0, columns.indices, columns.indptr), columns.shape)
     totals = records.counts @ present
@@ -100,6 +102,9 @@ def variables_of(records: Records) -> list[Variable]:
                     item.name, (item.name,), Kind.ITEM, item.levels, counts, scores, rows, levels
                 )
             )
+        elif name in measurements:
+            values, codes = measurements[name]
+            found.append(_scale(name, codes, [f"{x:.6g}" for x in values], records.counts))
         else:
             found.append(_variable(records, columns, name, members))
     return found
@@ -185,29 +190,56 @@ def _variable(
     codes, labels = _codes(records, columns, name, members)
     item = records.items[members[0]]
     if len(members) > 1 or not (item.ordered or item.is_presence):
-        return _category(name, codes, labels, records.counts)
-    counts = sums_by(codes + 1, records.counts, len(labels) + 1)[1:]
+        if (order := known_order(labels)) is None:
+            return _category(name, codes, labels, records.counts)
+        codes, labels = np.append(np.argsort(order), -1)[codes], [labels[at] for at in order]
     if item.is_presence:
-        scores = np.arange(len(labels), dtype=float)
-        return _coded(name, Kind.ITEM, codes, labels, records.counts, scores)
-    amount = labels[:1] == ["0"] and counts.argmax() == 0
-    group = _steps(counts)
-    parts = [[labels[i] for i in np.flatnonzero(group == g)] for g in np.unique(group)]
-    joined = [part[0] if len(part) == 1 else f"{part[0]}–{part[-1]}" for part in parts]
-    base = 0 if amount or len(parts) <= 2 else int(np.bincount(group, counts).argmax())
-    order = np.array([base, *np.delete(np.arange(len(parts)), base)] if parts else [], int)
-    level = np.append(np.argsort(order)[group], -1)
-    kind = Kind.ITEM if amount else Kind.SCALE if len(parts) > 2 else Kind.CATEGORY
-    variable = _coded(
-        name, kind, level[codes], [joined[g] for g in order], records.counts, 1.0 * (order - base)
+        return _coded(name, Kind.ITEM, codes, labels, records.counts, np.array([0.0, 1.0]))
+    if (
+        labels[:1] == ["0"]
+        and 2 * records.counts[codes == 0].sum() > records.counts[codes >= 0].sum()
+    ):
+        held = ["0", labels[1] + " or more" * (len(labels) > 2)] if labels[1:] else labels
+        amount = _coded(
+            name, Kind.ITEM, np.minimum(codes, 1), held, records.counts, np.array([0.0, 1.0])
+        )
+        return replace(amount, pooled=len(labels) > 2)
+    return _scale(name, codes, labels, records.counts)
+
+
+def _scale(name: str, codes: Integers, labels: list[str], weights: Integers) -> Variable:
+    """Few values are scored 0, 1, 2, … Many go into 16 bins, each scored by its mean normal score.
+
+    With fewer bins, what is left of a common cause would pass for a link between its effects.
+    """
+    counts = sums_by(codes + 1, weights, len(labels) + 1)[1:]
+    group = np.arange(len(labels))
+    if many := len(labels) > MAX_LEVELS:
+        normal = ndtri((np.cumsum(counts) - counts / 2 + 0.5) / (counts.sum() + 1))
+        group = np.clip(normal // NORMAL_STEP + MAX_LEVELS // 2, 0, MAX_LEVELS - 1).astype(int)
+    group = merge_neighbours(sums_by(group, counts), MIN_COUNT)[group]
+    sizes = sums_by(group, counts)
+    scores = 1.0 * np.arange(len(sizes))
+    if many and len(sizes) > 2:
+        scores = sums_by(group, counts * normal) / sizes
+    ends = pairwise(np.searchsorted(group, np.arange(len(sizes) + 1)).tolist())
+    texts = [labels[low] + f"–{labels[high - 1]}" * (high - low > 1) for low, high in ends]
+    order = (
+        np.argsort(sizes < sizes.max(initial=0), kind="stable")
+        if len(sizes) > 2
+        else np.arange(len(sizes))
     )
-    return replace(variable, pooled=len(parts) < len(labels))
-
-
-def _steps(counts: Floats) -> Integers:
-    """Join neighbouring values until they are few enough, and each step has enough rows."""
-    least = MIN_COUNT if len(counts) <= MAX_LEVELS else max(MIN_COUNT, counts.sum() / 12)
-    return merge_neighbours(counts, least)
+    level = np.append(np.argsort(order)[group], -1)
+    kind = Kind.SCALE if len(sizes) > 2 else Kind.CATEGORY
+    variable = _coded(
+        name,
+        kind,
+        level[codes],
+        [texts[g] for g in order],
+        weights,
+        scores[order] - scores[order[:1]],
+    )
+    return replace(variable, pooled=len(sizes) < len(labels))
 
 
 def merge_neighbours(counts: Floats, least: float) -> Integers:
@@ -222,13 +254,12 @@ def merge_neighbours(counts: Floats, least: float) -> Integers:
 
 
 def _category(name: str, codes: Integers, labels: list[str], weights: Integers) -> Variable:
-    """Rare levels are joined, so that a table of two categories is reasonably filled."""
+    """Levels with too few rows, or past the limit, are joined into one."""
     counts = np.bincount(codes + 1, weights, len(labels) + 1)[1:]
     order = np.argsort(-counts, kind="stable")
-    most = int(np.clip(np.sqrt(counts.sum() / 3), 4, MAX_LEVELS))
     n_own = int(np.count_nonzero(counts >= MIN_COUNT))
-    if len(labels) > most or n_own < len(labels):
-        n_own = min(n_own, most - 1)
+    if len(labels) > MISSING or n_own < len(labels):
+        n_own = min(n_own, MISSING - 1)
         if counts[order[n_own:]].sum() < MIN_COUNT:
             n_own = max(n_own - 1, 0)
     level = np.append(np.minimum(np.argsort(order), n_own), -1)

@@ -75,14 +75,14 @@ def poset_rows(setup: Analysis, result: Decomposition) -> str:
     return rows_account(setup.patterns, setup.used, placed)
 
 
-def finding_sentence(row: pd.Series, by_level: bool) -> text.Safe:
+def finding_sentence(row: pd.Series) -> text.Safe:
     """A finding's counts and odds ratios, in words."""
     ratio, low, high, plain = (
         text.number(row[name])
         for name in ("odds_ratio", "odds_low", "odds_high", "plain_odds_ratio")
     )
     name = "odds ratio" if len(row["items"]) == 2 else "ratio of odds ratios"
-    steps = " a step" if "or more" in row["levels"] and not by_level else ""
+    steps = " for each step" * ("≥" in row["levels"])
     note = f": {row['note']}" if row["note"] else ""
     return text.line(
         text.strong(row["levels"]),

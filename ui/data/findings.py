@@ -54,7 +54,7 @@ def show(loaded: analysis.Loaded, found: Interactions, settings: search.Settings
         text.say(found.searched)
     if not names:
         record.code(code, "print(*found.describe(), sep='\\n')", "print(found.table)")
-        record.current().reading = loaded.patterns.describe_file
+    record.current().reading = loaded.patterns.describe_file
     text.show(*map(text.line, found.limits))
 
 
@@ -90,11 +90,6 @@ def _network(found: Interactions, shown: pd.DataFrame, focus: str, select: Handl
         network | {"lit": lit, "focus": focus, "palette": DIRECTIONS, "height": HEIGHT},
         select,
     )
-    with record.paused():
-        text.say(
-            "Select a line or a row to see its poset, or a name to see only its findings.",
-            style="quiet",
-        )
 
 
 def _papers_view(
@@ -116,8 +111,7 @@ def _papers_view(
     if selected is None:
         text.say("With the present settings, these variables are not a finding.", style="notice")
     else:
-        by_level = view.directions(found)[selected] == "mixed"
-        text.show(explain.finding_sentence(found.table.iloc[selected], by_level))
+        text.show(explain.finding_sentence(found.table.iloc[selected]))
     poset_view.beside_findings(setup, colour, code)
 
 

@@ -52,7 +52,10 @@ def show(table: FullTable, setup: list[str]) -> None:
     with below_left:
         charts.show(observed_against_fitted(fit), "fitted")
         worst = fit.cells(np.argsort(-np.abs(fit.residuals), kind="stable")[:MAX_LISTED])
-        text.show(text.heading("Cells, the worst fitted first"), text.table(worst, 4))
+        text.show(
+            text.heading("Cells, the worst fitted first"),
+            text.table(worst.iloc[:, np.roll(np.arange(worst.shape[1]), 3)], 4),
+        )
         controls.download_table("Observed and fitted counts", "fitted.csv", fit.cells)
     with below_right:
         _pairs(fit)

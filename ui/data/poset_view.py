@@ -67,7 +67,7 @@ def full(
 @shell.fragment
 def beside_findings(setup: analysis.Analysis, quantity: str, code: list[str]) -> None:
     """The same in half the width, for one finding."""
-    left, right = st.columns([1, 1.15])
+    left, right = st.columns([1, 1.25])
     with right:
         shown = _at_threshold(setup, setup.loaded.found(), code)
     if shown is None:
