@@ -128,7 +128,7 @@ def parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("decompose", help="score every frequent pattern of a file")
     command.set_defaults(run=run_decompose)
-    threshold = command.add_mutually_exclusive_group(required=True)
+    threshold = command.add_mutually_exclusive_group()
     threshold.add_argument("--sigma", type=float, help="keep patterns with this share of rows")
     threshold.add_argument("--min-count", type=int, help="keep patterns with this many rows")
     command.add_argument("--rare", default="drop", help="drop, or pool as the paper does")
@@ -221,7 +221,7 @@ def source_of(options: argparse.Namespace) -> Any:
 
 
 def reading_options(options: argparse.Namespace) -> dict[str, Any]:
-    from engine.data.reading import Options
+    from engine.data.options import Options
 
     given = {name: getattr(options, name, None) for name in Options.__dataclass_fields__}
     given |= {name: dict(given[name] or ()) or None for name in ("ordered", "bins")}
@@ -286,7 +286,7 @@ def run_decompose(options: argparse.Namespace) -> "pd.DataFrame":
         correction=options.correction,
     )
     say(*result.describe())
-    return result.full_table
+    return result.full_table.drop(columns="items")
 
 
 def run_orders(options: argparse.Namespace) -> "pd.DataFrame":
@@ -302,11 +302,7 @@ def run_loglinear(options: argparse.Namespace) -> "pd.DataFrame":
     from engine import fit_loglinear
 
     fit = fit_loglinear(full_table_of(options), options.model)
-    say(
-        f"Deviance {fit.deviance:.4f} on {fit.df:,} df, p = {fit.p_value:.4g}: {fit.verdict}.",
-        f"AIC {fit.aic:.2f}, BIC {fit.bic:.2f}.",
-        *fit.cautions,
-    )
+    say(*fit.describe())
     if options.pairs:
         return fit.pairwise().reset_index(names="θ")
     return fit.terms() if options.terms else fit.drop_tests() if options.drop else fit.cells()

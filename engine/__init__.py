@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .inference.comparison import compare_models
     from .inference.fit import fit_blocks
     from .inference.posterior import BlockFit
+    from .information.calibration import false_findings, rejection_rates
     from .information.chain import element_gains, entropy_steps, knock_down
     from .information.decomposition import Decomposition, decompose
     from .information.distribution import Distribution, kl
@@ -46,6 +47,8 @@ _HOMES = {
     "compare_models": ".inference.comparison",
     "fit_blocks": ".inference.fit",
     "BlockFit": ".inference.posterior",
+    "false_findings": ".information.calibration",
+    "rejection_rates": ".information.calibration",
     "element_gains": ".information.chain",
     "entropy_steps": ".information.chain",
     "knock_down": ".information.chain",

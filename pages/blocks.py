@@ -3,8 +3,8 @@
 import streamlit as st
 
 from engine import BlockFit, InputError
+from engine.data.options import Options
 from engine.data.read_matrix import for_matrix
-from engine.data.reading import Options
 from engine.inference.fit import MAX_SWEEPS, SWEEPS
 from engine.inference.models import MODEL_TITLES
 from engine.partitions.labels import adjusted_rand_index
@@ -68,7 +68,7 @@ def page() -> None:
         f" Likelihood: {loaded.cells.likelihood}.",
         style="quiet",
     )
-    text.doubts(loaded.matrix.notes)
+    text.read_warnings(loaded.matrix.notes)
     picture = remembered(
         "blocks.picture", loaded.cells, lambda: Picture.of(loaded.matrix, loaded.cells)
     )

@@ -61,7 +61,6 @@ def nothing_to_find() -> None:
         [],
         f"shares = (false_findings{arguments} > 0).mean()",
         "print(shares)",
-        source="information.calibration import false_findings",
     )
 
 
@@ -92,7 +91,6 @@ def one_interaction() -> None:
         [],
         f"shares = rejection_rates({theta}, {rows}, seed={seed})",
         "print(shares)",
-        source="information.calibration import rejection_rates",
     )
 
 

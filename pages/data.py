@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.data.reading import LAYOUTS
+from engine.data.options import LAYOUTS
 from engine.drawing.drawing import Drawing
 from ui import controls, hasse, links, shell, text
 from ui.data import analysis, findings, poset_view, search
@@ -38,7 +38,7 @@ def page() -> None:
     with bar:
         loaded = analysis.load()
         view = choose_view(loaded)
-    text.doubts(loaded.patterns.reading.notes)
+    text.read_warnings(loaded.patterns.reading.notes)
     (show_findings if view == "findings" else show_poset)(loaded, bar)
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from engine import Distribution, entropy_steps, kl, knock_down
-from engine.data.reading import listed
+from engine.english import listed
 from engine.information.chain import Groups, by_element, by_level, completed
 from ui import charts, controls, record, shell, text
 from ui.posets import figures

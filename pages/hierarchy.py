@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine import Patterns, by_order, share_of_pairs
-from engine.data.reading import counted
+from engine.english import counted
 from engine.information.full_table import FullTable
 from ui import charts, controls, record, shell, text
 from ui.data import analysis, explain, loglinear
@@ -44,7 +44,7 @@ def page() -> None:
     text.say(f"{loaded.dataset.credit} {summary(chosen, table, source)}", style="quiet")
     for caution in table.cautions:
         text.say(caution, style="notice")
-    text.doubts(whole.reading.notes)
+    text.read_warnings(whole.reading.notes)
     (orders if view == "orders" else loglinear.show)(table, [loaded.reading_code(chosen, columns)])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from engine import sample_partition
-from engine.data.reading import counted
+from engine.english import counted
 from engine.partitions.laws import expected_tables, restaurant_law, tables_law
 from engine.partitions.restaurant import Stick, sample_mixture_points, seating_probabilities
 from engine.partitions.streams import draw_keys

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from engine import sample_tiling, tiling_probability
-from engine.data.reading import counted
+from engine.english import counted
 from engine.partitions import shapes
 from engine.partitions.laws import as_fraction, tiling_law
 from engine.partitions.tiling import ALL_APART, expected_blocks, growth_rule, local_steps

@@ -174,7 +174,6 @@ def test_a_refusal_names_a_sigma_that_fits(monkeypatch, module, limit):
 @pytest.mark.parametrize(
     "arguments",
     [
-        {},
         {"sigma": 0.1, "min_count": 2},
         {"sigma": 2},
         {"sigma": float("nan")},

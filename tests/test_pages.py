@@ -10,7 +10,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from engine import Upload
-from engine.data.reading import Options
+from engine.data.options import Options
 from engine.drawing.gallery import GALLERY
 from ui.blocks.examples import EXAMPLES as MATRICES
 from ui.data.examples import EXAMPLES

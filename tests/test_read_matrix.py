@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from engine import InputError, Upload, read_matrix
 from engine.data.read_matrix import FORMS
-from engine.data.reading import Doubt
+from engine.data.reading import ReadWarning
 from engine.drawing.files import open_drawing
 
 NAN = np.nan
@@ -168,7 +168,7 @@ def test_nodes_that_differ_in_case_alone_can_be_kept_apart():
 def test_labels_and_remarks_beside_the_numbers():
     matrix = read("a,b,who,c,d,remarks\n1,0,ann,2,0,ok\n0,3,bob,1,0,\n1,1,cyd,0,4,ok\n")
     assert matrix.frame.loc["bob"].to_dict() == {"a": 0, "b": 3, "c": 1, "d": 0}
-    assert any(isinstance(note, Doubt) and "remarks" in note for note in matrix.notes)
+    assert any(isinstance(note, ReadWarning) and "remarks" in note for note in matrix.notes)
 
 
 def test_snap_says_whether_its_edges_have_a_direction():

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks import limits
 from engine import InputError, Upload, decompose, read_patterns
-from engine.data.reading import LAYOUTS
+from engine.data.options import LAYOUTS
 from engine.errors import TooLargeError
 
 from .helpers import as_counter, read_text

@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from engine.data.reading import shortened
+from engine.english import shortened
 
 from . import record, text
 from .theme import GREY, INK, SKY, VERMILION

@@ -8,7 +8,7 @@ from typing import Any, ParamSpec
 import streamlit as st
 
 from engine import InputError
-from engine.data.reading import listed
+from engine.english import listed
 
 from . import controls, links, record, tab, text, upkeep
 from .catalogue import PAGES, script_of

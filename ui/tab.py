@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from engine.data.reading import listed
+from engine.english import listed
 
 from . import controls, record, text
 from .components import Gesture, mount

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.data.reading import Doubt
+from engine.data.reading import ReadWarning
 
 from . import record
 from .theme import QUANTITIES
@@ -133,7 +133,7 @@ def error(message: object) -> None:
     say(str(message), style="notice error")
 
 
-def doubts(notes: Iterable[str]) -> None:
+def read_warnings(notes: Iterable[str]) -> None:
     """The guesses among the notes on a file, if there are any."""
-    if found := [note for note in notes if isinstance(note, Doubt)]:
+    if found := [note for note in notes if isinstance(note, ReadWarning)]:
         say(" ".join(found), hint(" To change this, open “How it was read”."), style="notice")

@@ -8,13 +8,15 @@ import pyarrow as pa
 from scipy import sparse
 
 from ..arrays import Flags, Integers, offsets_of
+from ..english import counted, listed
 from ..errors import InputError
 from .column import Column, find_names
 from .grid import Grid
 from .limits import check_size
+from .options import Options
 from .outline import BASKET_HEADING, Outline
 from .patterns import Context, Item, Records
-from .reading import Doubt, Options, Reading, counted, listed
+from .reading import Reading, ReadWarning
 from .roles import COUNT_NAME, ID_NAME, list_mark, split_list
 from .table import Table
 from .words import BLANK, LIST_MARK, Words, merge_spellings
@@ -58,7 +60,7 @@ def _perhaps_a_title(
         return []
     names = listed([items[i].name for i in members], 3)
     return [
-        Doubt(
+        ReadWarning(
             f"Row {rows[first] + 1} (“{names}”) is read as a basket, though no other row has its"
             " items. If it is a title, skip it (skip_rows)."
         )

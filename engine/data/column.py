@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
+from ..english import listed, shortened
 from ..errors import InputError
-from .reading import listed, shortened
+from .numbers import DECIMAL_COMMA, GROUPED, from_decimal_comma, from_grouped, with_minus
 from .words import NUMBER, Words
 
-GROUPED = re.compile(r"[+-]?\d{1,3}([, ']\d{3})+(\.\d+)?")
-DECIMAL_COMMA = re.compile(r"[+-]?(\d+|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?")
 MAX_TOTAL = 2**53
 
 
@@ -55,14 +54,14 @@ class Column:
         numbers = self.words.numbers[self.distinct]
         odd = np.flatnonzero(np.isnan(numbers) & ~self.missing)
         if len(odd) and self.words[self.distinct[odd[0]]][-1].isdigit():
-            texts = [text.replace("−", "-") for text in self.words.take(self.distinct[odd])]
+            texts = [with_minus(text) for text in self.words.take(self.distinct[odd])]
             if all(re.fullmatch(NUMBER, text) or GROUPED.fullmatch(text) for text in texts):
-                numbers[odd] = [float(re.sub("[, ']", "", text)) for text in texts]
+                numbers[odd] = [from_grouped(text) for text in texts]
                 numbers[np.isinf(numbers)] = np.nan
             elif all(map(DECIMAL_COMMA.fullmatch, texts)):
                 for at, text in enumerate(self.words.take(self.distinct)):  # 1.200 too
-                    if DECIMAL_COMMA.fullmatch(text := text.replace("−", "-")):
-                        numbers[at] = float(re.sub("[. ']", "", text).replace(",", "."))
+                    if DECIMAL_COMMA.fullmatch(text := with_minus(text)):
+                        numbers[at] = from_decimal_comma(text)
         return numbers
 
     def fits(self, values: Floats) -> bool:

@@ -1,7 +1,7 @@
 """What the names in a header say about a list of edges."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 SOURCES = "source src from origin"
 # The two ends of an edge in one network. In a drawing, the first is the lower.
@@ -76,6 +76,16 @@ def name_different_things(one: str, other: str) -> bool:
         return False
     a, b = _parts(one), _parts(other)
     return not (set(a) & set(b)) - FILLER
+
+
+def is_header(names: Sequence[str], nodes: Iterable[str]) -> bool:
+    """Whether two names that could head an edge list do so. Words such as lower,upper always do,
+    while node1,node2 and u,v may be the first edge."""
+    return are_words(names) or not are_members(names, nodes)
+
+
+def are_words(names: Sequence[str]) -> bool:
+    return all(name.isalpha() and len(name) > 1 for name in names)
 
 
 def are_members(names: Iterable[str], members: Iterable[str]) -> bool:

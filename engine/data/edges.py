@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Integers
+from ..english import counted, listed
 from ..errors import InputError
 from .column import Column
 from .edge_names import name_different_things, name_network, name_target_then_source, name_two_kinds
 from .matrix import Matrix, check_shape, matrix_of_words
-from .reading import Doubt, counted, listed
+from .reading import ReadWarning
 from .roles import ID_NAME
 from .words import merge_spellings
 
@@ -163,7 +164,7 @@ def matrix_of_edges(
     notes: list[str] = (
         []
         if asked or edges.named
-        else [Doubt(f"No header says that it lists edges. {IF_A_MATRIX}")]
+        else [ReadWarning(f"No header says that it lists edges. {IF_A_MATRIX}")]
     )
     direction = _direction_column(edges)
     both_ways: Flags = np.full(len(one.codes), form == "undirected")
@@ -174,7 +175,7 @@ def matrix_of_edges(
     elif form == "edges":
         one_mode, reason = _one_mode(edges)
         note = f"{reason}; if not, set the form to {'two-mode' if one_mode else 'directed'}."
-        notes.append(note if edges.named else Doubt(note))
+        notes.append(note if edges.named else ReadWarning(note))
 
     ends: list[Integers] = []
     for kind in [[one, other]] if one_mode else [[one], [other]]:
@@ -213,6 +214,8 @@ def matrix_of_edges(
     unstated = one_mode and form != "undirected" and not direction
     if unstated and not np.isin(i * len(rows) + j, (j * len(rows) + i)[i != j]).any():
         notes.append(
-            Doubt("No edge has its reverse: if they have no direction, read them as undirected.")
+            ReadWarning(
+                "No edge has its reverse: if they have no direction, read them as undirected."
+            )
         )
     return Matrix(values, rows, columns, levels, tuple(notes))

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from ..english import counted, listed
 from ..errors import InputError
 from .grid import Grid
-from .reading import counted, listed
 from .words import BLANK
 
 KONECT_FORMS = {"sym": "undirected", "asym": "directed", "bip": "two-mode"}

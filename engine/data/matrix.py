@@ -9,9 +9,10 @@ import pyarrow as pa
 from scipy import sparse
 
 from ..arrays import Flags, Floats, Integers
+from ..english import shortened
 from ..errors import InputError, TooLargeError
+from ..summary import Summarised
 from .column import Column
-from .reading import shortened
 from .words import BLANK, Words, merge_spellings
 
 MAX_CELLS = 40_000_000
@@ -20,7 +21,7 @@ MARKS = {"x", "✓", "✔", "●"}
 
 
 @dataclass(frozen=True, eq=False)
-class Matrix:
+class Matrix(Summarised):
     """NaN is missing. If there are `levels`, the values are positions among them."""
 
     values: Floats = field(repr=False)
@@ -65,6 +66,9 @@ class Matrix:
         place = f"row {shortened(str(self.rows[i]))}, column {shortened(str(self.columns[j]))}"
         return InputError(f"The cell in {place} holds “{shortened(value)}”, {complaint}")
 
+    def _summary_table(self) -> pd.DataFrame:
+        return self.frame
+
     def describe(self) -> list[str]:
         size = f"{len(self.rows):,} × {len(self.columns):,}"
         return [*self.notes, f"{size}, with {int(np.isnan(self.values).sum()):,} cells missing."]
@@ -78,10 +82,17 @@ def check_shape(rows: int, columns: int) -> None:
         )
 
 
+def is_graph(data: object) -> bool:
+    """Whether it is a NetworkX graph. That library is slow to import, so it is not asked."""
+    return hasattr(data, "adj") and hasattr(data, "is_directed")
+
+
 def as_matrix(data: Any, categorical: bool = False) -> Matrix:
-    """From an array, a sparse array or a data frame."""
+    """Make a matrix of an array, a sparse array, a data frame, or a graph's weighted edges."""
     if isinstance(data, Matrix):
         return data
+    if is_graph(data):
+        return _of_graph(data)
     try:
         array = (
             data if isinstance(data, pd.DataFrame) or sparse.issparse(data) else np.asanyarray(data)
@@ -102,6 +113,21 @@ def as_matrix(data: Any, categorical: bool = False) -> Matrix:
     return matrix_of_words(
         recode[codes].reshape(frame.shape), words, frame.index, frame.columns, categorical
     )
+
+
+def _of_graph(graph: Any) -> Matrix:
+    import networkx as nx
+
+    check_shape(len(graph), len(graph))
+    nodes = pd.Index(list(graph), tupleize_cols=False)
+    try:
+        return Matrix(nx.to_numpy_array(graph), nodes, nodes)
+    except InputError:
+        raise
+    except (TypeError, ValueError):
+        raise InputError(
+            "The graph's weights are not all numbers. Correct or remove them."
+        ) from None
 
 
 def _only_ticks(cells: Column) -> bool:

@@ -4,14 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Flags, Floats
-from .edge_names import are_members, name_network, name_two_kinds
+from .edge_names import is_header, name_network, name_two_kinds
 from .edges import VALUE_NAME
 from .grid import Grid
+from .numbers import DECIMAL_COMMA, from_decimal_comma
+from .options import Options
 from .outline import Outline, outline
-from .reading import Doubt, Options
+from .reading import ReadWarning
 from .words import Words
 
 
@@ -27,7 +30,7 @@ def matrix_outline(grid: Grid, options: Options) -> Outline:
             return _outline(grid, replace(options, header=True))
         if len(rows) > 1 and _is_scale(grid, rows.tolist()):
             shape = _outline(grid, replace(options, header=True))
-            note = Doubt(
+            note = ReadWarning(
                 "The first row's numbers are taken for names; if they are data, turn the header"
                 " off."
             )
@@ -47,11 +50,15 @@ def _could_be_years(numbers: Floats) -> Flags:
 
 
 def _outline(grid: Grid, options: Options) -> Outline:
-    """With 1,5 seen as a number, or a row of them would pass for a header."""
-    pattern = r"^([+-]?\d+)(?:[. ']\d{3})*,(\d+)$"
-    if not grid.words.matching(pattern).any():
+    """Outline the grid with 1,5 seen as a number, or a row of those would pass for a header."""
+    commas = grid.words.matching(f"^({DECIMAL_COMMA.pattern})$") & grid.words.matching(",")
+    if not commas.any():
         return outline(grid, options)
-    words = Words(pc.replace_substring_regex(grid.words.texts, pattern, r"\1.\2"))
+    plain = pa.array(
+        [str(from_decimal_comma(text)) for text in grid.words.take(np.flatnonzero(commas))],
+        pa.large_string(),
+    )
+    words = Words(pc.replace_with_mask(grid.words.texts, pa.array(commas), plain))
     shape = outline(replace(grid, words=words), options)
     if shape.header_row is None:
         return shape
@@ -76,7 +83,7 @@ def _names_ends(grid: Grid, rows: list[int]) -> bool:
         return True
     names, *below = (grid.words.take(grid.row(r)[:2]) for r in rows)
     known = len(names) == 2 and (name_network(*names) or name_two_kinds(*names))
-    return known and not are_members(names, (name for row in below for name in row))
+    return known and is_header(names, (name for row in below for name in row))
 
 
 def _is_scale(grid: Grid, rows: list[int]) -> bool:

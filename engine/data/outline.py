@@ -10,9 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..english import counted, shortened
 from ..errors import InputError
 from .grid import Grid
-from .reading import Options, counted, shortened
+from .options import Options
 from .words import BLANK, Words
 
 SAMPLE_ROWS, SAMPLE_CELLS = 300, 100_000

@@ -7,12 +7,13 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..english import listed
 from ..errors import InputError
 from .capped import run_capped
 from .grid import Grid
 from .limits import check_size
+from .options import Options
 from .parsers import CELL_END, ROW_END, mat_variable, parquet_table, sheet_text
-from .reading import Options, listed
 from .typed import array_grid, columns_grid
 
 

@@ -4,9 +4,9 @@ import io
 import math
 from typing import Any
 
+from ..english import listed
 from ..errors import InputError, TooLargeError
 from .limits import MAX_SHEET_CELLS, check_size
-from .reading import listed
 
 CELL_END, ROW_END = "\x00", "\x1e"  # XML allows neither
 MATLAB_NUMBERS = ("double", "single", "logical", "sparse", "int", "uint")

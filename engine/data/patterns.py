@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from numbers import Integral
 from typing import NamedTuple
 
@@ -13,10 +14,12 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from ..arrays import Flags, Floats, Integers, owners, row_sums
+from ..english import counted, listed
 from ..errors import InputError
+from ..summary import Summarised
 from .keys import row_keys
 from .limits import check_names
-from .reading import Reading, counted, listed
+from .reading import Reading
 
 PRESENCE = ("no", "yes")
 EXPECTED_EMPTY = 3  # with so many empty rows expected, seeing none has a chance of 5%
@@ -37,11 +40,15 @@ class Item:
         """Whether it is a plain yes/no item, and not a level of a category or a number."""
         return self.levels == PRESENCE and self.name == self.variable
 
+    def at(self, value: int) -> str:
+        """How a non-zero value reads."""
+        if not self.ordered:
+            return self.name
+        return f"{self.name}={self.levels[value] if self.levels else value}"
+
     def text(self, value: int) -> str:
-        """How a non-zero value reads in a label. Quoting keeps different patterns' labels apart."""
-        text = self.name
-        if self.ordered:
-            text += f"={self.levels[value] if self.levels else value}"
+        """The same inside a label. Quoting keeps different patterns' labels apart."""
+        text = self.at(value)
         return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
 
 
@@ -115,7 +122,7 @@ class Records:
 
 
 @dataclass(frozen=True, eq=False)
-class Patterns:
+class Patterns(Summarised):
     """The distinct complete rows over some items, commonest first."""
 
     items: tuple[Item, ...]
@@ -277,6 +284,11 @@ class Patterns:
         gaps = f"; {self.n_incomplete:,} of the rows lack a value" * bool(self.n_incomplete)
         return [*self.reading.describe(), f"{sizes}{gaps}."]
 
+    @property
+    def table(self) -> pd.DataFrame:
+        """Each distinct pattern with its count."""
+        return pd.DataFrame({"pattern": self.labels(self.rows).to_pandas(), "count": self.counts})
+
     def require_rows(self) -> None:
         if not self.n_distinct:
             raise InputError(
@@ -286,7 +298,8 @@ class Patterns:
 
     def select(self, names: Iterable[object]) -> "Patterns":
         """Only the named columns or items, of all in the file."""
-        wanted = {str(name) for name in ([names] if isinstance(names, str) else names)}
+        one = isinstance(names, str) or not isinstance(names, Iterable)
+        wanted = {str(names)} if one else set(map(str, names))
         items = self.records.items
         unknown = wanted - {item.name for item in items} - {item.variable for item in items}
         if unknown or not wanted:
@@ -305,6 +318,15 @@ class Patterns:
         if not isinstance(k, Integral) or k < 1:
             raise InputError(f"top is {k!r}. Give a whole number of items, 1 or more.")
         return self.select(self.frequencies.index[:k])
+
+    def tuples(self, rows: sparse.csr_array) -> list[tuple[str, ...]]:
+        """Each row's items by name, with `=value` after an ordered one."""
+        codes, distinct = pd.factorize(rows.indices.astype(np.int64) << 32 | rows.data)
+        names = np.array(
+            [self.items[key >> 32].at(key & 0xFFFFFFFF) for key in distinct.tolist()], object
+        )
+        held = tuple(names[codes])
+        return [held[start:end] for start, end in pairwise(rows.indptr.tolist())]
 
     def labels(self, rows: sparse.csr_array) -> pa.Array:
         """`{a, b}` for sets and `(0, 2)` for short integer vectors."""

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ..english import listed
 from .baskets import basket_records, list_records, long_records
 from .grid import Grid
+from .objects import grid_and_options
+from .options import Options, options_from
 from .outline import outline
 from .patterns import Patterns
-from .reading import Options, listed, options_from
 from .roles import assign_roles
-from .source import Source, load_grid
 from .table import read_table
 from .variables import table_records
 
@@ -20,18 +21,34 @@ RECORDS = {"list": list_records, "long": long_records, "table": table_records}
 
 
 def read_patterns(
-    path: Source, columns: Iterable[object] | None = None, top: int | None = None, **options: Any
+    path: Any, columns: Iterable[object] | None = None, top: int | None = None, **options: Any
 ) -> Patterns:
-    """Read a file, data frame or array. Its layout is recognised; `Options` lists the overrides.
+    """Read rows of data as counted patterns, recognising the layout.
 
-    `columns` keeps the named columns or items, and `top` the most frequent items of those. Rows
-    with a missing value in what is kept are left out. `describe()` says what was done.
+    Args:
+        path: a file's path, an open file, a data frame, an array, a list of baskets, a Series of
+            lists, or the result of `value_counts()`.
+        columns: the columns or items to keep.
+        top: how many of the most frequent items to keep.
+        **options: overrides such as `layout` or `bins`, which docs/files.md lists.
+
+    Returns:
+        The patterns. Their `describe()` says what was assumed.
+
+    Example:
+        >>> from posetile.engine import read_patterns
+        >>> read_patterns([["milk", "bread"], ["milk"], ["bread", "milk"]])
+        Patterns(3 rows, 2 items, 2 distinct)
     """
-    choices = options_from(options)
-    patterns = interpret(load_grid(path, choices), choices)
+    patterns = interpret(*grid_and_options(path, options_from(options)))
     if columns is not None:
         patterns = patterns.select(columns)
     return patterns if top is None else patterns.top(top)
+
+
+def as_patterns(data: Any) -> Patterns:
+    """Return patterns as they are, and read anything else with the default options."""
+    return data if isinstance(data, Patterns) else read_patterns(data)
 
 
 def interpret(grid: Grid, options: Options) -> Patterns:

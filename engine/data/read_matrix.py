@@ -7,18 +7,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..english import listed
 from ..errors import InputError, require_choice
 from .column import Column
-from .edge_names import are_members
+from .edge_names import are_members, are_words
 from .edges import MAX_COLUMNS, EdgeList, matrix_of_edges
 from .graph_text import plain_graph
 from .grid import Grid
-from .matrix import Matrix, as_matrix, check_shape, matrix_of_words
+from .matrix import Matrix, as_matrix, check_shape, is_graph, matrix_of_words
 from .matrix_header import are_years, matrix_outline
+from .objects import from_open_file
+from .options import Options, options_from
 from .outline import Outline
-from .reading import Doubt, Options, listed, options_from
+from .reading import ReadWarning
 from .roles import ID_NAME
-from .source import Source, load_grid
+from .source import load_grid
 from .table import TOTAL, Table, read_table
 from .words import NUMBER
 
@@ -33,16 +36,35 @@ PERIOD_NAME = re.compile(r"year|yr|quarter|month|week|day|date|time|period|å¹´åº
 
 
 def read_matrix(
-    path: Source,
+    path: Any,
     form: str | None = None,
     row_labels: bool | None = None,
     *,
     categorical: bool = False,
     **options: Any,
 ) -> Matrix:
-    """`form` is one of `FORMS`, and `row_labels` says whether a matrix's first column holds
-    labels; both are recognised unless given. Options are those of `read_patterns`."""
+    """Read a matrix, or a list of edges as one.
+
+    Args:
+        path: a file's path, an open file, a data frame, an array, nested lists or a NetworkX graph.
+        form: "matrix", "edges", "directed", "undirected" or "two-mode". None recognises it.
+        row_labels: whether a matrix's first column holds labels. None recognises it.
+        categorical: whether numbers are codes for categories.
+        **options: those of `read_patterns` that concern the file, such as `separator`.
+
+    Returns:
+        The matrix, with its labels and with notes on what was assumed.
+
+    Example:
+        >>> import networkx as nx
+        >>> from posetile.engine import read_matrix
+        >>> read_matrix(nx.florentine_families_graph()).values.shape
+        (15, 15)
+    """
     choices = options_from(options)
+    path, choices = from_open_file(path, choices)
+    if isinstance(path, list | tuple) or is_graph(path):
+        return as_matrix(path, categorical)
     if isinstance(path, pd.DataFrame) and not isinstance(path.index, pd.RangeIndex) and not form:
         return as_matrix(path, categorical)  # its index holds the labels
     return interpret_matrix(
@@ -82,7 +104,9 @@ def interpret_matrix(
             edges = EdgeList.of(list(table.columns.values()), indexed=False, headed=False)
         elif not edges.named and not edges.rest:
             doubt = (
-                Doubt(f"If {edges.one.name}, {edges.other.name} is an edge, turn the header off."),
+                ReadWarning(
+                    f"If {edges.one.name}, {edges.other.name} is an edge, turn the header off."
+                ),
             )
     if edges:
         matrix = matrix_of_edges(
@@ -142,7 +166,7 @@ def _header_is_edge(edges: EdgeList) -> bool:
     """Its names are among the nodes, or it has a number where the values' name should be."""
     one, other, words = edges.one, edges.other, edges.one.words
     names = [one.name, other.name]
-    if edges.index or (edges.named and all(name.isalpha() and len(name) > 1 for name in names)):
+    if edges.index or (edges.named and are_words(names)):
         return False
     if all(name == str(j) for j, name in enumerate([*names, *(c.name for c in edges.rest)])):
         return not words.prose[one.distinct].any()  # pandas names columns 0, 1, 2
@@ -206,7 +230,7 @@ def _from_table(
             labels, row_labels, notes = [naming], True, [f"Row labels are in {naming.name}."]
         if unused := [c.name for c in texts_apart if c not in labels]:
             notes.append(
-                Doubt(f"Left out, being text beside columns of numbers: {listed(unused)}.")
+                ReadWarning(f"Left out, being text beside columns of numbers: {listed(unused)}.")
             )
     if not columns:
         raise InputError("The file has labels but no values. Check the separator.")

@@ -7,7 +7,8 @@ import pandas as pd
 
 from ..errors import InputError
 from .column import Column, find_names
-from .reading import Options, Reading
+from .options import Options
+from .reading import Reading
 from .table import Table
 from .words import LIST_MARK
 

@@ -14,8 +14,8 @@ from scipy import sparse
 from ..errors import InputError
 from .grid import Grid
 from .limits import check_size
+from .options import Options
 from .packed import mat_grid, parquet_grid, workbook_grid
-from .reading import Options
 from .text import text_grid
 from .typed import array_grid, frame_grid, npy_grid
 
@@ -29,7 +29,17 @@ LOADERS: dict[str, Callable[[bytes, Options], Grid]] = {
 
 @dataclass(frozen=True)
 class Upload:
-    """A file held in memory. The ending of its name says what format it has."""
+    """A file held in memory.
+
+    Args:
+        name: its ending says what format the file has.
+        content: the file's bytes.
+
+    Example:
+        >>> from posetile.engine import Upload, read_patterns
+        >>> read_patterns(Upload("baskets.txt", b"tea,milk\\ntea\\n")).n_rows
+        2
+    """
 
     name: str
     content: bytes = field(repr=False)
@@ -68,7 +78,10 @@ def load_grid(source: Source, options: Options) -> Grid:
 
 def _open(path: object) -> Upload:
     if not isinstance(path, str | os.PathLike):
-        raise InputError(f"A {type(path).__name__} cannot be read. Give a path, frame or array.")
+        raise InputError(
+            f"A {type(path).__name__} cannot be read. Give a path, a data frame, an array or a"
+            " list."
+        )
     try:
         check_size("bytes", Path(path).stat().st_size)
         return Upload(Path(path).name, Path(path).read_bytes())

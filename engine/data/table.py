@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Flags, Integers
+from ..english import counted, listed, shortened
 from ..errors import InputError
 from .column import Column
 from .grid import Grid
 from .limits import check_size
 from .outline import Outline, holds_units
-from .reading import counted, listed, shortened
 from .words import BLANK
 
 TOTAL = re.compile(r"(grand )?totals?:?|sum|合計|総計|計", re.IGNORECASE)

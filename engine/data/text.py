@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from .grid import Grid
-from .reading import SEPARATORS, Doubt, Options
+from .options import SEPARATORS, Options
+from .reading import ReadWarning
 
 # Among all encodings, a short file is often taken for an exotic one.
 ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
@@ -41,7 +42,7 @@ def text_grid(content: bytes, options: Options) -> Grid:
     grid = Grid.from_rows(batches).noting(f"Text in {encoding}; separator: {chosen}.")
     if encoding.startswith("cp") and not options.encoding:
         return grid.noting(
-            Doubt(
+            ReadWarning(
                 f"The text is not Unicode. If names look garbled, {encoding} is the wrong encoding."
             )
         )

@@ -16,7 +16,7 @@ from ..arrays import offsets_of
 from ..errors import InputError
 from .grid import Grid, shared_codes
 from .limits import check_size
-from .reading import Options
+from .options import Options
 from .words import LIST_MARK, Words
 
 

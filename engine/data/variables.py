@@ -8,11 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays import Flags, Floats, Integers, offsets_of
+from ..english import listed
 from ..errors import InputError
 from .column import Column, find_names
 from .limits import check_names, check_size
+from .options import Options
 from .patterns import Context, Item, Measurement, Records
-from .reading import Options, Reading, listed
+from .reading import Reading
 from .table import Table
 from .words import BLANK, merge_spellings
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Flags, Floats, Integers
-from .reading import listed
+from ..english import listed
 
 BLANK = 0
 LIST_MARK = "\x1f"  # ends each member of a real list, which may itself hold commas

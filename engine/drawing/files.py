@@ -7,9 +7,9 @@ from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import Any
 
-from ..data.edge_names import are_members, name_ends, name_network
+from ..data.edge_names import is_header, name_ends, name_network
 from ..data.graph_text import plain_graph
-from ..data.reading import Options
+from ..data.options import Options
 from ..data.source import Upload, load_grid
 from ..errors import InputError, TooLargeError
 from .drawing import Drawing, Element
@@ -155,11 +155,8 @@ def _edge_header(rows: list[list[str]]) -> tuple[int, tuple[int, int] | None]:
             body
         )
         for j, names in enumerate(pairwise(row[:4])):
-            if not name_network(*names):
-                continue
-            # node1,node2 and u,v may be an edge; lower,upper is not.
-            doubtful = not all(name.isalpha() and len(name) > 1 for name in names)
-            if doubtful and are_members(names, (c for cells in rows[:i] + body for c in cells)):
+            nodes = (cell for cells in rows[:i] + body for cell in cells)
+            if not (name_network(*names) and is_header(names, nodes)):
                 continue
             j += numbered and all(len(cells) == len(row) + 1 for cells in body)  # R's row names
             return i + 1, (j, j + 1) if name_ends(*names) else (j + 1, j)

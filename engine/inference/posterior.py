@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Integers
 from ..compiled import kernel
 from ..data.matrix import Matrix
-from ..data.reading import counted
+from ..english import counted
 from ..errors import InputError
 from ..partitions.shapes import boxes_of
 from .cells import Cells

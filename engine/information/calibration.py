@@ -23,7 +23,23 @@ def false_findings(
     seed: int = 0,
     progress: Callable[[str], None] | None = None,
 ) -> pd.DataFrame:
-    """Significant pure interactions among independent items: a row a data set, a column a rule."""
+    """Count the interactions that each testing rule finds among simulated independent items.
+
+    Args:
+        items, rate, rows: the number of items, the chance of each, and the rows of a data set.
+        min_count: the threshold.
+        runs: how many data sets to simulate.
+        seed: for the simulation.
+        progress: called with a few words after each data set.
+
+    Returns:
+        A row a data set, and a column a rule.
+
+    Example:
+        >>> from posetile.engine import false_findings
+        >>> list(false_findings(5, 0.2, 500, 5, runs=2))
+        ['default', 'no border', 'pooled', 'paper']
+    """
     rng, found = np.random.default_rng(seed), []
     for run in range(runs):
         patterns = read_patterns(sparse.csr_array(rng.random((rows, items)) < rate))
@@ -45,7 +61,23 @@ def false_findings(
 
 
 def rejection_rates(theta: float, rows: int, runs: int = 2_000, seed: int = 0) -> pd.Series:
-    """How often θ(top) = 0 is rejected at the 5% level, on three fair coins with that θ planted."""
+    """Measure how often θ(top) = 0 is rejected at the 5% level, on three simulated fair coins.
+
+    Args:
+        theta: the θ planted on all three together.
+        rows: the rows of a data set.
+        runs: how many data sets to simulate.
+        seed: for the simulation.
+
+    Returns:
+        The share of data sets, with one degree of freedom and with the paper's seven.
+
+    Example:
+        >>> from posetile.engine import rejection_rates
+        >>> rates = rejection_rates(0.5, 2000, runs=200)
+        >>> bool(rates["default"] > 0.7 > rates["paper"])
+        True
+    """
     cube = Poset(
         range(8), containment_zeta(sparse.csr_array(np.array(list(product((0, 1), repeat=3)))))
     )

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
+from ..errors import InputError
 from ..order.poset import Poset
+from ..summary import Summarised
 from .distribution import Distribution, kl
 from .mixing import mix, upper_positions
 from .single import single_gains
@@ -18,12 +20,21 @@ REST = "the rest"
 
 
 @dataclass(frozen=True)
-class KnockDown:
+class KnockDown(Summarised):
     """θ = 0 on a set I: the mixed distribution R of P and the uniform, and what that costs."""
 
     mixed: Distribution
     gain: float  # KL[P,R]
     df: int  # |I|
+
+    def describe(self) -> list[str]:
+        return [
+            f"Setting {self.df:,} θ to 0 costs {self.gain:.4g} nats, and gives this distribution."
+        ]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.mixed.table
 
     def g(self, n: float) -> float:
         return 2 * n * self.gain
@@ -35,6 +46,25 @@ class KnockDown:
 def knock_down(
     p: Distribution, elements: Iterable[Hashable], progress: Callable[[str], None] | None = None
 ) -> KnockDown:
+    """Set θ to 0 on a set I while every other η stays, and measure what is lost.
+
+    Args:
+        p: a distribution.
+        elements: the set I, without ⊥.
+        progress: called with a few words on each step.
+
+    Returns:
+        The mixed distribution R, the gain KL[P,R], and its test with |I| degrees of freedom.
+
+    Example:
+        >>> from posetile.engine import Distribution, Poset, knock_down
+        >>> diamond = Poset.from_covers([("⊥", "a"), ("⊥", "b"), ("a", "⊤"), ("b", "⊤")])
+        >>> P = Distribution(diamond, [0.1, 0.4, 0.2, 0.3])
+        >>> round(knock_down(P, ["⊤"]).gain, 4)
+        0.0242
+
+    Source: Sugiyama, Nakahara and Tsuda (2016).
+    """
     chosen = p.poset.labels[upper_positions(p.poset, elements)]
 
     def observe(_: object, error: float) -> None:
@@ -46,7 +76,25 @@ def knock_down(
 
 
 def element_gains(p: Distribution) -> pd.Series:
-    """The gain of each element by itself. These do not add up to anything."""
+    """Compute each element's own gain: KL[P,R] where R has θ = 0 there alone.
+
+    These gains do not add up to anything. For parts that do, see `entropy_steps`.
+
+    Args:
+        p: a distribution.
+
+    Returns:
+        The gains in nats by label, with NaN for ⊥.
+
+    Example:
+        >>> from posetile.engine import Distribution, Poset, element_gains
+        >>> diamond = Poset.from_covers([("⊥", "a"), ("⊥", "b"), ("a", "⊤"), ("b", "⊤")])
+        >>> P = Distribution(diamond, [0.1, 0.4, 0.2, 0.3])
+        >>> round(float(element_gains(P)["⊤"]), 4)
+        0.0242
+
+    Source: Sugiyama, Nakahara and Tsuda (2016), Algorithm 1.
+    """
     theta = p.theta.to_numpy()
     ordinary = np.where(abs(p.poset.mobius).T @ (p.values < 1e-150) > 0, np.nan, theta)
     gains = single_gains(p.poset, p.values, ordinary)
@@ -58,11 +106,29 @@ def element_gains(p: Distribution) -> pd.Series:
 def entropy_steps(
     p: Distribution, groups: Groups, progress: Callable[[str], None] | None = None
 ) -> pd.DataFrame:
-    """From the uniform's log|S| down to H(P), letting one group's θ go free at a time.
+    """Split the fall from the uniform's entropy log|S| to H(P) into one step a group.
 
     R_i has θ = 0 on the groups after the i-th. The step is KL[R_i,R_{i−1}] = H(R_{i−1}) − H(R_i).
-    Elements in no group make a last step.
+
+    Args:
+        p: a distribution.
+        groups: named sets of elements, in order. Elements in no group make a last step.
+        progress: called with a few words on each step.
+
+    Returns:
+        A row a step, with its `divergence` and the `entropy` that is left.
+
+    Example:
+        >>> from posetile.engine import Distribution, Poset, entropy_steps
+        >>> diamond = Poset.from_covers([("⊥", "a"), ("⊥", "b"), ("a", "⊤"), ("b", "⊤")])
+        >>> P = Distribution(diamond, [0.1, 0.4, 0.2, 0.3])
+        >>> entropy_steps(P, {"atoms": ["a", "b"]})["divergence"].round(4).tolist()
+        [0.0823, 0.0242]
+
+    Source: Sugiyama, Nakahara and Tsuda (2016), eq. 10.
     """
+    if not isinstance(groups, Mapping):
+        raise InputError(f"groups is {groups!r}. Give named sets, as in {{'atoms': ['a', 'b']}}.")
     held = set(p.poset.labels[1:])
     before = Distribution.uniform(p.poset)
     rows: list[tuple[str, int, float, float]] = []

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,15 +12,16 @@ from scipy.special import chdtrc, erfc
 
 from ..arrays import Floats, Integers, row_sums
 from ..compiled import SMALL_INPUT, always_compiled
-from ..data.patterns import Patterns
-from ..data.reading import counted
+from ..data.read import as_patterns
+from ..english import counted
 from ..errors import InputError, require_choice
 from ..order.border import Border
 from ..order.containment import support
 from ..order.poset import Poset
+from ..summary import Summarised
 from .border_tests import BorderTests, border_tests
 from .single import shift_theta, single_gains
-from .threshold import Kept, keep_frequent, least_count
+from .threshold import Kept, keep_frequent, least_count, readable_count
 
 LEVEL = 0.05
 RARE_RULES = ("drop", "pool")
@@ -36,7 +38,7 @@ COMPLETED = "θ with the counts of its rare sub-patterns, which the poset leaves
 
 
 @dataclass(frozen=True, eq=False)
-class Decomposition:
+class Decomposition(Summarised):
     """`table` has one row an element, in the order of `poset.labels`, so ⊥ is first. `border` has
     the tests that need the counts of rare patterns too."""
 
@@ -106,6 +108,7 @@ class Decomposition:
             "pure": True,
             "interaction": p_adjusted[these] <= LEVEL,
             "note": notes.take((tests.position[these] < 0).astype(int)),
+            "items": pd.Series(patterns.tuples(rows), index[these], object),
             "expected": tests.expected[these],
         }
         return pd.DataFrame(columns, index[these])
@@ -219,6 +222,9 @@ class Decomposition:
             )
         return found
 
+    def _summary_table(self) -> pd.DataFrame:
+        return self.ranked
+
     def describe(self) -> list[str]:
         return [
             *self.kept.patterns.reading.notes[-1:] * bool(self.n_left_out),
@@ -246,7 +252,7 @@ class Decomposition:
 
 
 def decompose(
-    patterns: Patterns,
+    patterns: Any,
     sigma: float | None = None,
     rare: str = "drop",
     *,
@@ -254,20 +260,40 @@ def decompose(
     df: str = "tested",
     correction: str = "border",
 ) -> Decomposition:
-    """Score each pattern with count/N ≥ σ: gain = KL[P,R] with θ_R(x) = 0, and G = 2N·gain.
+    """Build the poset of frequent patterns, and test each one's θ.
 
-    The paper's rules are `rare="pool"` (rare rows count as ⊥), `df="paper"` (|S| − 1 degrees of
-    freedom, not 1) and `correction="kept"` (Bonferroni over S⁺, not S⁺ and its border).
-    By default the border is tested too, and the rows are those of `patterns.testable`.
+    A pattern is kept if count/N ≥ σ. Its gain is KL[P,R], where R has θ = 0 there and P's η
+    elsewhere, and G = 2N·gain.
+
+    Args:
+        patterns: from `read_patterns`, or anything that it reads.
+        sigma: the share of rows that a pattern needs. With neither this nor `min_count`, it is the
+            lowest that keeps about 64 patterns or fewer, each with enough rows to test.
+        rare: "drop" the rarer rows, or "pool" them into ⊥ as the paper does.
+        min_count: the threshold as a number of rows.
+        df: one degree of freedom for the θ "tested", or |S| − 1 as in the "paper".
+        correction: Bonferroni's over the kept patterns and their "border", which is then tested
+            too, or over the "kept" ones alone.
+
+    Returns:
+        The poset with its table. The rows are those of `patterns.testable`, unless pooled.
+
+    Example:
+        >>> from posetile.engine import decompose
+        >>> baskets = [["tea", "milk"]] * 40 + [["tea"], ["milk"]] * 10 + [[]] * 40
+        >>> list(decompose(baskets).interactions["items"])
+        [('milk', 'tea')]
+
+    Source: Sugiyama, Nakahara and Tsuda (2016), §3.
     """
-    if not isinstance(patterns, Patterns):
-        raise InputError("decompose takes patterns. Pass your data through read_patterns first.")
+    patterns = as_patterns(patterns)
     require_choice("rare", rare, RARE_RULES)
     require_choice("df", df, DF_RULES)
     require_choice("correction", correction, CORRECTIONS)
     used = patterns.testable if rare == "drop" else patterns
     used.require_rows()
-    min_count = least_count(used.n_rows, sigma, min_count)
+    given = sigma is not None or min_count is not None
+    min_count = least_count(used.n_rows, sigma, min_count) if given else readable_count(used)
     with always_compiled(when=used.rows.nnz > SMALL_INPUT):
         kept = keep_frequent(used, min_count, rare == "pool")
         border = kept.border() if correction == "border" else None
@@ -307,6 +333,7 @@ def _score(kept: Kept, degrees: int, n_tests: int) -> pd.DataFrame:
             "pure": pure,
             "interaction": pure & (kept.order >= 2) & (p_adjusted <= LEVEL),
             "note": notes.take(np.where(np.isnan(theta), 2, ~pure & (np.arange(len(poset)) > 0))),
+            "items": patterns.tuples(kept.rows),
         }
     )
 

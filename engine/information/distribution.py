@@ -12,17 +12,35 @@ from scipy.special import entr, logsumexp
 from ..arrays import Floats
 from ..errors import InputError
 from ..order.poset import Poset
+from ..summary import Summarised
 
 Weights: TypeAlias = Mapping[Hashable, float] | pd.Series | Sequence[float] | Floats
 
 
-class Distribution:
-    """p ∝ weights, given by label or in the order of `poset.labels`.
+class Distribution(Summarised):
+    """A probability distribution on a poset, with its coordinates `p`, `theta` and `eta`.
 
     log p is what is stored, so that θ stays exact where p itself would underflow.
+
+    Args:
+        poset: where it lives.
+        weights: numbers proportional to p, by label or in the order of `poset.labels`.
+
+    Example:
+        >>> from posetile.engine import Distribution, Poset
+        >>> diamond = Poset.from_covers([("⊥", "a"), ("⊥", "b"), ("a", "⊤"), ("b", "⊤")])
+        >>> P = Distribution(diamond, [0.1, 0.4, 0.2, 0.3])
+        >>> round(float(P.eta["a"]), 2), round(float(P.theta["⊤"]), 3)
+        (0.7, -0.981)
+
+    Source: Sugiyama, Nakahara and Tsuda (2016).
     """
 
     def __init__(self, poset: Poset, weights: Weights) -> None:
+        if not isinstance(poset, Poset):
+            raise InputError(
+                "A distribution needs a poset first. Build one with Poset.from_covers."
+            )
         if isinstance(weights, Mapping | pd.Series):
             given = dict(weights.items())
             poset.positions(given)
@@ -102,6 +120,13 @@ class Distribution:
     @property
     def table(self) -> pd.DataFrame:
         return pd.concat([self.p, self.theta, self.eta], axis=1)
+
+    def describe(self) -> list[str]:
+        return [
+            f"A distribution on {len(self.poset):,} elements, with entropy {self.entropy:.4g}"
+            " nats.",
+            *self.notes.values(),
+        ]
 
     def with_p(self, label: Hashable, value: float) -> "Distribution":
         """The other elements keep their proportions."""
@@ -185,6 +210,20 @@ def divergence_terms(log_p: Floats, log_q: Floats) -> Floats:
 
 
 def kl(p: Distribution, q: Distribution) -> float:
-    """KL[P,Q] = Σ p log(p/q), in nats. Infinite where Q rules out something that P allows."""
+    """Compute the Kullback–Leibler divergence KL[P,Q] = Σ p log(p/q).
+
+    Args:
+        p, q: distributions on one poset.
+
+    Returns:
+        The divergence in nats. It is infinite where Q rules out something that P allows.
+
+    Example:
+        >>> from posetile.engine import Distribution, Poset, kl
+        >>> diamond = Poset.from_covers([("⊥", "a"), ("⊥", "b"), ("a", "⊤"), ("b", "⊤")])
+        >>> P = Distribution(diamond, [0.1, 0.4, 0.2, 0.3])
+        >>> round(kl(P, Distribution(diamond, [1, 10, 80, 9])), 4)
+        0.8687
+    """
     log_q = aligned(p, q).log_p
     return float(divergence_terms(p.log_p, log_q).sum())

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Flags
-from ..data.reading import listed, shortened
+from ..english import listed, shortened
 from ..errors import InputError
 
 MAX_PRODUCT = 5_000_000

@@ -7,12 +7,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
-from ..data.patterns import Patterns
+from ..data.read import as_patterns
 from ..errors import InputError, TooLargeError
 
 MAX_CELLS = 2**22
@@ -64,11 +65,9 @@ class FullTable:
     unrecorded: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, patterns: Patterns) -> "FullTable":
+    def of(cls, patterns: Any) -> "FullTable":
         """Every combination of the levels that occur, so with zero cells."""
-        if not isinstance(patterns, Patterns):
-            raise InputError("This takes patterns. Pass your data through read_patterns first.")
-        patterns = patterns.testable
+        patterns = as_patterns(patterns).testable
         patterns.require_rows()
         starts = np.unique(np.append(0, patterns.next_variable))
         variables, cell, size = [], np.zeros(patterns.n_distinct, np.int64), 1

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import gammaln, xlogy
 
 from ..arrays import Flags, Floats, Integers
-from ..data.patterns import Patterns
+from ..errors import InputError
+from ..summary import Summarised
 from .distribution import divergence_terms
 from .formula import included_terms
 from .full_table import FullTable, Kronecker
@@ -24,7 +26,7 @@ ROUNDING = 1e-13  # divergences below this are zero
 
 
 @dataclass(frozen=True, eq=False)
-class LogLinearFit:
+class LogLinearFit(Summarised):
     """The maximum-likelihood R with θ = 0 off the `free` cells, which is also the
     maximum-entropy distribution with the model's margins."""
 
@@ -194,6 +196,17 @@ class LogLinearFit:
             )
         return found
 
+    def describe(self) -> list[str]:
+        return [
+            f"Deviance {self.deviance:.4f} on {self.df:,} df, p = {self.p_value:.4g}:"
+            f" {self.verdict}.",
+            f"AIC {self.aic:.2f}, BIC {self.bic:.2f}.",
+            *self.cautions,
+        ]
+
+    def _summary_table(self) -> pd.DataFrame:
+        return self.terms()
+
     def cells(self, among: Integers | None = None) -> pd.DataFrame:
         """Levels, observed and fitted counts, and residuals."""
         among = np.arange(len(self.free)) if among is None else among
@@ -239,16 +252,35 @@ class LogLinearFit:
         return pd.DataFrame(theta, names, names)
 
 
-def fit_loglinear(
-    patterns: Patterns | FullTable, formula: str, progress: Progress | None = None
-) -> LogLinearFit:
-    """Fit a hierarchical model such as `a*b + c` or `(a + b + c)**2` to the full table."""
+def fit_loglinear(patterns: Any, formula: str, progress: Progress | None = None) -> LogLinearFit:
+    """Fit a hierarchical log-linear model to the full table, zero cells included.
+
+    The fit R has θ = 0 on every term that the model lacks, and its deviance is 2N·KL[P,R].
+
+    Args:
+        patterns: from `read_patterns`, or anything that it reads.
+        formula: such as `a*b + c`. `**k` takes up to k at a time, `.` is all and `1` is none.
+        progress: called with a few words on each step.
+
+    Returns:
+        The fit, with its tests, terms and fitted counts.
+
+    Example:
+        >>> from posetile.engine import fit_loglinear
+        >>> fit = fit_loglinear("assets/examples/admissions.csv", "Dept*(Gender + Admit)")
+        >>> round(fit.deviance, 2), fit.df
+        (21.74, 6)
+
+    Source: Agresti, Categorical Data Analysis.
+    """
+    if not isinstance(formula, str):
+        raise InputError(f"formula is {formula!r}. Give a text such as 'a*b + c'.")
     table = table_of(patterns)
     included = included_terms(formula, [variable.name for variable in table.variables])
     return fit_free(table, included[table.involved], None, progress, "Fitting")
 
 
-def table_of(data: Patterns | FullTable) -> FullTable:
+def table_of(data: Any) -> FullTable:
     return data if isinstance(data, FullTable) else FullTable.of(data)
 
 

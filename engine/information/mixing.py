@@ -20,9 +20,27 @@ def mix(
     elements: Iterable[Hashable],
     observe: Callable[[Floats, float], None] | None = None,
 ) -> Distribution:
-    """The R with θ_R = θ_Q on `elements` and η_R = η_P elsewhere.
+    """Find the mixed distribution R, which has Q's θ on a set and P's η elsewhere.
 
-    Then KL[P,Q] = KL[P,R] + KL[R,Q]. `observe` sees log r and the error in η at each Newton step.
+    Then KL[P,Q] = KL[P,R] + KL[R,Q].
+
+    Args:
+        p, q: distributions on one poset.
+        elements: the set I, without ⊥.
+        observe: called at each Newton step with log r and the largest error in η.
+
+    Returns:
+        R.
+
+    Example:
+        >>> from posetile.engine import Distribution, Poset, mix
+        >>> diamond = Poset.from_covers([("⊥", "a"), ("⊥", "b"), ("a", "⊤"), ("b", "⊤")])
+        >>> P = Distribution(diamond, [0.1, 0.4, 0.2, 0.3])
+        >>> R = mix(P, Distribution(diamond, [1, 10, 80, 9]), ["a", "b"])
+        >>> (130 * R.p).round(6).tolist()
+        [1.0, 10.0, 80.0, 39.0]
+
+    Source: Sugiyama, Nakahara and Tsuda (2016), Theorem 1.
     """
     q, poset = aligned(p, q), p.poset
     chosen = upper_positions(poset, elements)

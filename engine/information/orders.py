@@ -1,23 +1,36 @@
 """A full table's information, order by order."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from ..data.patterns import Patterns
 from ..errors import require_whole
-from .full_table import FullTable
 from .loglinear import LEVEL, LogLinearFit, Progress, fit_free, table_of
 from .sparse_tests import Test
 
 
 def by_order(
-    patterns: Patterns | FullTable, max_order: int | None = None, progress: Progress | None = None
+    patterns: Any, max_order: int | None = None, progress: Progress | None = None
 ) -> pd.DataFrame:
-    """Fit R₀, R₁, …, where R_k has θ = 0 above order k, and give a row for each.
+    """Split a full table's information by order, fitting R_k with θ = 0 above order k.
 
-    `gain` is KL[R_k,R_{k−1}]. The `deviance` 2N·KL[P,R_k] comes with its `df`, its `p_value`, and
-    what it would be by `chance`. `g`, `g_df` and `g_p_value` test order k given those below,
-    and `g_chance` is what `g` would be by chance. A p-value is NaN where the rows are too few.
+    Args:
+        patterns: from `read_patterns`, or anything that it reads.
+        max_order: the last order to fit; by default all.
+        progress: called with a few words on each step.
+
+    Returns:
+        A row for each order from 0. `gain` is KL[R_k,R_{k−1}]. The `deviance` 2N·KL[P,R_k] has its
+        `df`, its `p_value` and its size by `chance`. `g`, `g_df`, `g_p_value` and `g_chance` are
+        the same for order k itself, given those below. A p-value is NaN where rows are too few.
+
+    Example:
+        >>> from posetile.engine import by_order
+        >>> by_order("assets/examples/substances.csv")["deviance"].round(1).tolist()
+        [2851.5, 1286.0, 0.4, 0.0]
+
+    Source: the complete hierarchy in Sugiyama, Nakahara and Tsuda (2016).
     """
     table = table_of(patterns)
     if max_order is not None:
@@ -52,6 +65,17 @@ def share_of_pairs(orders: pd.DataFrame) -> float | None:
 
     Pairs' G and the deviance that they leave are each taken less what chance gives, since a small
     sample leaves a large deviance even where pairs explain everything.
+
+    Args:
+        orders: the table from `by_order`.
+
+    Returns:
+        A share from 0 to 1, or None.
+
+    Example:
+        >>> from posetile.engine import by_order, share_of_pairs
+        >>> round(share_of_pairs(by_order("assets/examples/titanic.csv")), 2)
+        0.91
     """
     if len(orders) < 3 or not np.fmin(orders["p_value"][1], orders["g_p_value"][2]) <= LEVEL / 4:
         return None

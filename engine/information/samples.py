@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 from scipy import sparse
 
@@ -12,6 +13,7 @@ from ..data.keys import row_keys
 from ..data.patterns import Patterns
 from ..errors import InputError
 from ..order.poset import Poset
+from ..summary import Summarised
 from .chain import KnockDown, knock_down
 from .distribution import Distribution
 from .mixing import upper_positions
@@ -19,7 +21,7 @@ from .threshold import keep_frequent
 
 
 @dataclass(frozen=True, eq=False)
-class TwoSamples:
+class TwoSamples(Summarised):
     poset: Poset
     first: Integers
     second: Integers
@@ -31,6 +33,13 @@ class TwoSamples:
     @property
     def n(self) -> int:
         return int(self.first.sum() + self.second.sum())
+
+    def describe(self) -> list[str]:
+        return [f"Two groups of {self.first.sum():,} and {self.second.sum():,} rows on one poset."]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame({"first": self.first, "second": self.second}, self.poset.labels)
 
     def distributions(self) -> tuple[Distribution, Distribution]:
         """With ½ added to every count if any is 0, since a divergence would then be infinite."""
@@ -62,9 +71,23 @@ class TwoSamples:
 
 
 def two_samples(patterns: Patterns, item: str, min_count: int) -> TwoSamples:
-    """Rows with `item` against rows without it, over the items of the other variables.
+    """Split the rows by an item, and count both groups on one poset of the other variables.
 
     A pattern is kept by its count in both groups together, which says nothing of their difference.
+
+    Args:
+        patterns: from `read_patterns`.
+        item: the first group has it, and the second lacks it.
+        min_count: the rows that a pattern needs, in both groups together.
+
+    Returns:
+        Both groups' counts, with a test of whether their θ differ.
+
+    Example:
+        >>> from posetile.engine import read_patterns, two_samples
+        >>> groups = two_samples(read_patterns("assets/examples/substances.csv"), "alcohol", 1)
+        >>> round(groups.test(["{cigarettes, marijuana}"]).g(groups.n), 2)
+        0.37
     """
     variable = patterns.select([item]).items[0].variable
     names = [other.name for other in patterns.items if other.variable != variable]

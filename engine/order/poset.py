@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from scipy import sparse
 
 from ..arrays import Integers, offsets_of
 from ..errors import InputError, TooLargeError
+from ..summary import Summarised
 from .containment import MAX_PAIRS
 from .incidence import cover_pairs, mobius_matrix
 
@@ -25,8 +27,17 @@ class CycleError(InputError):
         super().__init__(f"{chain} is a cycle, and nothing lies below itself. Remove one edge.")
 
 
-class Poset:
-    """Positions follow a linear extension, so ⊥ is 0 and ζ is upper triangular."""
+class Poset(Summarised):
+    """A finite partial order with a least element ⊥. Build one with `from_covers`.
+
+    Elements have labels outside, and positions inside. Positions follow a linear extension, so ⊥ is
+    0 and ζ is upper triangular.
+
+    Example:
+        >>> from posetile.engine import Poset
+        >>> Poset.from_covers([(1, 2), (1, 3), (2, 6), (3, 6)]).up_set(2)
+        [2, 6]
+    """
 
     def __init__(self, labels: Iterable[Hashable], zeta: sparse.csc_array) -> None:
         self.labels = pd.Index(labels, tupleize_cols=False)
@@ -36,7 +47,17 @@ class Poset:
     def from_covers(
         cls, pairs: Iterable[tuple[Hashable, Hashable]], elements: Iterable[Hashable] = ()
     ) -> "Poset":
-        """The order that (lower, upper) pairs generate. Implied pairs do no harm."""
+        """Build the order that (lower, upper) pairs generate. Implied pairs do no harm.
+
+        Args:
+            pairs: the edges, or a directed NetworkX graph whose edges point up.
+            elements: further elements, and the order of mention that breaks ties.
+        """
+        if hasattr(pairs, "is_directed"):
+            graph: Any = pairs
+            if not graph.is_directed():
+                raise InputError("The graph does not say which end is lower. Give a DiGraph.")
+            pairs, elements = graph.edges(), [*elements, *graph]
         labels, zeta = order_closure(pairs, elements)
         minimal = [labels[x] for x in np.flatnonzero(np.diff(zeta.indptr) == 1)]
         if not minimal:
@@ -53,6 +74,14 @@ class Poset:
 
     def __repr__(self) -> str:
         return f"Poset({len(self)} elements, least {self.bottom!r})"
+
+    def describe(self) -> list[str]:
+        return [f"A poset of {len(self):,} elements, the least of them {self.bottom}."]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The cover relations."""
+        return pd.DataFrame(self.covers, columns=["lower", "upper"])
 
     @property
     def bottom(self) -> Hashable:

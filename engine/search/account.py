@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..data.reading import counted, listed
+from ..english import counted, listed
 from .confirm import kept_by_all
 from .explain import size_name
 from .screen import LEAST_PAIR

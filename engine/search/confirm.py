@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from ..data.reading import listed
+from ..english import listed
 from .evidence import Estimate, Evidence
 from .neighbourhood import Neighbourhood
 from .regression import Fit, Regression

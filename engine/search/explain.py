@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from ..data.reading import counted, listed
+from ..english import counted, listed
 from ..errors import InputError
+from ..summary import Summarised
 from .confirm import evidence_for
 from .evidence import Evidence
 from .neighbourhood import Neighbourhood
@@ -21,13 +22,19 @@ NOMINAL_G = 3.84  # significant at 5% for one test
 
 
 @dataclass(frozen=True, eq=False)
-class Explanation:
+class Explanation(Summarised):
     """`reason` is a phrase such as "explained by yogurt". `steps` has the pair's test with more
     and more given: nothing, the adjusted column, the row's size, and other variables."""
 
     items: tuple[str, str]
     reason: str
     steps: pd.DataFrame
+
+    def describe(self) -> list[str]:
+        return [str(self)]
+
+    def _summary_table(self) -> pd.DataFrame:
+        return self.steps
 
     def __str__(self) -> str:
         return f"{self.items[0]} and {self.items[1]}: {self.reason}."

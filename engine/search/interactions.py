@@ -6,14 +6,16 @@ from contextlib import contextmanager
 from dataclasses import astuple, dataclass, field, fields
 from functools import cached_property
 from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..compiled import always_compiled
-from ..data.patterns import Patterns
-from ..data.reading import counted
+from ..data.read import as_patterns
+from ..english import counted
 from ..errors import InputError, require_choice
+from ..summary import Summarised
 from . import account
 from .confirm import Finding, confirm
 from .explain import Explanation, explain_pair
@@ -32,7 +34,7 @@ COLUMNS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Interactions:
+class Interactions(Summarised):
     """What a search has found. `table` has a row a finding, strongest first."""
 
     table: pd.DataFrame = field(repr=False)
@@ -96,22 +98,18 @@ class Search:
 
     def __init__(
         self,
-        patterns: Patterns,
+        patterns: Any,
         alpha: float = 0.05,
         max_order: int = 3,
         adjust: str | Sequence[str] | None = None,
         size: bool | None = None,
     ) -> None:
-        if not isinstance(patterns, Patterns):
-            raise InputError(
-                "The search takes patterns. Pass your data through read_patterns first."
-            )
         if not isinstance(alpha, Real) or not 0 < alpha < 1:
             raise InputError(f"alpha is {alpha!r}. Give a level between 0 and 1, such as 0.05.")
         require_choice("max_order", max_order, (2, 3))
         require_choice("size", size, (None, True, False))
         names = [adjust] if isinstance(adjust, str | int) else adjust or ()
-        sample = Sample(patterns, [str(name) for name in names])
+        sample = Sample(as_patterns(patterns), [str(name) for name in names])
         self.alpha: float = float(alpha)
         self.selection: Selection = Selection(sample, self.alpha, max_order, size)
         n_values, n_variables = len(sample.columns.rows), len(sample.variables)
@@ -172,7 +170,7 @@ class Search:
 
 
 def find_interactions(
-    patterns: Patterns,
+    patterns: Any,
     alpha: float = 0.05,
     max_order: int = 3,
     *,
@@ -188,7 +186,7 @@ def find_interactions(
     if its G-test passes in the regression of every member.
 
     Args:
-        patterns: the data, from `read_patterns`. Rows with missing values are used too.
+        patterns: from `read_patterns`, or anything that it reads. Incomplete rows are used too.
         alpha: the chance of any false finding, over all pairs and triples searched.
         max_order: 2 for pairs alone, or 3.
         adjust: one or more columns, such as a shop, to hold fixed in every test.
@@ -198,6 +196,15 @@ def find_interactions(
 
     Returns:
         The findings, with an account of what was searched.
+
+    Example:
+        >>> from posetile.engine import find_interactions
+        >>> baskets = [["tea", "milk"]] * 40 + [["tea"], ["milk"]] * 10 + [[]] * 40
+        >>> found = find_interactions(baskets).table
+        >>> found["items"][0], round(float(found["odds_ratio"][0]))
+        (('milk', 'tea'), 16)
+
+    Source: θ is that of Sugiyama, Nakahara and Tsuda (2016); docs/search.md has the method.
     """
     search = Search(patterns, alpha, max_order, adjust, size)
     search.run(effort, progress)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..arrays import Floats, Integers, offsets_of
 from ..data.patterns import Measurement, Patterns
-from ..data.reading import listed
+from ..english import listed
 from ..errors import InputError
 from .cells import Cells, Columns, group_rows
 from .strata import Strata, row_sizes, stratify, with_one_slope

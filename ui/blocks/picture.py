@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Integers
 from engine.data.matrix import Matrix
-from engine.data.reading import shortened
+from engine.english import shortened
 from engine.inference.arrangement import Arrangement
 from engine.inference.cells import Cells
 from engine.inference.chain import SWEEPS_PER_ROUND

@@ -8,8 +8,8 @@ import streamlit as st
 
 from engine import InputError
 from engine.data.matrix import Matrix
+from engine.data.options import Options
 from engine.data.read_matrix import FORMS, for_matrix, interpret_matrix
-from engine.data.reading import Options
 from engine.inference.cells import Cells
 from engine.inference.likelihoods import LIKELIHOODS
 

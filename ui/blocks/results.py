@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from engine import BlockFit, compare_models
-from engine.data.reading import listed
+from engine.english import listed
 from engine.inference.models import MODEL_TITLES
 from engine.partitions.shapes import boxes_of
 

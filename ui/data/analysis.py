@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import streamlit as st
 
 from engine import Decomposition, InputError, Interactions, Patterns, decompose
-from engine.data.reading import Options, listed
+from engine.data.options import Options
+from engine.english import listed
 from engine.information.threshold import n_frequent, readable_count
 from engine.search.suggestion import Suggestion, suggest
 

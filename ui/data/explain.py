@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from engine import Decomposition, Interactions, Patterns
-from engine.data.reading import counted, listed
+from engine.english import counted, listed
 from engine.information.decomposition import LEVEL
 from engine.search.explain import Explanation
 

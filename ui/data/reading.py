@@ -8,11 +8,12 @@ import streamlit as st
 
 from engine import InputError, Patterns
 from engine.data.grid import Grid
+from engine.data.options import LAYOUTS, SEPARATORS, Options
 from engine.data.outline import outline
 from engine.data.read import interpret
-from engine.data.reading import LAYOUTS, SEPARATORS, Options, shortened
 from engine.data.source import load_grid
 from engine.data.variables import MAX_BINS
+from engine.english import shortened
 
 from .. import controls, text
 from ..state import remembered

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from engine import Upload
-from engine.data.reading import Options
+from engine.data.options import Options
 from engine.data.source import LOADERS
 from engine.inference.arrangement import Arrangement
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.data.reading import listed
+from engine.english import listed
 
 from .. import links, record, text
 from .files import Lesson, Step, lesson_files, read_lesson

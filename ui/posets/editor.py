@@ -3,12 +3,12 @@
 from bisect import bisect_right
 
 from engine import Distribution, InputError
+from engine.data.numbers import lone_number
 from engine.drawing.drawing import Drawing, RefusedEdgeError
 from engine.drawing.history import History
 
 from ..gestures import Gesture
 
-NUMBER_MARKS = str.maketrans({"−": "-", ",": None, " ": None})
 SETTERS = {"p": Distribution.with_p, "theta": Distribution.with_theta, "eta": Distribution.with_eta}
 
 
@@ -94,13 +94,9 @@ class Editor:
 
 def _number(typed: str) -> float:
     """Read a number as people type it: also 1/3, 0,5 and 1,200."""
-    if typed.count(",") == 1 and (
-        typed.lstrip("−-").startswith("0,") or len(typed.split(",")[1]) != 3
-    ):
-        typed = typed.replace(",", ".")
-    top, slash, bottom = typed.translate(NUMBER_MARKS).partition("/")
+    top, slash, bottom = typed.partition("/")
     try:
-        return float(top) / (float(bottom) if slash else 1)
+        return lone_number(top) / (lone_number(bottom) if slash else 1)
     except (ValueError, ZeroDivisionError):
         raise InputError(f"“{typed[:40]}” is not a number. Type one such as 0.25 or 1/4.") from None
 
