@@ -15,6 +15,7 @@ class Visitor:
     def __init__(self, address: str, page: str, query: str = "") -> None:
         self.address, self.page, self.query = address, page, query
         self.widgets: dict[str, tuple[str, str]] = {}  # by label: its id, and its fragment's
+        self.messages: dict[str, str] = {}  # the last data that each component was sent
         self.errors: list[str] = []
         self.heard = self.page_hash = ""
         self.serial = 0
@@ -43,13 +44,18 @@ class Visitor:
 
     async def move_sigma(self, count: int) -> float:
         self.serial += 1
+        sender = json.loads(self.messages["posetile_threshold"])
         gesture = {
-            "event": "gestures",
-            "value": [{"serial": self.serial, "type": "threshold", "count": count}],
+            "type": "threshold",
+            "count": count,
+            "serial": self.serial,
+            "seen": self.serial - 1,
         }
-        return await self.rerun(
-            {"posetile_threshold": {"json_trigger_value": json.dumps([gesture])}}
-        )
+        state = {"gestures": [gesture | {"component": sender["key"], "session": sender["session"]}]}
+        taken = await self.rerun({"posetile_threshold": {"json_value": json.dumps(state)}})
+        if json.loads(self.messages["posetile_threshold"])["confirmed"] != self.serial:
+            self.errors.append("The server did not take a move of σ.")
+        return taken
 
     async def rerun(self, changes: dict[str, dict[str, Any]] | None = None) -> float:
         """Seconds until the script has finished."""
@@ -83,10 +89,8 @@ class Visitor:
         if kind == "exception" or (kind == "html" and 'role="alert"' in element.body):
             self.errors.append(str(element))
         if kind == "bidi_component":
-            self.widgets[element.component_name] = (
-                f"$$STREAMLIT_INTERNAL_KEY_{element.id}__events",
-                fragment,
-            )
+            self.widgets[element.component_name] = (element.id, fragment)
+            self.messages[element.component_name] = element.json
             return str(element.json)
         if kind in ("slider", "button", "button_group", "text_area"):
             self.widgets[element.label] = (element.id, fragment)

@@ -51,7 +51,7 @@ class Findings extends View {
     const litNodes = new Set([...lit].flatMap((k) => data.findings[k].lines.flat()));
     const findings = data.findings.map((finding, k) => this.finding(finding, points, lit.has(k), cellWidth));
     const nodes = points.map((point, i) => point.name !== null && this.node(point, litNodes.has(i), size, theme));
-    this.hint.textContent = tall ? "Scroll down for more." : "Select a line or a name.";
+    this.hint.textContent = tall ? "Scroll down for more." : this.line.session ? "Select a line or a name." : "";
     this.scroller.style.height = `${data.height}px`;
     fill(this.picture, { width: Math.floor(width), height: Math.floor(height), "font-family": theme.font, "text-anchor": "middle" }, []);
     this.picture.replaceChildren(...findings.reverse(), ...nodes.filter(Boolean));

@@ -85,7 +85,7 @@ class Tab extends View {
 // Esc first closes a menu, or cancels typing in a diagram or table.
 function escapeIsTaken(event) {
   const target = event.composedPath()[0], inComponent = target !== event.target;
-  const typing = inComponent && target.matches("input:not([type=range]), textarea");
+  const typing = inComponent && target.matches("input:not([type=range]), textarea, option");
   return typing || [...document.querySelectorAll(OPEN_MENU)].some((menu) => menu.getClientRects().length);
 }
 

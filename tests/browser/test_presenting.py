@@ -92,3 +92,11 @@ def test_a_lessons_words_are_shown_as_written(visit):
     page.get_by_role("button", name="1. a*b + b*c (Arrays)").click()
     choices = page.locator("[class*=st-key-lesson-choice] button:visible")
     expect(choices).to_have_text(MARKED_UP, use_inner_text=True)
+
+
+def test_esc_closes_the_menu_of_posets_before_it_ends_presenting(visit):
+    page = visit("draw?present=on")
+    page.get_by_role("combobox", name="Poset").click()
+    page.keyboard.press("Escape")
+    settle(page)
+    expect(page.get_by_role("button", name="Leave")).to_be_visible()

@@ -13,7 +13,7 @@ from engine.data.read_matrix import FORMS, for_matrix, interpret_matrix
 from engine.inference.cells import Cells
 from engine.inference.likelihoods import LIKELIHOODS
 
-from .. import controls, links
+from .. import controls
 from ..data.reading import Choices, file_panel
 from ..data.sources import Dataset, choose_dataset
 from ..state import keep_for_each, remembered
@@ -70,8 +70,6 @@ def load_matrix() -> LoadedMatrix:
                 )
     if isinstance(matrix, InputError):
         raise InputError(f"{matrix} Reading choices are under “How it was read”.")
-    if choices.options != choices.start:
-        links.leave_out("the choices under “How it was read”", too_large=False)
     cells = remembered(
         "blocks.cells.coded",
         (matrix, kind),

@@ -39,7 +39,10 @@ def show(loaded: analysis.Loaded, found: Interactions, settings: search.Settings
     if found.stopped:
         search.offer_more(found)
     if not len(found) and not names:
-        text.show(text.line(text.strong(found.verdict), " ", found.searched), text.line(WHAT_NEXT))
+        text.show(
+            text.line(text.strong(found.verdict), " ", found.searched),
+            text.line(text.hint(WHAT_NEXT)),
+        )
     else:
         left, right = st.columns([2, 1] if names else [1.25, 1])
         with right:

@@ -15,7 +15,7 @@ from engine.data.source import load_grid
 from engine.data.variables import MAX_BINS
 from engine.english import shortened
 
-from .. import controls, text
+from .. import controls, links, text
 from ..state import remembered
 from ..work import in_turn
 from .sources import Dataset, refused
@@ -34,6 +34,8 @@ class Choices:
         self._name: str = st.session_state[f"{kind}.source"]
         self._key = f"{kind}.options.{self._name}"
         self.options: Options = st.session_state.get(self._key, self.start)
+        if self.options != start:
+            links.leave_out("the choices under “How it was read”", too_large=False)
 
     def change(self, **changes: Any) -> None:
         st.session_state[self._key] = replace(

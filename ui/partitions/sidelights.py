@@ -104,7 +104,7 @@ def bridge() -> None:
             "entropy": "Split its entropy",
         }.items():
             if st.button(title, type="primary"):
-                session_sketchbook().open(refinement_drawing(law))
+                session_sketchbook().open(refinement_drawing(law), "A law on partitions")
                 shell.go(name, {})
     record.code(
         [],
