@@ -4,8 +4,6 @@ A kernel is a plain Python function. It is interpreted while its inputs are smal
 cost little so far, and compiled (or loaded from Numba's cache) from then on.
 """
 
-import os
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -17,13 +15,16 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from .kernel_cache import fingerprint, private_temporary_folder, remove_outdated
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 SMALL_INPUT = 12_000  # array entries, over all arguments
 PATIENCE = 0.25  # seconds that one kernel may spend in the interpreter
 
 _always = ContextVar("always_compile", default=False)
-_unregistered: list[tuple[Callable[..., Any], dict[str, bool]]] = []
+_options: dict[Callable[..., Any], dict[str, object]] = {}  # Numba's, for each function
+_unregistered: list[Callable[..., Any]] = []
 _registering = threading.Lock()
 
 
@@ -38,59 +39,63 @@ def always_compiled(when: bool = True) -> Iterator[None]:
 
 
 def subroutine(function: Function) -> Function:
-    """Let kernels call `function`. Numba's cache watches only a kernel's own file, so after
-    editing a subroutine that other files use, delete their `__pycache__`."""
-    _unregistered.append((function, {}))
-    return function
+    """Let kernels call `function`. Python can still call it as it is."""
+    return _declare_subroutine(function)
 
 
 def lean(function: Function) -> Function:
-    """A subroutine that makes no arrays, and so is spared Numba's reference counting, which would
-    otherwise take most of its time."""
-    _unregistered.append((function, {"_nrt": False}))
-    return function
+    """Declare a subroutine that allocates no arrays.
+
+    It is spared Numba's reference counting, which would otherwise take most of its time.
+    """
+    return _declare_subroutine(function, _nrt=False)
 
 
 def inlined(function: Function) -> Function:
-    """A lean subroutine for inner loops, where a call would cost more than its work."""
-    _unregistered.append((function, {"_nrt": False, "forceinline": True}))
+    """Declare a lean subroutine for inner loops, where a call would cost more than its work."""
+    return _declare_subroutine(function, _nrt=False, forceinline=True)
+
+
+def _declare_subroutine(function: Function, **options: object) -> Function:
+    _options[function] = {"error_model": "numpy", **options}
+    _unregistered.append(function)
     return function
 
 
 def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Return Numba's version of a kernel, cached in the first place that can be written."""
     import numba  # a third of a second, which small jobs need not pay
     from numba.extending import register_jitable
 
-    jit = partial(numba.njit, nogil=True, error_model="numpy")
+    jit = partial(numba.njit, **_options[function])
     with _registering:
         while _unregistered:
-            helper, options = _unregistered.pop()
-            register_jitable(error_model="numpy", **options)(helper)
+            helper = _unregistered.pop()
+            register_jitable(**_options[helper])(helper)
+
+        # Numba files a kernel under its qualified name. The module is part of it because the
+        # engine loads as `engine` and as `posetile.engine`, and an entry imports the one that
+        # wrote it.
+        name = f"{function.__module__}.{function.__name__}"
+        version = fingerprint(function, _options)
+        function.__qualname__ = f"{name}.{version}"
+
+        def cached() -> Callable[..., Any]:
+            compiled = jit(cache=True)(function)
+            remove_outdated(Path(compiled.stats.cache_path), name, version)
+            return compiled
+
         with suppress(RuntimeError):  # Numba can write neither beside the source nor at home
-            return jit(cache=True)(function)
+            return cached()
         with suppress(RuntimeError, OSError):
-            numba.config.CACHE_DIR = str(_temporary_cache())
-            return jit(cache=True)(function)
+            numba.config.CACHE_DIR = str(private_temporary_folder())
+            return cached()
         return jit(function)
 
 
-def _temporary_cache() -> Path:
-    """Return a folder for compiled kernels among the temporary files, for this user alone."""
-    if not hasattr(os, "getuid"):  # Windows gives each user a temporary folder of their own
-        return Path(tempfile.gettempdir(), "posetile-kernels")
-    folder = Path(tempfile.gettempdir(), f"posetile-kernels-{os.getuid()}")
-    folder.mkdir(mode=0o700, exist_ok=True)
-    status = folder.lstat()
-    # Loading a kernel runs its code, so nobody else may be able to put one there.
-    if status.st_uid != os.getuid() or folder.is_symlink() or status.st_mode & 0o077:
-        raise PermissionError(folder)
-    return folder
-
-
 def kernel(function: Function) -> Function:
-    # The engine loads as `engine` and as `posetile.engine`. A cache entry imports the module
-    # that wrote it and is filed by qualified name, so each name needs entries of its own.
-    function.__qualname__ = f"{function.__module__}.{function.__name__}"
+    """Declare a function that Python calls, and that is compiled once that is worth the wait."""
+    _options[function] = {"nogil": True, "error_model": "numpy"}
     machine_code: Callable[..., Any] | None = None
     spent = 0.0
 
@@ -114,6 +119,7 @@ def kernel(function: Function) -> Function:
 
 
 def _entries(value: Any) -> int:
+    """Count the array entries in a value, or in the tuples that it holds."""
     if isinstance(value, tuple):
         return sum(_entries(part) for part in value)
     return value.size if isinstance(value, np.ndarray) else 0
