@@ -13,7 +13,10 @@ from engine.arrays import Flags, Floats
 from engine.compiled import always_compiled
 from engine.data.matrix import as_matrix
 from engine.inference.cells import Cells
-from engine.inference.irm import IrmSampler, first_guess
+from engine.inference.hyperparameters import new_prior
+from engine.inference.models.irm import IrmSampler
+from engine.inference.sample import Sample
+from engine.inference.start import initial_grid
 
 from .timing import duration, header, process, row, seconds, shared_file
 
@@ -63,10 +66,12 @@ def peer_sweep(peer: str, values: Floats, sweeps: int) -> float:
 
 def own_sweep(values: Floats) -> float:
     """Hyperparameter updates included."""
-    cells, rng = Cells.of(as_matrix(values)), np.random.default_rng(0)
-    sampler, model = IrmSampler(first_guess(cells, rng)), cells.new_model()
+    cells = Cells.of(as_matrix(values))
+    rng = np.random.default_rng(0)
+    prior = new_prior(cells)
+    sampler = IrmSampler(Sample.of(initial_grid(cells, rng), cells, prior), cells, rng)
     with always_compiled():
-        return seconds(lambda: sampler.sweep(cells, model, rng, 50, True)) / 50
+        return seconds(lambda: sampler.sweep(cells, prior, rng, 50, True)) / 50
 
 
 def speed(matrices: dict[str, Floats], peer: str | None) -> None:
@@ -76,10 +81,12 @@ def speed(matrices: dict[str, Floats], peer: str | None) -> None:
     for name, values in matrices.items():
         values = np.where(held_out(values, 0), np.nan, values)
         theirs = peer_sweep(peer, values, 10 if values.size > 10**5 else 200) if peer else np.nan
-        ours, fits = own_sweep(values), []
+        ours = own_sweep(values)
+        fits = []
         for model in MODELS:
             fit_blocks(np.eye(3), model, sweeps=8)
-            wall, cpu = time.perf_counter(), time.process_time()
+            wall = time.perf_counter()
+            cpu = time.process_time()
             fit_blocks(values, model).predict()
             fits.append(
                 f"{duration(time.perf_counter() - wall)} ({duration(time.process_time() - cpu)})"

@@ -44,7 +44,8 @@ def samplers() -> None:
         )
     header("Sample", "Time", "As many uniforms", "Ratio")
     for name, n, draw in cases:
-        ours, theirs = seconds(draw), seconds(partial(rng.random, n))
+        ours = seconds(draw)
+        theirs = seconds(partial(rng.random, n))
         row(name, duration(ours), duration(theirs), f"{ours / theirs:.1f}")
     header("100,000 samples", "Time")
     row(

@@ -11,7 +11,7 @@ from engine.inference.cells import Cells
 from engine.inference.comparison import hold_out
 from engine.inference.diagnostics import Convergence
 from engine.inference.fit import Fitting
-from engine.partitions.array_models import MODELS
+from engine.inference.models import MODELS
 from engine.partitions.labels import adjusted_rand_index
 from engine.partitions.shapes import PINWHEEL
 from engine.partitions.synthetic import planted_matrix
@@ -105,7 +105,28 @@ def test_a_fit_that_is_stopped_anywhere_is_a_shorter_fit():
         fitting.step(160)
     stopped = fitting.result()
     assert stopped.sweeps == 20
-    assert (stopped.predict() == fit_blocks(matrix, "irm", 5, chains=3, sweeps=20).predict()).all()
+    shorter = fit_blocks(matrix, "irm", 5, chains=3, sweeps=20)
+    assert (stopped.predict() == shorter.predict()).all()
+    assert stopped.moves.equals(shorter.moves)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_move_is_counted_and_sometimes_accepted(model):
+    values = np.random.default_rng(0).random((7, 6)) < 0.5
+    moves = fit_blocks(values, model, chains=2, sweeps=400).moves
+    assert len(moves) == len(MODELS[model].moves)
+    assert ((moves.accepted > 0) & (moves.accepted < moves.proposed)).all(), moves
+    assert (moves.rate == moves.accepted / moves.proposed).all()
+
+
+def test_the_counts_of_moves_follow_the_sweeps_and_the_data():
+    clear = np.kron(np.eye(2), np.ones((30, 20)))
+    moves = fit_blocks(clear, "irm", chains=3, sweeps=40).moves.set_index("move")
+    assert moves.proposed["reassign line"] == 3 * 40 * (60 + 40)
+    assert moves.proposed[["split group", "merge groups"]].sum() == 3 * 40 * 2 * 2
+    assert moves.proposed["concentration"] == 3 * 40 * 2
+    assert moves.rate["reassign line"] < 0.02
+    assert moves.accepted["split group"] == 0
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -11,9 +11,12 @@ from scipy import stats
 
 from engine import (
     InputError,
+    adjusted_rand_index,
+    as_fraction,
     sample_array_partition,
     sample_partition,
     sample_tiling,
+    survey_partitions,
     tiling_log_probability,
     tiling_probability,
 )
@@ -23,7 +26,7 @@ from engine.partitions import laws, shapes
 from engine.partitions.array_models import MODELS, ArrayRun
 from engine.partitions.labels import as_labels
 from engine.partitions.laws import Law
-from engine.partitions.mondrian import MondrianTree
+from engine.partitions.mondrian import sample_tree
 from engine.partitions.pitfalls import ArrayModel, consistency_experiment
 from engine.partitions.restaurant import METHODS, seating_probabilities
 from engine.partitions.tiling import expected_blocks
@@ -204,7 +207,7 @@ def test_the_array_samplers():
 def test_mondrian_boxes():
     with always_compiled():
         boxes = [
-            (len(MondrianTree.of(np.uint64(key), 2.0).links) + 1) / 2
+            (len(sample_tree(np.uint64(key), 2.0).links) + 1) / 2
             for key in rng().integers(2**63, size=5_000)
         ]
     assert near(boxes, 9)
@@ -279,11 +282,26 @@ def test_the_ends_of_p(p):
         lambda: sample_array_partition(9, 9, beta=1e5),
         lambda: sample_array_partition(2, 2, "mondrian", budget=-1),
         lambda: tiling_probability([[0, 1], [2]]),
+        lambda: laws.restaurant_law(0, 1.0),
+        lambda: laws.restaurant_law(3, -1.0),
+        lambda: laws.tiling_law(2, 2, 1.5),
+        lambda: laws.two_cells_together(1.0, 0.5, 0),
+        lambda: as_fraction(float("nan")),
+        lambda: ArrayModel("grid"),
+        lambda: consistency_experiment(ArrayModel("irm"), (2, 2), [0, 2], [0], 0),
+        lambda: survey_partitions(3, 1.0, "sticks", None, -1),
+        lambda: adjusted_rand_index([0, 1], [0, 1, 1]),
     ],
 )
 def test_refusals(call):
     with pytest.raises(InputError):
         call()
+
+
+def test_the_adjusted_rand_index_takes_any_labels():
+    # Of 6 pairs, 2 are together in the first, 1 in the second, and 1 in both.
+    assert adjusted_rand_index([-1, -1, 7, 7], list("aabc")) == pytest.approx(4 / 7)
+    assert adjusted_rand_index(shapes.PINWHEEL, 9 - shapes.PINWHEEL) == 1
 
 
 def test_eta_on_the_bridge_is_the_chance_of_ending_up_together():

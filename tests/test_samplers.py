@@ -10,17 +10,16 @@ from scipy import integrate, special, stats
 
 from engine import sample_array_partition
 from engine.compiled import always_compiled
-from engine.inference import likelihood
 from engine.inference.arrangement import Arrangement
 from engine.inference.cells import Cells
-from engine.inference.chain import Sample
-from engine.inference.irm import IrmSampler
-from engine.inference.mondrian import BUDGET_MEAN, MondrianSampler
-from engine.inference.tiling import TilingSampler
+from engine.inference.hyperparameters import new_prior, update_derived
+from engine.inference.likelihoods.base import Units
+from engine.inference.models import MODELS
+from engine.inference.models.mondrian import BUDGET_MEAN
+from engine.inference.sample import Sample
 from engine.partitions import laws
-from engine.partitions.array_models import MODELS
 from engine.partitions.laws import Law
-from engine.partitions.restaurant import fall_on_sticks
+from engine.partitions.restaurant import sample_pieces
 from engine.partitions.streams import draw_keys
 from engine.partitions.tiling import tiling_at
 
@@ -32,18 +31,16 @@ def _compiled():
 
 
 def binary(values):
-    return Cells("binary", np.array(values, np.float32), (0, 1))
+    return Cells("binary", np.array(values, np.float32), Units((0, 1)))
 
 
 def one_block(shape):
     return Arrangement.grid(*(np.zeros(n, np.int64) for n in shape))
 
 
-def new_sampler(name, cells, model, rng):
-    start = one_block(cells.coded.shape)
-    if name == "mondrian":
-        return MondrianSampler(start, cells, model, rng)
-    return {"irm": IrmSampler, "tiling": TilingSampler}[name](start)
+def new_sampler(name, cells, block_prior, rng):
+    start = Sample.of(one_block(cells.coded.shape), cells, block_prior)
+    return MODELS[name].new_sampler(start, cells, rng)
 
 
 class Reluctant:
@@ -56,9 +53,9 @@ class Reluctant:
     def __getattr__(self, name):
         return getattr(self.sampler, name)
 
-    def sweep(self, cells, model, rng, sweeps, learn):
+    def sweep(self, cells, block_prior, rng, sweeps, learn):
         before = copy.deepcopy(self.sampler) if rng.random() < 0.3 else None
-        self.sampler.sweep(cells, model, rng, sweeps, learn)
+        self.sampler.sweep(cells, block_prior, rng, sweeps, learn)
         if before and self.arrangement.n_blocks < before.arrangement.n_blocks:
             self.sampler = before
 
@@ -80,13 +77,14 @@ def test_the_posterior_of_a_tiny_array(name, broken):
     weights = prior.probabilities * beta_bernoulli(prior.partitions, values, 0.25, 0.5)
     posterior = weights / weights.sum()
 
-    cells, model = binary(values), likelihood.new_model(likelihood.BINARY, np.array([0.5, 0.25]))
-    sampler = new_sampler(name, cells, model, rng)
+    cells = binary(values)
+    block_prior = new_prior(cells, np.array([0.5, 0.25]))
+    sampler = new_sampler(name, cells, block_prior, rng)
     if name == "mondrian":
-        sampler.settings[0] = 2.0
+        sampler.parameters[0] = 2.0
     sampler, visited = Reluctant(sampler) if broken else sampler, []
     for _ in range(12_000):
-        sampler.sweep(cells, model, rng, 12, False)
+        sampler.sweep(cells, block_prior, rng, 12, False)
         visited.append(sampler.arrangement.labels)
     seen = Law.simulated(np.array(visited)).on(prior.partitions)
     # Common partitions one by one, and the others by their number of blocks.
@@ -98,7 +96,7 @@ def test_the_posterior_of_a_tiny_array(name, broken):
     assert (stats.chi2.sf(statistic, (expected > 5).sum() - 1) < 1e-3) == broken
 
 
-def features(labels, settings, hyper):
+def features(labels, parameters, hyper):
     pairs = [
         labels[0, 0] == labels[0, 1],
         labels[0, 0] == labels[1, 0],
@@ -108,7 +106,7 @@ def features(labels, settings, hyper):
         len(np.unique(labels)),
         *pairs,
         len(np.unique(labels[0])),
-        *settings,
+        *parameters,
         *np.minimum(hyper, 3),
     ]
 
@@ -121,7 +119,7 @@ def prior_draw(name, shape, means, rng):
         return features(sample_array_partition(*shape, name, rng, budget=budget), [budget], hyper)
     betas, p = rng.exponential(size=2).clip(1e-6), rng.random() * (name == "tiling")
     pieces = [
-        fall_on_sticks(draw_keys(rng, 2, 1), n, beta) for n, beta in zip(shape, betas, strict=True)
+        sample_pieces(draw_keys(rng, 2, 1), n, beta) for n, beta in zip(shape, betas, strict=True)
     ]
     labels = tiling_at(draw_keys(rng, 1, 1)[0], p, *pieces)[0]
     return features(labels, [*betas, p][: 3 if name == "tiling" else 2], hyper)
@@ -133,15 +131,16 @@ def test_geweke(name, broken):
     """Sweeping and redrawing the data in turn must leave the prior, hyperparameters included."""
     rng, shape, means = np.random.default_rng(1), (4, 5), np.array([1.0, 0.5])
     direct = np.array([prior_draw(name, shape, means, rng) for _ in range(8_000)], float)
-    cells, model = binary(np.zeros(shape)), likelihood.new_model(likelihood.BINARY, means)
-    sampler = new_sampler(name, cells, model, rng)
+    cells = binary(np.zeros(shape))
+    block_prior = new_prior(cells, means)
+    sampler = new_sampler(name, cells, block_prior, rng)
     sampler, chained = Reluctant(sampler) if broken else sampler, []
     for _ in range(16_000):
         labels = sampler.arrangement.labels
-        rates = rng.beta(model[2][3], model[2][2], labels.max() + 1)
+        rates = rng.beta(block_prior.hyper[1], block_prior.hyper[0], labels.max() + 1)
         cells = replace(cells, coded=(rng.random(shape) < rates[labels]).astype(np.float32))
-        chained.append(features(labels, sampler.settings, model[2][2:]))
-        sampler.sweep(cells, model, rng, 6, True)
+        chained.append(features(labels, sampler.parameters, block_prior.hyper))
+        sampler.sweep(cells, block_prior, rng, 6, True)
     batches = np.array(chained, float).reshape(40, -1, direct.shape[1]).mean(axis=1)
     z = (batches.mean(axis=0) - direct.mean(axis=0)) / np.hypot(
         stats.sem(batches), stats.sem(direct)
@@ -150,11 +149,11 @@ def test_geweke(name, broken):
 
 
 def log_marginal(kind, values, hyper, levels=()):
-    cells = Cells(kind, np.array([values], np.float32), levels)
-    model = cells.new_model()
-    model[2][2:] = hyper
-    likelihood.settle(model)
-    return Sample.of(one_block(cells.coded.shape), cells, model).log_likelihood
+    cells = Cells(kind, np.array([values], np.float32), Units(levels))
+    block_prior = new_prior(cells)
+    block_prior.hyper[:] = hyper
+    update_derived(block_prior)
+    return Sample.of(one_block(cells.coded.shape), cells, block_prior).log_likelihood
 
 
 def test_each_likelihood_against_scipy():
@@ -184,9 +183,11 @@ def test_each_likelihood_against_scipy():
 
 def test_continuous_hyperparameters_keep_their_prior_when_nothing_is_observed():
     rng, cells = np.random.default_rng(0), Cells("real", np.full((1, 1), np.nan, np.float32))
-    model, sampler, draws = cells.new_model(), IrmSampler(one_block((1, 1))), []
+    block_prior = new_prior(cells)
+    sampler = new_sampler("irm", cells, block_prior, rng)
+    draws = []
     for _ in range(2_000):
-        sampler.sweep(cells, model, rng, 60, True)
-        draws.append(model[2][3])
+        sampler.sweep(cells, block_prior, rng, 60, True)
+        draws.append(block_prior.hyper[1])
     assert stats.kstest(draws, "expon").pvalue > 1e-3
     assert stats.kstest(draws, "expon", args=(0, 1.25)).pvalue < 1e-3

@@ -1,4 +1,4 @@
-"""What all three models have in common: rows and columns on pieces, and pieces tiled by blocks."""
+"""A partition in the form that all models share: lines in groups, and groups tiled by blocks."""
 
 from dataclasses import dataclass
 
@@ -21,6 +21,7 @@ class Arrangement:
 
     @classmethod
     def grid(cls, rows: Integers, columns: Integers) -> "Arrangement":
+        """Return the arrangement with a block for each pair of a row and a column group."""
         shape = rows.max() + 1, columns.max() + 1
         return cls(
             rows.copy(),
@@ -30,8 +31,7 @@ class Arrangement:
 
     @classmethod
     def sorted_by(cls, labels: Integers, orders: tuple[Integers, Integers]) -> "Arrangement":
-        """From each cell's block, and orders of rows and columns that make the blocks
-        rectangles."""
+        """Build one from each cell's block, and orders of the lines that make blocks rectangles."""
         return cls(
             np.argsort(orders[0]), np.argsort(orders[1]), labels[np.ix_(*orders)]
         ).simplified()
@@ -42,19 +42,21 @@ class Arrangement:
 
     @property
     def labels(self) -> Integers:
+        """Each cell's block."""
         return self.at(*np.ix_(range(len(self.rows)), range(len(self.columns))))
 
     def at(self, i: Integers, j: Integers) -> Integers:
+        """Return the blocks of the cells (i, j)."""
         return self.tiling[self.rows[i], self.columns[j]]
 
     def simplified(self) -> "Arrangement":
-        """The same partition, without empty pieces or lines that carry no wall."""
-        (down, rows), (across, columns) = (
-            np.unique(side, return_inverse=True) for side in (self.rows, self.columns)
-        )
+        """Return the same partition without empty groups, and with equal neighbours merged."""
+        down, rows = np.unique(self.rows, return_inverse=True)
+        across, columns = np.unique(self.columns, return_inverse=True)
         tiling = self.tiling[np.ix_(down, across)]
         right, below = walls_of(tiling)
-        new_row, new_column = np.append(True, below.any(axis=1)), np.append(True, right.any(axis=0))
+        new_row = np.append(True, below.any(axis=1))
+        new_column = np.append(True, right.any(axis=0))
         return Arrangement(
             (np.cumsum(new_row) - 1)[rows],
             (np.cumsum(new_column) - 1)[columns],
@@ -62,11 +64,10 @@ class Arrangement:
         )
 
     def seriated(self, means: Floats) -> "Arrangement":
-        """A grid with like groups side by side. `means` has a row for each block."""
-        sizes = np.bincount(self.rows), np.bincount(self.columns)
+        """Reorder a grid to put like groups side by side. `means` has a row for each block."""
         table = means[self.tiling]
-        down = _leaf_order(table * np.sqrt(sizes[1])[:, None])
-        across = _leaf_order(table.swapaxes(0, 1) * np.sqrt(sizes[0])[:, None])
+        down = _leaf_order(table * np.sqrt(np.bincount(self.columns))[:, None])
+        across = _leaf_order(table.swapaxes(0, 1) * np.sqrt(np.bincount(self.rows))[:, None])
         return Arrangement(
             np.argsort(down)[self.rows],
             np.argsort(across)[self.columns],
@@ -75,6 +76,7 @@ class Arrangement:
 
 
 def _leaf_order(profiles: Floats) -> Integers:
+    """Return the optimal leaf order of an average-linkage clustering."""
     if len(profiles) < 3:
         return np.arange(len(profiles))
     distances = pdist(profiles.reshape(len(profiles), -1))

@@ -1,125 +1,89 @@
-"""One Markov chain of any model, advanced a round at a time."""
+"""One Markov chain of any model, advanced a round of sweeps at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Protocol
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln
 
-from ..arrays import Floats
+from ..arrays import Integers
 from ..compiled import always_compiled
-from .arrangement import Arrangement
+from .acceptance import new_counts
 from .cells import Cells
-from .guillotine import CUT_COST
-from .irm import IrmSampler, first_guess
-from .likelihood import Model, block_means, block_statistics
-from .mondrian import MondrianSampler
-from .tiling import TilingSampler
+from .hyperparameters import new_prior
+from .models import MODELS, stages_of
+from .sample import Sample
+from .start import initial_grid
 
-SWEEPS_PER_ROUND = 4  # sweeps between samples
-WARM_UP = 10  # rounds of each simpler model
+SWEEPS_PER_ROUND = 4  # a round gives one sample
+WARM_UP_ROUNDS = 10  # of each model that comes before the chain's own
 MAX_KEPT = 64
 
 
-class Sampler(Protocol):
-    @property
-    def settings(self) -> Floats:
-        """The prior's own parameters."""
+class TracePoint(NamedTuple):
+    """What convergence is judged by."""
 
-    @property
-    def arrangement(self) -> Arrangement: ...
-
-    def sweep(
-        self, cells: Cells, model: Model, rng: np.random.Generator, sweeps: int, learn: bool
-    ) -> None:
-        """Leaves the posterior unchanged. Hyperparameters move only if `learn`."""
-
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    arrangement: Arrangement
-    model: Model
-    blocks: Floats
     log_likelihood: float
+    n_blocks: int
 
-    @classmethod
-    def of(cls, arrangement: Arrangement, cells: Cells, model: Model) -> "Sample":
-        tiling = np.ascontiguousarray(arrangement.tiling)
-        blocks, total = block_statistics(
-            model, cells.lines[0], arrangement.rows, arrangement.columns, tiling
-        )
-        return cls(arrangement, (model[0], model[1], model[2].copy(), model[3]), blocks, total)
 
-    @property
-    def description_length(self) -> float:
-        """In nats, up to a constant: the cells given the blocks, the groups under Ewens' law at
-        β = 1, and a flat price for each block's shape."""
-        where = self.arrangement
-        groups = sum(gammaln(np.bincount(side)).sum() for side in (where.rows, where.columns))
-        return CUT_COST * where.n_blocks - self.log_likelihood - float(groups)
+class History(NamedTuple):
+    """What a chain has done since its warm-up. It is never changed, so any thread may read it."""
 
-    def in_order(self) -> "Sample":
-        """Any order of a grid's groups is as good, so show like ones side by side."""
-        where = self.arrangement
-        return (
-            replace(self, arrangement=where.seriated(self.means))
-            if where.n_blocks == where.tiling.size
-            else self
-        )
-
-    @cached_property
-    def means(self) -> Floats:
-        return block_means(self.model, self.blocks)
+    trace: list[TracePoint]  # a point for each round
+    kept: dict[int, Sample]  # by round: evenly spaced samples from the second half
+    move_counts: Integers
 
 
 class Chain:
-    """`trace` holds (log likelihood, blocks) for every round after the warm-up, and `kept`
-    evenly spaced samples from the second half of those."""
+    """A chain that warms up on the models that its own starts from, and then keeps a history."""
 
-    def __init__(self, cells: Cells, name: str, rng: np.random.Generator) -> None:
-        self.trace: list[tuple[float, int]] = []
-        self.kept: dict[int, Sample] = {}
+    def __init__(self, cells: Cells, model: str, rng: np.random.Generator) -> None:
+        self.history = History([], {}, new_counts(MODELS[model].moves))
         self.latest: Sample | None = None
         self.rounds = 0
+        self._warm_up = warm_up_rounds(model)
         self._spacing = 1
-        self._rounds = _rounds(cells, name, rng)
+        self._rounds = _run_rounds(cells, model, rng)
+
+    @property
+    def trace(self) -> list[TracePoint]:
+        return self.history.trace
 
     def advance(self) -> None:
+        """Run one round."""
         with always_compiled():
-            self.latest, counts = next(self._rounds)
+            sample, move_counts = next(self._rounds)
+        self.latest = sample
         self.rounds += 1
-        if counts:
-            at = len(self.trace)
-            self.trace = [
-                *self.trace,
-                (self.latest.log_likelihood, self.latest.arrangement.n_blocks),
-            ]
-            self._spacing *= 2 if len(self.kept) >= MAX_KEPT else 1
-            everything = self.kept | {at: self.latest}
-            self.kept = {
-                k: s for k, s in everything.items() if k >= (at + 1) // 2 and k % self._spacing == 0
-            }
+        if self.rounds > self._warm_up:
+            point = TracePoint(sample.log_likelihood, sample.arrangement.n_blocks)
+            self.history = History([*self.trace, point], self._thinned(sample), move_counts)
+
+    def _thinned(self, newest: Sample) -> dict[int, Sample]:
+        """Return the samples to keep, now that there is one more."""
+        at = len(self.trace)
+        if len(self.history.kept) >= MAX_KEPT:
+            self._spacing *= 2
+        samples = self.history.kept | {at: newest}
+        burn_in = (at + 1) // 2
+        return {k: s for k, s in samples.items() if k >= burn_in and k % self._spacing == 0}
 
 
-def warm_up_rounds(name: str) -> int:
-    return {"irm": 0, "tiling": WARM_UP, "mondrian": 2 * WARM_UP}[name]
+def warm_up_rounds(model: str) -> int:
+    """Return how many rounds a chain runs before it reaches its own model."""
+    return WARM_UP_ROUNDS * (len(stages_of(model)) - 1)
 
 
-def _rounds(cells: Cells, name: str, rng: np.random.Generator) -> Iterator[tuple[Sample, bool]]:
-    """Each model starts where a simpler one ends: the IRM finds groups, the tiling model finds an
-    order for them, and the Mondrian cuts that up."""
-    model = cells.new_model()
-    sampler: Sampler = IrmSampler(first_guess(cells, rng))
-    for stage in ("irm", "tiling", "mondrian"):
-        done = 0
-        while stage == name or done < WARM_UP:
-            sampler.sweep(cells, model, rng, SWEEPS_PER_ROUND, True)
-            sample = Sample.of(sampler.arrangement, cells, model)
-            done += 1
-            yield sample, stage == name
-        if stage == "irm":
-            sampler = TilingSampler(sample.arrangement.seriated(sample.means))
-        else:
-            sampler = MondrianSampler(sample.arrangement, cells, model, rng)
+def _run_rounds(
+    cells: Cells, model: str, rng: np.random.Generator
+) -> Iterator[tuple[Sample, Integers]]:
+    """Yield each round's sample, and the counts of the current sampler's moves so far."""
+    prior = new_prior(cells)
+    sample = Sample.of(initial_grid(cells, rng), cells, prior)
+    for stage in stages_of(model):
+        sampler = MODELS[stage].new_sampler(sample, cells, rng)
+        for _ in count() if stage == model else range(WARM_UP_ROUNDS):
+            sampler.sweep(cells, prior, rng, SWEEPS_PER_ROUND, learn=True)
+            sample = Sample.of(sampler.arrangement, cells, prior)
+            yield sample, sampler.move_counts.copy()

@@ -1,4 +1,4 @@
-"""The three models and simple baselines, scored on cells that they have not seen."""
+"""The models and some simple baselines, scored on cells that they have not seen."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,22 +11,28 @@ from ..arrays import Flags, Floats, Integers
 from ..compiled import always_compiled, kernel
 from ..data.matrix import Matrix, as_matrix
 from ..errors import InputError
-from ..partitions.array_models import MODELS
 from .arrangement import Arrangement
 from .cells import Cells
-from .chain import Sample
 from .diagnostics import Convergence
 from .fit import CHAINS, SWEEPS, Fitting
-from .likelihood import Model, update_hyper
+from .hyperparameters import new_prior, update_hyperparameters
+from .likelihoods import is_categorical
+from .likelihoods.base import BlockPrior
+from .models import MODELS
 from .posterior import BlockFit
+from .sample import Sample
 
 HELD_OUT = 0.2
 MAX_SCORED = 200_000
+BASELINES = ("one rate", "row rates", "column rates")
+BASELINE_UPDATES = 200  # of the hyperparameters
 
 
 def hold_out(matrix: Matrix, seed: int) -> Flags:
-    """A fifth of the observed cells. A symmetric matrix loses both mirror cells, or the one left
-    would give the other away."""
+    """Choose a fifth of the observed cells at random.
+
+    A symmetric matrix loses both mirror cells, or the one left would give the other away.
+    """
     hidden = np.random.default_rng(seed).random(matrix.values.shape) < HELD_OUT
     if matrix.symmetric:
         hidden = np.triu(hidden) | np.triu(hidden).T
@@ -42,38 +48,66 @@ def compare_models(
     sweeps: int = SWEEPS,
     progress: Callable[[str], None] | None = None,
 ) -> pd.DataFrame:
-    """Best first: the mean log-loss in nats with its standard error over cells, and how far each
-    is behind the best, with the standard error of that paired difference."""
-    data = as_matrix(matrix, likelihood == "categorical")
-    cells, hidden = Cells.of(data, likelihood), hold_out(data, seed)
+    """Rank the models and three baselines by how well they predict cells that were held out.
+
+    Each is fitted without a random fifth of the observed cells. Its log-loss is the mean of
+    −log p(cell | the other four fifths) over those. The baselines have one block in all, one for
+    each row, or one for each column.
+
+    Args:
+        matrix: As for `fit_blocks`.
+        seed: Chooses the held-out cells, and seeds the fits.
+        likelihood: As for `fit_blocks`.
+        chains: As for `fit_blocks`.
+        sweeps: As for `fit_blocks`.
+        progress: Is called now and then with a line of text. The fits then run on this thread.
+
+    Returns:
+        A row for each `model`, best first: its `log_loss` in nats, and the standard `error` of that
+        over cells; how far it is `behind` the best, and the `behind_error` of that paired
+        difference; and whether its chains `settled`.
+
+    Raises:
+        InputError: As `fit_blocks` does, and if there are too few cells to hold some out.
+
+    Example:
+        >>> from posetile.engine import compare_models
+        >>> matrix = [[1] * 8 + [0] * 8] * 8 + [[0] * 8 + [1] * 8] * 8
+        >>> table = compare_models(matrix, chains=2, sweeps=16)
+        >>> sorted(table["model"][:3])
+        ['irm', 'mondrian', 'tiling']
+
+    Source:
+        The models are those of Nakano, "Some Pitfalls in Infinite Relational Data Analysis".
+    """
+    data = as_matrix(matrix, is_categorical(likelihood))
+    cells = Cells.of(data, likelihood)
+    hidden = hold_out(data, seed)
     i, j = np.nonzero(np.triu(hidden) if data.symmetric else hidden)
     training = cells.without(hidden)
-    if len(i) < 2 or not len(training.lines[0][2]):
+    if len(i) < 2 or not len(training.by_row.values):
         raise InputError(
             "The matrix has too few observed cells to hold some out. Use a larger one."
         )
     scored = np.random.default_rng(seed).permutation(len(i))[:MAX_SCORED]
-    i, j = i[scored], j[scored]
+    i = i[scored]
+    j = j[scored]
 
     def report(model: str, share: float) -> None:
         if progress:
             progress(f"Fitting {model}: {share:.0%}")
 
-    losses, settled = {}, {}
-    for name in (*MODELS, "one rate", "row rates", "column rates"):
+    losses = {}
+    settled = {}
+    for name in (*MODELS, *BASELINES):
         if name in MODELS:
-            fit = (
-                Fitting(data, training, name, seed, chains)
-                .run(sweeps, progress and partial(report, name))
-                .result()
-            )
+            fitting = Fitting(data, training, name, seed, chains)
+            fit = fitting.run(sweeps, progress and partial(report, name)).result()
         else:
-            fit = _baseline(data, training, name)
+            fit = _fit_baseline(data, training, name)
         assert fit is not None
-        losses[name], settled[name] = (
-            -fit.log_predictive(i, j, cells.coded[i, j]),
-            fit.convergence.settled,
-        )
+        losses[name] = -fit.log_predictive(i, j, cells.coded[i, j])
+        settled[name] = fit.convergence.settled
     table = pd.DataFrame(losses)
     behind = table.sub(table[table.mean().idxmin()], axis=0)
     columns = {
@@ -86,21 +120,21 @@ def compare_models(
     return pd.DataFrame(columns).sort_values("log_loss").reset_index(names="model")
 
 
-def _baseline(matrix: Matrix, cells: Cells, name: str) -> BlockFit:
-    """A fixed partition under the same likelihood, with its hyperparameters learnt."""
-    sides: list[Integers] = [
-        np.arange(n) * (name == own)
-        for n, own in zip(cells.coded.shape, ("row rates", "column rates"), strict=True)
-    ]
-    arrangement, model = Arrangement.grid(*sides), cells.new_model()
+def _fit_baseline(matrix: Matrix, cells: Cells, name: str) -> BlockFit:
+    """Learn the hyperparameters of a fixed partition, under the same likelihood."""
+    n_rows, n_columns = cells.coded.shape
+    rows: Integers = np.arange(n_rows) * (name == "row rates")
+    columns: Integers = np.arange(n_columns) * (name == "column rates")
+    arrangement = Arrangement.grid(rows, columns)
+    prior = new_prior(cells)
+    blocks = Sample.of(arrangement, cells, prior).blocks
     with always_compiled():
-        _learn(model, Sample.of(arrangement, cells, model).blocks, np.random.default_rng(0))
-    return BlockFit(
-        matrix, cells, name, ((Sample.of(arrangement, cells, model),),), Convergence(1.0, np.inf)
-    )
+        _learn_hyperparameters(prior, blocks, np.random.default_rng(0))
+    sample = Sample.of(arrangement, cells, prior)
+    return BlockFit(matrix, cells, name, ((sample,),), Convergence(r_hat=1.0, ess=np.inf))
 
 
 @kernel
-def _learn(model: Model, blocks: Floats, rng: np.random.Generator) -> None:
-    for _ in range(200):
-        update_hyper(model, blocks, rng)
+def _learn_hyperparameters(prior: BlockPrior, blocks: Floats, rng: np.random.Generator) -> None:
+    for _ in range(BASELINE_UPDATES):
+        update_hyperparameters(prior, blocks, rng)

@@ -9,58 +9,65 @@ import numpy as np
 from ..cores import usable_cores
 from ..data.matrix import Matrix, as_matrix
 from ..errors import require_choice, require_whole
-from ..partitions.array_models import MODELS
 from .cells import Cells
 from .chain import SWEEPS_PER_ROUND, Chain, warm_up_rounds
 from .diagnostics import Convergence
+from .likelihoods import is_categorical
+from .models import MODELS
 from .posterior import BlockFit
 
-CHAINS, SWEEPS = 8, 160
-MAX_CHAINS, MAX_SWEEPS = 64, 100_000
+CHAINS = 8
+SWEEPS = 160
+MAX_CHAINS = 64
+MAX_SWEEPS = 100_000
 
 
 class Fitting:
-    """Chains that can be stopped and continued. The result depends on the seed and the number of
-    sweeps, and not on threads or on where it was stopped."""
+    """Chains that can be stopped and continued.
+
+    The result depends on the seed and the number of sweeps, and not on threads or on where the
+    chains were stopped.
+    """
 
     def __init__(
         self, matrix: Matrix, cells: Cells, model: str, seed: int, chains: int = CHAINS
     ) -> None:
-        require_choice("model", model, MODELS)
+        require_choice("model", model, tuple(MODELS))
         require_whole("seed", seed, 0, 2**63)
         require_whole("chains", chains, 1, MAX_CHAINS)
-        self.matrix, self.cells, self.model = matrix, cells, model
+        self.matrix = matrix
+        self.cells = cells
+        self.model = model
         self.chains = [
             Chain(cells, model, rng) for rng in np.random.default_rng(seed).spawn(chains)
         ]
-        self._keep_if_level()
+        self._checkpoint()
 
-    def _keep_if_level(self) -> None:
-        """Results come from the last moment at which all chains had run equally far."""
+    def _checkpoint(self) -> None:
+        """Keep the histories if all chains have run equally far. Results come from these."""
         if len({chain.rounds for chain in self.chains}) == 1:
-            self._level = [(chain.trace, chain.kept) for chain in self.chains]
+            self._histories = [chain.history for chain in self.chains]
 
     def rounds_for(self, sweeps: int) -> int:
+        """Return the rounds that a chain needs for that many sweeps, its warm-up included."""
         return warm_up_rounds(self.model) + -(-sweeps // SWEEPS_PER_ROUND)
 
     def progress(self, sweeps: int) -> float:
-        return min(
-            sum(chain.rounds for chain in self.chains)
-            / (len(self.chains) * self.rounds_for(sweeps)),
-            1.0,
-        )
+        """Return the share of the work for that many sweeps that is done."""
+        done = sum(chain.rounds for chain in self.chains)
+        return min(done / (len(self.chains) * self.rounds_for(sweeps)), 1.0)
 
     def step(self, sweeps: int) -> bool:
-        """One round of the chain that is furthest behind, unless all have had their sweeps."""
+        """Run a round of the chain that is furthest behind; return False if all are done."""
         chain = min(self.chains, key=lambda chain: chain.rounds)
         if chain.rounds >= self.rounds_for(sweeps):
             return False
         chain.advance()
-        self._keep_if_level()
+        self._checkpoint()
         return True
 
     def run(self, sweeps: int, report: Callable[[float], None] | None = None) -> "Fitting":
-        """On all cores; or, if there is someone to `report` to, on this thread."""
+        """Run each chain to `sweeps`: on all cores, or on this thread to `report` progress."""
         require_whole("sweeps", sweeps, 1, MAX_SWEEPS)
         if report:
             while self.step(sweeps):
@@ -78,24 +85,24 @@ class Fitting:
                 list(pool.map(finish, self.chains))
             finally:
                 stopping = True  # so that Ctrl+C does not wait for them
-        self._keep_if_level()
+        self._checkpoint()
         return self
 
     def result(self) -> BlockFit | None:
-        """None until every chain has a sample."""
-        traces, kept = zip(*self._level, strict=True)
-        if not all(kept):
+        """Return the fit so far, or None until every chain has a sample."""
+        histories = self._histories
+        if not all(history.kept for history in histories):
             return None
-        rounds = len(traces[0])
-        later = np.array(traces)[:, rounds // 2 :]
-        samples = tuple(tuple(samples.values()) for samples in kept)
+        rounds = len(histories[0].trace)
+        second_half = np.array([history.trace[rounds // 2 :] for history in histories])
         return BlockFit(
             self.matrix,
             self.cells,
             self.model,
-            samples,
-            Convergence.of(later[..., 0], later[..., 1]),
-            SWEEPS_PER_ROUND * rounds,
+            chains=tuple(tuple(history.kept.values()) for history in histories),
+            convergence=Convergence.of(*np.moveaxis(second_half, -1, 0)),
+            sweeps=SWEEPS_PER_ROUND * rounds,
+            move_counts=np.sum([history.move_counts for history in histories], axis=0),
         )
 
 
@@ -108,13 +115,37 @@ def fit_blocks(
     chains: int = CHAINS,
     sweeps: int = SWEEPS,
 ) -> BlockFit:
-    """Sample the posterior of "irm", "mondrian" or "tiling", hyperparameters included.
+    """Fit a block model to a matrix, by sampling its posterior with several Markov chains.
 
-    `matrix` is an array or a data frame with NaN for missing cells, or what `read_matrix` gives.
-    The likelihood ("binary", "categorical", "count" or "real") is recognised unless given. The
-    first half of each chain's sweeps is discarded.
+    The posterior is p(partition | cells) ∝ p(partition) Π_blocks ∫ p(cells | θ) p(θ) dθ. The
+    parameters of both priors are sampled too.
+
+    Args:
+        matrix: An array or a data frame with NaN for missing cells, or what `read_matrix` gives.
+        model: The prior on partitions: "irm" for grids, "mondrian" for hierarchical partitions, or
+            "tiling" for any rectangles.
+        seed: The same seed gives the same fit, on any number of cores.
+        likelihood: "binary", "categorical", "count" or "real". None recognises it from the values.
+        chains: The number of independent chains, up to 64.
+        sweeps: The sweeps of each chain, up to 100,000. The first half is discarded.
+
+    Returns:
+        The samples, with the predictions and the blocks that follow from them.
+
+    Raises:
+        InputError: If an argument is out of range, or a cell does not suit the likelihood.
+
+    Example:
+        >>> from posetile.engine import fit_blocks
+        >>> matrix = [[1] * 8 + [0] * 8] * 8 + [[0] * 8 + [1] * 8] * 8
+        >>> fit = fit_blocks(matrix, model="irm", seed=0)
+        >>> fit.n_blocks
+        4
+
+    Source:
+        The three priors are as in Nakano, "Some Pitfalls in Infinite Relational Data Analysis".
     """
-    data = as_matrix(matrix, likelihood == "categorical")
+    data = as_matrix(matrix, is_categorical(likelihood))
     fit = Fitting(data, Cells.of(data, likelihood), model, seed, chains).run(sweeps).result()
     assert fit is not None
     return fit

@@ -7,15 +7,16 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..errors import InputError, require_choice
 from . import mondrian
+from .checks import checked_shape
 from .labels import by_first_appearance
-from .restaurant import Stick, fall_on_sticks
+from .restaurant import Stick, sample_pieces
 from .shapes import boxes_of
-from .streams import draw_keys, labels_for, uniforms
+from .streams import draw_keys, uniforms
 from .tiling import tiling_at
 
 MODELS = ("irm", "mondrian", "tiling")
-# A run's five streams.
-SQUARE, ROWS, ROW_BREAKS, COLUMNS, COLUMN_BREAKS = range(5)
+N_STREAMS = 5  # of a run
+SQUARE, ROWS, ROW_BREAKS, COLUMNS, COLUMN_BREAKS = range(N_STREAMS)
 
 
 def sample_array_partition(
@@ -30,23 +31,48 @@ def sample_array_partition(
     pieces: tuple[int, int] | None = None,
     size: int | None = None,
 ) -> Integers:
-    """Block labels 0, 1, … in reading order; a stack of `size` of them, if given.
+    """Draw an exchangeable partition of an array's cells.
 
-    "irm" crosses two partitions with Ewens' law. "tiling" is the paper's R1: the tiling process
-    on the grid of two sticks' pieces, empty pieces included. Nothing is cut off unless `pieces`
-    gives the numbers of row and column pieces.
+    The model partitions the unit square. Row i and column j get uniform spots u_i and v_j, and
+    cell (i, j) is in the block at (u_i, v_j).
+
+    Args:
+        rows: The array's height.
+        columns: Its width.
+        model: "irm" crosses two stick-breaking partitions. "tiling" is the paper's R1: the tiling
+            process on the grid of the two sticks' pieces, empty ones included. "mondrian" cuts the
+            square recursively.
+        rng: A NumPy generator or a seed. With the same one, a larger sample extends a smaller.
+        beta: The sticks' concentration, from 1e-6 to 1e5.
+        p: The tiling process's parameter, from 0 to 1.
+        budget: The Mondrian process's budget λ, up to 300.
+        pieces: Cut the sticks off at so many row and column pieces.
+        size: Draw so many partitions.
+
+    Returns:
+        Labels 0, 1, … in reading order, of shape (rows, columns) or (size, rows, columns).
+
+    Example:
+        >>> from posetile.engine import sample_array_partition
+        >>> sample_array_partition(3, 4, "mondrian", rng=0, budget=2.0, size=10).shape
+        (10, 3, 4)
+
+    Source:
+        Nakano, "Some Pitfalls in Infinite Relational Data Analysis", §3.3.
     """
     require_choice("model", model, MODELS)
     if pieces is not None and model == "mondrian":
         raise InputError("The Mondrian process has no sticks to cut off. Leave pieces out.")
-    labels_for(size, rows=rows, columns=columns)
+    checked_shape(size, rows=rows, columns=columns)
     labels = by_first_appearance(
-        _blocks(draw_keys(rng, 5, size), rows, columns, model, beta, p, budget, pieces)
+        _block_labels(
+            draw_keys(rng, N_STREAMS, size), rows, columns, model, beta, p, budget, pieces
+        )
     )
     return labels if size else labels[0]
 
 
-def _blocks(
+def _block_labels(
     keys: Integers,
     rows: int,
     columns: int,
@@ -56,15 +82,17 @@ def _blocks(
     budget: float,
     pieces: tuple[int, int] | None,
 ) -> Integers:
+    """Return each cell's block by run, in no particular numbering."""
     if model == "mondrian":
         return mondrian.mondrian_at(keys[[SQUARE, ROWS, COLUMNS]], budget, rows, columns)
-    down = fall_on_sticks(keys[[ROWS, ROW_BREAKS]], rows, beta, pieces[0] if pieces else None)
-    across = fall_on_sticks(
-        keys[[COLUMNS, COLUMN_BREAKS]], columns, beta, pieces[1] if pieces else None
-    )
+    row_pieces = pieces[0] if pieces else None
+    column_pieces = pieces[1] if pieces else None
+    down = sample_pieces(keys[[ROWS, ROW_BREAKS]], rows, beta, row_pieces)
+    across = sample_pieces(keys[[COLUMNS, COLUMN_BREAKS]], columns, beta, column_pieces)
     if model == "tiling":
         return tiling_at(keys[SQUARE], p, down, across)
-    down, across = by_first_appearance(down), by_first_appearance(across)
+    down = by_first_appearance(down)
+    across = by_first_appearance(across)
     return down[:, :, None] * (across.max() + 1) + across[:, None, :]
 
 
@@ -101,19 +129,11 @@ class ArrayRun:
         p: float,
         budget: float,
     ) -> "ArrayRun":
-        keys = draw_keys(rng, 5, None)
+        """Draw what `sample_array_partition` would, and keep how it came about."""
+        keys = draw_keys(rng, N_STREAMS, None)
         spots = uniforms(keys[ROWS, 0], rows), uniforms(keys[COLUMNS, 0], columns)
         if model == "mondrian":
-            tree = mondrian.MondrianTree.of(keys[SQUARE, 0], budget)
-            boxes = tree.numbers[tree.links[:, mondrian.AXIS] == mondrian.LEAF, :4]
-            down_in, across_in = (
-                (boxes[:, k] <= side[:, None]) & (side[:, None] < boxes[:, k + 1])
-                for k, side in zip((0, 2), spots, strict=True)
-            )
-            labels = (down_in * np.arange(len(boxes))) @ across_in.T  # each cell is in one box
-            return cls(
-                labels, boxes, *spots, np.unique(boxes[:, :2]), np.unique(boxes[:, 2:]), _cuts(tree)
-            )
+            return cls._of_mondrian(mondrian.sample_tree(keys[SQUARE, 0], budget), *spots)
         down = Stick.of(keys[[ROWS, ROW_BREAKS], 0], rows, beta)
         across = Stick.of(keys[[COLUMNS, COLUMN_BREAKS], 0], columns, beta)
         every = (np.arange(len(stick.ends), dtype=np.int32)[None] for stick in (down, across))
@@ -122,6 +142,24 @@ class ArrayRun:
         boxes = np.hstack([down.edges[spans[:, :2]], across.edges[spans[:, 2:]]])
         return cls(
             latent[np.ix_(down.pieces, across.pieces)], boxes, *spots, down.edges, across.edges
+        )
+
+    @classmethod
+    def _of_mondrian(
+        cls, tree: mondrian.MondrianTree, row_spots: Floats, column_spots: Floats
+    ) -> "ArrayRun":
+        boxes = tree.reals[tree.links[:, mondrian.AXIS] == mondrian.LEAF, :4]
+        top, bottom, left, right = boxes.T
+        row_in_box = (top <= row_spots[:, None]) & (row_spots[:, None] < bottom)
+        column_in_box = (left <= column_spots[:, None]) & (column_spots[:, None] < right)
+        return cls(
+            labels=(row_in_box * np.arange(len(boxes))) @ column_in_box.T,  # a cell is in one box
+            boxes=boxes,
+            row_spots=row_spots,
+            column_spots=column_spots,
+            row_edges=np.unique([top, bottom]),
+            column_edges=np.unique([left, right]),
+            cuts=_cuts(tree),
         )
 
     @property
@@ -133,21 +171,20 @@ class ArrayRun:
     def square(self) -> Integers:
         """The boxes as a tiling of the grid of edges."""
         tiling = np.zeros((len(self.row_edges) - 1, len(self.column_edges) - 1), np.int32)
-        down, across = (
-            np.searchsorted(self.row_edges, self.boxes[:, :2]),
-            np.searchsorted(self.column_edges, self.boxes[:, 2:]),
-        )
+        down = np.searchsorted(self.row_edges, self.boxes[:, :2])
+        across = np.searchsorted(self.column_edges, self.boxes[:, 2:])
         for label, (rows, columns) in enumerate(zip(down, across, strict=True)):
             tiling[slice(*rows), slice(*columns)] = label
         return tiling
 
 
 def _cuts(tree: mondrian.MondrianTree) -> tuple[Cut, ...]:
+    """Return a tree's cuts in order of time."""
     cuts = []
     for (top, bottom, left, right, time, place), axis in zip(
-        tree.numbers.tolist(), tree.links[:, mondrian.AXIS], strict=True
+        tree.reals.tolist(), tree.links[:, mondrian.AXIS], strict=True
     ):
-        if axis >= 0:
+        if axis != mondrian.LEAF:
             rate = bottom - top + right - left
             ends = (top, place, bottom, place) if axis else (place, left, place, right)
             cuts.append(Cut(ends, time, rate, (bottom - top) / rate))

@@ -5,108 +5,133 @@ The side is chosen by length, and the place uniformly.
 """
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Integers
 from ..compiled import kernel, lean
-from .streams import labels_for, require_affordable, require_within, scramble, uniform
+from .checks import checked_shape, require_affordable, require_within
+from .streams import splitmix64, uniform
 
 MAX_BUDGET = 300.0
-TOP, BOTTOM, LEFT, RIGHT, TIME, PLACE = range(6)  # a node's numbers; TIME is when it is cut
-AXIS, CHILD = range(2)  # its integers; the second child follows the first
-LEAF, UNSEEN = -1, -2  # in place of an axis
 
-Nodes = tuple[Floats, Integers, Integers]  # numbers, integers, keys
+TOP, BOTTOM, LEFT, RIGHT, TIME, PLACE = range(6)  # columns of `reals`; TIME is when a box is cut
+AXIS, CHILD = range(2)  # columns of `links`; the second child follows the first
+# In place of an axis.
+LEAF = -1
+UNVISITED = -2
+
+WAIT_DRAW, PLACE_DRAW, CHILD_KEYS = range(3)  # addresses in a node's stream
 
 
-@dataclass(frozen=True)
-class MondrianTree:
-    numbers: Floats
+class MondrianTree(NamedTuple):
+    """A row of each array for each node; the root is first."""
+
+    reals: Floats
     links: Integers
+    keys: Integers  # of the nodes' own streams
 
-    @classmethod
-    def of(cls, key: np.uint64, budget: float) -> "MondrianTree":
-        nodes = _room(budget)
-        used = _whole_tree(np.array([key]), float(budget), nodes)
-        return cls(nodes[0][:used], nodes[1][:used])
+
+def sample_tree(key: np.uint64, budget: float) -> MondrianTree:
+    """Return the whole tree that a stream gives."""
+    tree = _empty_tree(budget)
+    used = _cut_everything(np.array([key]), float(budget), tree)
+    return MondrianTree(tree.reals[:used], tree.links[:used], tree.keys[:used])
 
 
 def mondrian_at(keys: Integers, budget: float, rows: int, columns: int) -> Integers:
-    """Each cell's leaf. `keys` holds the streams of the cuts, the rows and the columns."""
-    nodes = _room(budget)
-    labels = labels_for(keys.shape[1], rows=rows, columns=columns)
+    """Return each cell's leaf, by run. `keys` holds the streams of the cuts, rows and columns."""
+    tree = _empty_tree(budget)
+    labels = np.empty(checked_shape(keys.shape[1], rows=rows, columns=columns), np.int32)
     require_affordable(20 * len(labels) * (1 + budget) ** 2, "Use a smaller budget or fewer runs.")
-    _fall(keys, float(budget), nodes, labels)
+    cut_keys, row_keys, column_keys = np.ascontiguousarray(keys)
+    _find_leaves(cut_keys, row_keys, column_keys, float(budget), tree, labels)
     return labels
 
 
-def _room(budget: float) -> Nodes:
-    """There are (1 + λ)² boxes on average; this is far out in the tail."""
+def _empty_tree(budget: float) -> MondrianTree:
+    """Allocate a tree. There are (1 + λ)² boxes on average, and room for far more."""
     require_within("budget", budget, 0, MAX_BUDGET)
     n = int(2 * (9 + budget + 3 * math.sqrt(budget)) ** 2 + 500)
-    return np.empty((n, 6)), np.empty((n, 2), np.int32), np.empty(n, np.uint64)
+    return MondrianTree(np.empty((n, 6)), np.empty((n, 2), np.int32), np.empty(n, np.uint64))
 
 
 @lean
-def _plant(key: np.uint64, nodes: Nodes) -> None:
-    numbers, links, keys = nodes
+def _set_root(key: np.uint64, tree: MondrianTree) -> None:
+    """Make node 0 the unit square at time 0."""
     for field in range(6):
-        numbers[0, field] = field in (BOTTOM, RIGHT)
-    keys[0], links[0, AXIS] = key, UNSEEN
+        tree.reals[0, field] = field in (BOTTOM, RIGHT)
+    tree.keys[0] = key
+    tree.links[0, AXIS] = UNVISITED
 
 
 @lean
-def _cut(at: int, used: int, budget: float, nodes: Nodes) -> int:
-    """Makes a box a leaf or two boxes, and returns how many nodes are then in use. Each node has
-    a key of its own, so a larger budget only adds cuts, and boxes may be cut in any order."""
-    numbers, links, keys = nodes
-    height = numbers[at, BOTTOM] - numbers[at, TOP]
-    width = numbers[at, RIGHT] - numbers[at, LEFT]
-    numbers[at, TIME] -= math.log(1 - uniform(keys[at], 0)) / (height + width)
+def _cut(at: int, used: int, budget: float, tree: MondrianTree) -> int:
+    """Make a box a leaf or two boxes, and return how many nodes are then in use.
+
+    Each node has a stream of its own, so a larger budget only adds cuts, and boxes may be cut in
+    any order.
+    """
+    reals, links, keys = tree
+    height = reals[at, BOTTOM] - reals[at, TOP]
+    width = reals[at, RIGHT] - reals[at, LEFT]
+    reals[at, TIME] -= math.log(1 - uniform(keys[at], WAIT_DRAW)) / (height + width)
     links[at, AXIS] = LEAF
-    if numbers[at, TIME] >= budget:
+    if reals[at, TIME] >= budget:
         return used
     if used + 2 > len(keys):
         raise OverflowError("The square was cut into more boxes than chance allows.")
-    along = uniform(keys[at], 1) * (height + width)
+    along = uniform(keys[at], PLACE_DRAW) * (height + width)
     axis = 0 if along < height else 1
-    numbers[at, PLACE] = numbers[at, 2 * axis] + along - axis * height
-    links[at, AXIS], links[at, CHILD] = axis, used
+    reals[at, PLACE] = reals[at, 2 * axis] + along - axis * height
+    links[at, AXIS] = axis
+    links[at, CHILD] = used
     for side in range(2):
         child = used + side
         for field in range(6):
-            numbers[child, field] = numbers[at, field]
-        numbers[child, 2 * axis + 1 - side] = numbers[at, PLACE]
-        keys[child], links[child, AXIS] = scramble(keys[at], 2 + side), UNSEEN
+            reals[child, field] = reals[at, field]
+        reals[child, 2 * axis + 1 - side] = reals[at, PLACE]
+        keys[child] = splitmix64(keys[at], CHILD_KEYS + side)
+        links[child, AXIS] = UNVISITED
     return used + 2
 
 
 @kernel
-def _whole_tree(key: Integers, budget: float, nodes: Nodes) -> int:
-    _plant(key[0], nodes)
-    at, used = 0, 1
+def _cut_everything(key: Integers, budget: float, tree: MondrianTree) -> int:
+    """Fill the tree, and return its number of nodes."""
+    _set_root(key[0], tree)
+    at = 0
+    used = 1
     while at < used:
-        at, used = at + 1, _cut(at, used, budget, nodes)
+        used = _cut(at, used, budget, tree)
+        at += 1
     return used
 
 
 @kernel
-def _fall(keys: Integers, budget: float, nodes: Nodes, labels: Integers) -> None:
-    """Only the boxes that a cell falls into are cut."""
-    numbers, links, _ = nodes
+def _find_leaves(
+    cut_keys: Integers,
+    row_keys: Integers,
+    column_keys: Integers,
+    budget: float,
+    tree: MondrianTree,
+    labels: Integers,
+) -> None:
+    """Fill `labels` with each cell's leaf, cutting only the boxes that a cell falls into."""
+    reals, links, _ = tree
     for run in range(len(labels)):
-        _plant(keys[0, run], nodes)
+        _set_root(cut_keys[run], tree)
         used = 1
         for i in range(labels.shape[1]):
-            down = uniform(keys[1, run], i)
+            down = uniform(row_keys[run], i)
             for j in range(labels.shape[2]):
-                across, at = uniform(keys[2, run], j), 0
+                across = uniform(column_keys[run], j)
+                at = 0
                 while links[at, AXIS] != LEAF:
-                    if links[at, AXIS] == UNSEEN:
-                        used = _cut(at, used, budget, nodes)
+                    if links[at, AXIS] == UNVISITED:
+                        used = _cut(at, used, budget, tree)
                     else:
                         spot = across if links[at, AXIS] else down
-                        at = links[at, CHILD] + (spot >= numbers[at, PLACE])
+                        at = links[at, CHILD] + (spot >= reals[at, PLACE])
                 labels[run, i, j] = at

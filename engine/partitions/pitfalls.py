@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from ..arrays import Integers
-from ..errors import InputError, require_choice
+from ..errors import InputError, require_choice, require_whole
 from . import laws
 from .array_models import sample_array_partition
 from .laws import Law
@@ -22,24 +22,48 @@ REACH = {
 }
 RUNS = 100_000
 NOISE_DRAWS = 200
-SWAP, DELETE = [1, 0, 2], [0, 2]  # rows of three
+# The rows to keep, of three.
+SWAP = [1, 0, 2]
+DELETE = [0, 2]
 
 
 @dataclass(frozen=True)
 class ArrayModel:
+    """A random partition of arrays of every size, with its parameters.
+
+    Attributes:
+        name: "irm", "mondrian" or "tiling", as in `sample_array_partition`; "process" for the plain
+            tiling process; or "cut-off" for "tiling" with as many pieces as the array has lines.
+        beta: The sticks' concentration.
+        p: The tiling process's parameter.
+        budget: The Mondrian process's budget.
+
+    Example:
+        >>> from posetile.engine import ArrayModel
+        >>> len(ArrayModel("irm").reach(3, 3))
+        25
+
+    Source:
+        Nakano, "Some Pitfalls in Infinite Relational Data Analysis", §3 and §4.
+    """
+
     name: str
     beta: float = 1.0
     p: float = 0.5
     budget: float = 1.0
 
+    def __post_init__(self) -> None:
+        require_choice("model", self.name, tuple(REACH))
+
     @property
     def simulated(self) -> bool:
+        """Whether its law is estimated from samples, since it cannot be enumerated."""
         return self.name in ("tiling", "mondrian")
 
     def law(self, rows: int, columns: int, rng: np.random.Generator) -> Law:
-        """In Fractions where the enumeration is small, and simulated where there is none."""
-        require_choice("model", self.name, tuple(REACH))
-        beta, p = laws.as_fraction(self.beta), laws.as_fraction(self.p)
+        """Return its law on an array: in Fractions if that is quick, in floats, or simulated."""
+        beta = laws.as_fraction(self.beta)
+        p = laws.as_fraction(self.p)
         if self.name == "irm":
             return laws.irm_law(rows, columns, beta)
         if self.name == "process":
@@ -55,6 +79,7 @@ class ArrayModel:
         )
 
     def reach(self, rows: int, columns: int) -> Integers:
+        """Return the partitions of an array that are of the kind that the model makes."""
         return laws.family(rows, columns, *REACH[self.name])
 
 
@@ -70,6 +95,7 @@ class Experiment:
 
     @property
     def noise_limit(self) -> float:
+        """The largest distance that simulation noise can explain."""
         return self.noise_mean + 4 * self.noise_spread + 1e-12
 
     @property
@@ -84,9 +110,37 @@ def consistency_experiment(
     columns: Sequence[int],
     seed: int,
 ) -> Experiment:
-    """Keep these rows and columns of an array, in this order."""
+    """Test whether deleting or reordering lines changes a model's law.
+
+    The law of the kept lines is compared with the model's own law at their size, by the total
+    variation distance ½ Σ |p − q|. That is 0 for a model that is exchangeable and projective.
+
+    Args:
+        model: The model to test.
+        shape: The array's rows and columns, up to (3, 3).
+        rows: The rows to keep, in their new order, counted from 0.
+        columns: The columns to keep, likewise.
+        seed: For a model whose law is simulated.
+
+    Returns:
+        Both laws, `changed` and `direct`; their `distance`; and whether the `laws_differ` by more
+        than simulation noise.
+
+    Example:
+        >>> from posetile.engine import ArrayModel, consistency_experiment
+        >>> process = ArrayModel("process")
+        >>> consistency_experiment(process, (3, 3), [0, 2], [0, 1, 2], seed=0).distance
+        Fraction(49297, 165888)
+
+    Source:
+        Nakano, "Some Pitfalls in Infinite Relational Data Analysis", §3.2 and Remark 4.1.
+    """
     if not (rows and columns):
         raise InputError("Nothing is left of the array. Keep at least one row and one column.")
+    for name, kept, n in zip(("row", "column"), (rows, columns), shape, strict=True):
+        if not set(kept) <= set(range(n)):
+            raise InputError(f"The {name}s to keep are {list(kept)}. Number them 0 to {n - 1}.")
+    require_whole("seed", seed, 0)
     rng = np.random.default_rng(seed)
     changed = model.law(*shape, rng).seen_through(rows, columns)
     direct = model.law(len(rows), len(columns), rng)
@@ -103,14 +157,31 @@ def consistency_experiment(
 
 @dataclass(frozen=True)
 class Verdict:
+    """What one model is, on a 3×3 array."""
+
     exchangeable: bool
     projective: bool
     reached: int
 
 
 def consistency_scorecard() -> dict[str, Verdict]:
-    """Each model on a 3×3 array: does its law survive `SWAP` and `DELETE`, and how many partitions
-    can it reach?"""
+    """Test every model for exchangeability and projectivity on a 3×3 array.
+
+    The tests are `consistency_experiment` with the first two rows swapped, and with the middle row
+    deleted.
+
+    Returns:
+        For each name of an `ArrayModel`: whether it is `exchangeable` and `projective`, and how
+        many partitions it has `reached`.
+
+    Example:
+        >>> from posetile.engine import consistency_scorecard
+        >>> consistency_scorecard()["cut-off"]
+        Verdict(exchangeable=True, projective=False, reached=751)
+
+    Source:
+        Nakano, "Some Pitfalls in Infinite Relational Data Analysis", §3 and §4.
+    """
 
     def survives(model: ArrayModel, rows: Sequence[int]) -> bool:
         return not consistency_experiment(model, (3, 3), rows, range(3), 0).laws_differ
@@ -122,9 +193,29 @@ def consistency_scorecard() -> dict[str, Verdict]:
 
 
 def count_reachable(model: ArrayModel, seed: int) -> tuple[dict[str, tuple[int, int, int]], Law]:
-    """By size: the partitions that are rectangular in some order, those of the model's kind, and
-    those that its law gives. Also its law on 3×3."""
-    rng, counts = np.random.default_rng(seed), {}
+    """Count the partitions of 2×2, 2×3 and 3×3 arrays that a model can make.
+
+    Args:
+        model: The model.
+        seed: For a model whose law is simulated.
+
+    Returns:
+        The counts by size, and the model's law on 3×3. The three counts are of the partitions that
+        are rectangular in some order of the lines, those of the model's kind, and those to which
+        its law gives a probability above 0.
+
+    Example:
+        >>> from posetile.engine import ArrayModel, count_reachable
+        >>> counts, law = count_reachable(ArrayModel("irm"), seed=0)
+        >>> counts["3×3"]
+        (751, 25, 25)
+
+    Source:
+        Nakano, "Some Pitfalls in Infinite Relational Data Analysis", Proposition 3.1.
+    """
+    require_whole("seed", seed, 0)
+    rng = np.random.default_rng(seed)
+    counts = {}
     for shape in [(2, 2), (2, 3), (3, 3)]:
         law = model.law(*shape, rng)
         counts[f"{shape[0]}×{shape[1]}"] = (

@@ -8,19 +8,13 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..compiled import kernel, subroutine
 from ..errors import InputError, require_choice
+from .checks import BETA_RANGE, checked_shape, require_affordable, require_within
 from .labels import by_first_appearance
-from .streams import (
-    BETA_RANGE,
-    draw_keys,
-    labels_for,
-    require_affordable,
-    require_within,
-    uniform,
-    uniforms,
-)
+from .streams import draw_keys, uniform, uniforms
 
 METHODS = ("restaurant", "sticks", "retrospective")
-MAX_GUIDE = 2**16
+MAX_GUIDE = 2**16  # entries of the table that speeds up the search for a spot's piece
+SPOTS, BREAKS = range(2)  # a stick's two streams
 
 
 def sample_partition(
@@ -32,42 +26,69 @@ def sample_partition(
     pieces: int | None = None,
     size: int | None = None,
 ) -> Integers:
-    """Labels 0, 1, … in order of first appearance; `size` of them as rows, if given.
+    """Draw a random partition of n items from the Chinese restaurant process.
 
-    All three methods have Ewens' law. An infinite stick can only be broken as far as it is
-    needed, so "sticks" and "retrospective" are one computation, told in two orders. With `pieces`
-    the stick is cut off, the last piece takes the rest, and the law is no longer Ewens'.
+    All three methods have Ewens' law, β^K Π(n_j − 1)! / (β(β + 1)…(β + n − 1)). An infinite stick
+    can only be broken as far as it is needed, so "sticks" and "retrospective" are one computation,
+    told in two orders.
+
+    Args:
+        n: The number of items.
+        beta: The concentration, from 1e-6 to 1e5. A larger one gives more parts.
+        method: "restaurant", "sticks" or "retrospective".
+        rng: A NumPy generator or a seed. With the same one, a larger sample extends a smaller.
+        pieces: With "sticks", cut the stick off at so many pieces, of which the last takes the
+            rest. The law is then no longer Ewens'.
+        size: Draw so many partitions.
+
+    Returns:
+        Labels 0, 1, … in order of first appearance, of shape (n,) or (size, n).
+
+    Example:
+        >>> from posetile.engine import sample_partition
+        >>> short = sample_partition(5, beta=2.0, rng=0)
+        >>> short.tolist() == sample_partition(100, beta=2.0, rng=0)[:5].tolist()
+        True
+
+    Source:
+        Nakano, "Some Pitfalls in Infinite Relational Data Analysis", §2.2.
     """
     require_choice("method", method, METHODS)
     require_within("beta", beta, *BETA_RANGE)
     if pieces is not None and method != "sticks":
         raise InputError('Only a stick can be cut off. Give pieces with method="sticks".')
-    labels = labels_for(size, n=n)
+    shape = checked_shape(size, n=n)
     if method == "restaurant":
-        _seat(draw_keys(rng, 1, size)[0], float(beta), labels)
+        labels: Integers = np.empty(shape, np.int32)
+        _choose_tables(draw_keys(rng, 1, size)[0], float(beta), labels)
     else:
-        labels = by_first_appearance(fall_on_sticks(draw_keys(rng, 2, size), n, beta, pieces))
+        labels = by_first_appearance(sample_pieces(draw_keys(rng, 2, size), n, beta, pieces))
     return labels if size else labels[0]
 
 
 def seating_probabilities(tables: Integers, beta: float) -> list[Floats]:
-    """Before each customer and after the last: n_j/(i + β) for each table, then β/(i + β)."""
+    """Return the next customer's probabilities, before each customer and after the last.
+
+    After i customers they are n_j/(i + β) for each table j, then β/(i + β) for a new one.
+    """
     return [np.append(np.bincount(tables[:i]), beta) / (i + beta) for i in range(len(tables) + 1)]
 
 
 def sample_mixture_points(
     tables: Integers, rng: np.random.Generator, spread: float = 0.16
 ) -> tuple[Floats, Floats]:
-    """A Dirichlet process mixture in the plane: each table's mean from N(0, I), and each
-    customer's point from N(mean, spread²·I)."""
+    """Draw the means and the points of a Dirichlet process mixture in the plane.
+
+    Each table's mean is from N(0, I), and each customer's point from N(mean, spread²·I).
+    """
     for_tables, for_customers = (np.random.default_rng(key) for key in draw_keys(rng, 2, 1))
     means = for_tables.normal(size=(tables.max() + 1, 2))
     return means, means[tables] + spread * for_customers.normal(size=(len(tables), 2))
 
 
 @kernel
-def _seat(keys: Integers, beta: float, tables: Integers) -> None:
-    """Sitting by a uniformly chosen earlier customer is joining in proportion to size."""
+def _choose_tables(keys: Integers, beta: float, tables: Integers) -> None:
+    """Fill `tables`. Joining a uniformly chosen earlier customer is choosing a table by size."""
     for run in range(len(keys)):
         opened = 0
         for i in range(tables.shape[1]):
@@ -91,42 +112,46 @@ class Stick:
     def of(
         cls, keys: Integers, n: int, beta: float, cut_off: int | None = None, reach: float = 0.0
     ) -> "Stick":
-        """Broken up to the last item, and at least as far as `reach`."""
-        pieces = fall_on_sticks(keys.reshape(2, 1), n, beta, cut_off)[0]
-        spots = uniforms(keys[0], n)
-        return cls(
-            spots,
-            pieces,
-            _ends(keys[1:], float(beta), cut_off or 0, max(spots.max(), reach), _room(beta)),
-        )
+        """Break a stick up to the last of n items, and at least as far as `reach`."""
+        pieces = sample_pieces(keys.reshape(2, 1), n, beta, cut_off)[0]
+        spots = uniforms(keys[SPOTS], n)
+        furthest = max(spots.max(), reach)
+        ends = _piece_ends(keys[[BREAKS]], float(beta), cut_off or 0, furthest, _empty_ends(beta))
+        return cls(spots, pieces, ends)
 
     @property
     def edges(self) -> Floats:
         return np.append(0.0, self.ends)
 
 
-def fall_on_sticks(keys: Integers, n: int, beta: float, cut_off: int | None = None) -> Integers:
-    """Each item's piece, of shape (runs, n). `keys` holds the items' stream, then the breaks'."""
+def sample_pieces(keys: Integers, n: int, beta: float, cut_off: int | None = None) -> Integers:
+    """Return each item's piece of a stick, of shape (runs, n). `keys` holds both its streams."""
     require_within("beta", beta, *BETA_RANGE)
     if cut_off is not None:
-        labels_for(None, pieces=cut_off)
-    pieces = labels_for(keys.shape[1], n=n)
+        checked_shape(None, pieces=cut_off)
+    pieces = np.empty(checked_shape(keys.shape[1], n=n), np.int32)
     require_affordable(
         5 * len(pieces) * min(cut_off or math.inf, beta * math.log(2 * n)),
         "Use a smaller β or fewer runs.",
     )
-    _fall(keys, float(beta), cut_off or 0, pieces, _room(beta))
+    _find_pieces(keys, float(beta), cut_off or 0, pieces, _empty_ends(beta))
     return pieces
 
 
-def _room(beta: float) -> Floats:
-    """A draw is at most 1 − 2⁻⁵³, and Poisson(36.8·β) breaks fall short of that."""
+def _empty_ends(beta: float) -> Floats:
+    """Allocate room for a stick's breaks.
+
+    A spot is at most 1 − 2⁻⁵³, and the number of breaks short of that is Poisson(36.8·β).
+    """
     return np.empty(int(40 * beta + 100 * math.sqrt(beta) + 100))
 
 
 @subroutine
 def _break_past(key: np.uint64, beta: float, cut_off: int, spot: float, ends: Floats) -> int:
-    """Break until `spot` is covered. Each break leaves U^(1/β) of the rest: 1 − Beta(1, β)."""
+    """Fill `ends` until a piece covers `spot`, and return the number of pieces.
+
+    Each break leaves U^(1/β) of the rest, which is 1 − Beta(1, β). A `cut_off` of 0 means none.
+    """
     log_rest = 0.0
     for k in range(len(ends)):
         log_rest += math.log(1 - uniform(key, k)) / beta  # exact, and quicker than log1p
@@ -137,26 +162,27 @@ def _break_past(key: np.uint64, beta: float, cut_off: int, spot: float, ends: Fl
 
 
 @kernel
-def _ends(key: Integers, beta: float, cut_off: int, spot: float, room: Floats) -> Floats:
+def _piece_ends(key: Integers, beta: float, cut_off: int, spot: float, room: Floats) -> Floats:
     return room[: _break_past(key[0], beta, cut_off, spot, room)].copy()
 
 
 @kernel
-def _fall(keys: Integers, beta: float, cut_off: int, pieces: Integers, ends: Floats) -> None:
+def _find_pieces(keys: Integers, beta: float, cut_off: int, pieces: Integers, ends: Floats) -> None:
+    """Fill `pieces` with the piece that each item's spot is on, by run."""
     n = pieces.shape[1]
     guide = np.empty(min(n, MAX_GUIDE), np.int32)  # the piece at each of some equally spaced spots
     for run in range(len(pieces)):
         furthest = 0.0
         for i in range(n):
-            furthest = max(furthest, uniform(keys[0, run], i))
-        _break_past(keys[1, run], beta, cut_off, furthest, ends)
+            furthest = max(furthest, uniform(keys[SPOTS, run], i))
+        _break_past(keys[BREAKS, run], beta, cut_off, furthest, ends)
         k = 0
         for slot in range(min(int(furthest * len(guide)) + 1, len(guide))):
             while ends[k] <= min(slot / len(guide) * (1 - 1e-15), furthest):
                 k += 1
             guide[slot] = k
         for i in range(n):
-            spot = uniform(keys[0, run], i)
+            spot = uniform(keys[SPOTS, run], i)
             k = guide[min(int(spot * len(guide)), len(guide) - 1)]
             while ends[k] <= spot:
                 k += 1

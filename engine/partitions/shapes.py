@@ -13,21 +13,23 @@ PINWHEEL = np.array([[0, 0, 1], [2, 3, 1], [2, 4, 4]])
 
 
 def walls_of(labels: Integers) -> tuple[Flags, Flags]:
-    """Walls right of each cell but the last column's, and below each but the last row's."""
+    """Return which cells have a wall to their right, and which below; the border is left out."""
     return labels[..., 1:] != labels[..., :-1], labels[..., 1:, :] != labels[..., :-1, :]
 
 
 def from_walls(right: Flags, below: Flags) -> Integers:
-    """The regions that walls enclose."""
+    """Label the regions that walls enclose."""
     from scipy import ndimage
 
     fine = np.zeros((2 * right.shape[0] - 1, 2 * below.shape[1] - 1), bool)
-    fine[::2, ::2], fine[::2, 1::2], fine[1::2, ::2] = True, ~right, ~below
+    fine[::2, ::2] = True
+    fine[::2, 1::2] = ~right
+    fine[1::2, ::2] = ~below
     return ndimage.label(fine)[0][::2, ::2] - 1
 
 
 def is_tiling(labels: Integers) -> bool:
-    """Whether each block is one rectangle: no wall turns a corner, and no label has two regions."""
+    """Return whether each block is one rectangle: no wall bends, and no label has two regions."""
     right, below = walls_of(labels)
     turns = (right[1:] != right[:-1]) & (below[:, 1:] != below[:, :-1])
     corners = 1 + right[0].sum() + below[:, 0].sum() + (right[1:] & below[:, 1:]).sum()
@@ -35,14 +37,17 @@ def is_tiling(labels: Integers) -> bool:
 
 
 def kinds_of(tilings: Integers) -> Integers:
-    """Indices into KINDS. A hierarchical tiling comes apart by cuts from side to side."""
+    """Return the kind of each of a stack of tilings, as an index into `KINDS`."""
     right, below = walls_of(tilings)
     grid = (right == right[:, :1]).all(axis=(1, 2)) & (below == below[:, :, :1]).all(axis=(1, 2))
-    return np.where(grid, 0, np.where(_come_apart(np.ascontiguousarray(tilings, np.int32)), 1, 2))
+    return np.where(
+        grid, 0, np.where(_are_hierarchical(np.ascontiguousarray(tilings, np.int32)), 1, 2)
+    )
 
 
 @kernel
-def _come_apart(tilings: Integers) -> Flags:
+def _are_hierarchical(tilings: Integers) -> Flags:
+    """Return for each tiling whether cuts from side to side take it apart into its blocks."""
     apart = np.ones(len(tilings), np.bool_)
     for at in range(len(tilings)):
         parts = [(0, tilings.shape[1], 0, tilings.shape[2])]
@@ -64,7 +69,7 @@ def _come_apart(tilings: Integers) -> Flags:
 
 
 def boxes_of(tiling: Integers) -> Integers:
-    """(top, bottom, left, right) of each block of a tiling labelled 0, 1, …; ends are exclusive."""
+    """Return each block's (top, bottom, left, right), ends excluded, for labels 0, 1, …."""
     from scipy import ndimage
 
     return np.array(
@@ -73,7 +78,7 @@ def boxes_of(tiling: Integers) -> Integers:
 
 
 def colour_blocks(*arrangements: Integers, preferred: int = 7) -> list[int]:
-    """A colour number for each label, different from its neighbours' in every arrangement."""
+    """Return a colour number for each label, unlike its neighbours' in every arrangement."""
     n = max(int(labels.max()) for labels in arrangements) + 1
     sides = [pair for a in arrangements for pair in ((a[1:], a[:-1]), (a[:, 1:], a[:, :-1]))]
     keys = [(np.maximum(a, b).astype(np.int64) * n + np.minimum(a, b))[a != b] for a, b in sides]

@@ -13,9 +13,10 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Integers
 from ..compiled import kernel, subroutine
+from .checks import checked_shape, require_affordable, require_within
 from .labels import as_labels
 from .shapes import is_tiling
-from .streams import BITS, draw_keys, labels_for, require_affordable, require_within, whole_uniform
+from .streams import BITS, draw_keys, uniform_integer
 
 Chance = TypeVar("Chance", float, Fraction)
 
@@ -26,14 +27,17 @@ LEFT, UP, NEW = range(3)
 
 @subroutine
 def growth_rule(p: Any) -> Any:
-    """The chances of (LEFT, UP, NEW) in each case; exact for a Fraction.
+    """Return the chances of (LEFT, UP, NEW) in each case; exact for a Fraction.
 
     With q = p/(p² − p + 1), these are the usual (p + q)/2, p(2 − p − q)/(2(1 − p)) and
     (1 − p)(1 − q), with the factor 1 − p cancelled so that p = 1 is no special case.
     """
-    zero, one, base = 0 * p, 0 * p + 1, p * p - p + 1
+    zero = 0 * p  # of the same type as p
+    one = zero + 1
+    base = p * p - p + 1
     half = (1 + (1 - p) / base) / 2
-    follow, stop = (p + p / base) / 2, (1 - p) * half
+    follow = (p + p / base) / 2
+    stop = (1 - p) * half
     return (
         (one, zero, zero),
         (zero, follow, stop),
@@ -47,6 +51,7 @@ def growth_rule(p: Any) -> Any:
 
 @subroutine
 def case_of(i: int, j: int, left: Any, up: Any, diagonal: Any) -> Any:
+    """Return the growth rule's case at cell (i, j), from its neighbours' labels."""
     if i == 0:
         return FIRST_CELL if j == 0 else FIRST_ROW
     return FIRST_COLUMN if j == 0 else 1 * (diagonal != up) + 2 * (diagonal != left)
@@ -60,8 +65,31 @@ def sample_tiling(
     *,
     size: int | None = None,
 ) -> Integers:
-    """Block labels 0, 1, … in reading order; a stack of `size` of them, if given."""
-    labels_for(size, rows=rows, columns=columns)
+    """Draw a tiling of an array by rectangles, from the rectangular tiling process.
+
+    It has (1 + (rows − 1)(1 − p))(1 + (columns − 1)(1 − p)) blocks on average.
+
+    Args:
+        rows: The array's height.
+        columns: Its width.
+        p: The probability that two neighbouring cells share a block, from 0 to 1.
+        rng: A NumPy generator or a seed. With the same one, a larger sample extends a smaller.
+        size: Draw so many tilings.
+
+    Returns:
+        Labels 0, 1, … in reading order, of shape (rows, columns) or (size, rows, columns).
+
+    Example:
+        >>> from posetile.engine import sample_tiling
+        >>> sample_tiling(2, 3, p=0.0, rng=0).tolist()
+        [[0, 1, 2], [3, 4, 5]]
+        >>> sample_tiling(2, 3, p=0.5, rng=0, size=10).shape
+        (10, 2, 3)
+
+    Source:
+        Nakano, "Some Pitfalls in Infinite Relational Data Analysis", §3.1.
+    """
+    checked_shape(size, rows=rows, columns=columns)
     keys = draw_keys(rng, 1, size)[0]
     everywhere = (np.tile(np.arange(n, dtype=np.int32), (len(keys), 1)) for n in (rows, columns))
     labels = tiling_at(keys, p, *everywhere)
@@ -69,16 +97,18 @@ def sample_tiling(
 
 
 def tiling_at(keys: Integers, p: float, rows: Integers, columns: Integers) -> Integers:
-    """For each run, its infinite tiling's labels at some rows and columns, which may repeat."""
+    """Return each run's infinite tiling at some rows and columns, which may repeat."""
     require_within("p", p, 0, 1)
-    labels = labels_for(len(keys), rows=rows.shape[1], columns=columns.shape[1])
+    labels = np.empty(
+        checked_shape(len(keys), rows=rows.shape[1], columns=columns.shape[1]), np.int32
+    )
     require_affordable(
         (rows.max(axis=1) + 1.0) @ (columns.max(axis=1) + 1.0), "Use a smaller β or fewer runs."
     )
     order = np.argsort(rows, axis=1, kind="stable")
-    lines = np.zeros((2, columns.max() + 2), np.int32)
+    line, walled = np.zeros((2, columns.max() + 2), np.int32)
     limits = np.ceil(np.cumsum(growth_rule(float(p)), axis=1) * 2.0**BITS).astype(np.int64)
-    _grow(keys, limits, rows, order, columns, lines, labels)
+    _grow(keys, limits, rows, order, columns, line, walled, labels)
     return labels
 
 
@@ -89,25 +119,32 @@ def _grow(
     rows: Integers,
     order: Integers,
     columns: Integers,
-    lines: Integers,
+    line: Integers,
+    walled: Integers,
     labels: Integers,
 ) -> None:
-    """Only one line is held at a time: its labels, and whether each cell has a wall on its left.
+    """Grow each run's tiling row by row, and copy the wanted cells into `labels`.
 
-    Walls give the case without comparing labels, which the compiler would turn into branches that
-    are mispredicted half the time.
+    Only one row is held at a time: its labels in `line`, and in `walled` whether each cell has a
+    wall on its left. Walls give the case without comparing labels, which the compiler would turn
+    into branches that are mispredicted half the time. `limits` holds the cumulative growth rule.
     """
-    line, walled = lines[0], lines[1]
     for run in range(len(keys)):
-        key, width, blocks, done = keys[run], columns[run].max() + 1, 0, 0
+        key = keys[run]
+        width = columns[run].max() + 1
+        blocks = 0
+        done = 0
         for i in range(rows[run].max() + 1):
-            left, case = 0, FIRST_COLUMN if i else FIRST_CELL
+            left = 0
+            case = FIRST_COLUMN if i else FIRST_CELL
             for j in range(np.uint64(width)):
-                u, at = whole_uniform(key, (i << 32) + np.int64(j)), np.uint64(case)
-                not_left, new = int(u >= limits[at, LEFT]), int(u >= limits[at, UP])
+                u = uniform_integer(key, (i << 32) + np.int64(j))
+                not_left = int(u >= limits[np.uint64(case), LEFT])
+                new = int(u >= limits[np.uint64(case), UP])
                 left += not_left * (line[j] - left) + new * (blocks - line[j])
                 blocks += new
-                line[j], walled[j] = left, not_left
+                line[j] = left
+                walled[j] = not_left
                 wall_above = new | ((1 - not_left) & (case >> 1))
                 case = walled[j + np.uint64(1)] + 2 * wall_above if i else FIRST_ROW
             while done < rows.shape[1] and rows[run, order[run, done]] == i:
@@ -118,7 +155,7 @@ def _grow(
 
 
 def local_steps(tilings: Integers) -> Integers:
-    """For each cell of a stack of tilings, 3 × its case + its move."""
+    """Return for each cell of a stack of tilings 3 × its case + its move."""
     steps = np.empty(tilings.shape, np.int8)
     _read_steps(np.ascontiguousarray(tilings, np.int32), steps)
     return steps
@@ -126,7 +163,9 @@ def local_steps(tilings: Integers) -> Integers:
 
 @subroutine
 def step_at(tiling: Integers, i: int, j: int) -> int:
-    left, up = tiling[i, j - 1], tiling[i - 1, j]
+    """Return 3 × the case of cell (i, j) + its move."""
+    left = tiling[i, j - 1]
+    up = tiling[i - 1, j]
     move = LEFT if j and tiling[i, j] == left else UP if i and tiling[i, j] == up else NEW
     return 3 * case_of(i, j, left, up, tiling[i - 1, j - 1]) + move
 
@@ -141,7 +180,7 @@ def _read_steps(tilings: Integers, steps: Integers) -> None:
 
 
 def _factors(labels: ArrayLike, p: Chance) -> list[tuple[Chance, int]]:
-    """Each local chance, and how often it is taken."""
+    """Return each chance of the growth rule that a tiling takes, and how often."""
     require_within("p", p, 0, 1)
     tiling = as_labels(labels)
     chances = [chance for case in growth_rule(p) for chance in case]
@@ -152,15 +191,50 @@ def _factors(labels: ArrayLike, p: Chance) -> list[tuple[Chance, int]]:
 
 
 def tiling_probability(labels: ArrayLike, p: Chance = 0.5) -> Chance:  # type: ignore[assignment]
-    """The product of the cells' chances: exact for a Fraction, and 0 if a block is no rectangle."""
+    """Return the probability of a tiling under the rectangular tiling process.
+
+    It is the product, over the cells in reading order, of the chance that each joins the block on
+    its left, joins the one above, or starts one.
+
+    Args:
+        labels: A two-dimensional array with a label of any kind for each cell.
+        p: The process's parameter, from 0 to 1.
+
+    Returns:
+        The probability: exact if p is a Fraction, and 0 if some block is no rectangle.
+
+    Example:
+        >>> from posetile.engine import as_fraction, tiling_probability
+        >>> tiling_probability([[0, 0, 1], [2, 3, 1], [2, 4, 4]], as_fraction(0.5))
+        Fraction(625, 331776)
+
+    Source:
+        Nakano, "Some Pitfalls in Infinite Relational Data Analysis", §3.1.
+    """
     return math.prod((chance**n for chance, n in _factors(labels, p)), start=0 * p + 1)
 
 
 def tiling_log_probability(labels: ArrayLike, p: float = 0.5) -> float:
-    """Finite on arrays where the probability itself underflows."""
+    """Return the natural logarithm of `tiling_probability`, as a sum over the cells.
+
+    Args:
+        labels: A two-dimensional array with a label of any kind for each cell.
+        p: The process's parameter, from 0 to 1.
+
+    Returns:
+        A number that stays finite where the probability underflows; −∞ for an impossible tiling.
+
+    Example:
+        >>> from posetile.engine import tiling_log_probability
+        >>> round(tiling_log_probability([[0, 0], [0, 0]], p=0.5), 4)  # log ¼
+        -1.3863
+
+    Source:
+        Nakano, "Some Pitfalls in Infinite Relational Data Analysis", §3.1.
+    """
     return sum(n * math.log(chance) if chance else -math.inf for chance, n in _factors(labels, p))
 
 
 def expected_blocks(rows: int, columns: int, p: Chance) -> Chance:
-    """(1 + (m − 1)(1 − p))(1 + (n − 1)(1 − p))"""
+    """Return the mean number of blocks, (1 + (m − 1)(1 − p))(1 + (n − 1)(1 − p))."""
     return (1 + (rows - 1) * (1 - p)) * (1 + (columns - 1) * (1 - p))

@@ -1,5 +1,25 @@
-"""The likelihoods that a block can have."""
+"""The registry of likelihoods.
 
-from ..likelihood import BINARY, CATEGORICAL, COUNT, REAL
+To add one, write a module here that defines `LIKELIHOOD`, a `base.Likelihood`, and list its name
+below. Data for which no likelihood is named gets the first that suits it.
+"""
 
-LIKELIHOODS = {"binary": BINARY, "categorical": CATEGORICAL, "count": COUNT, "real": REAL}
+from importlib import import_module
+
+from .base import Likelihood
+
+_NAMES = (
+    "binary",
+    "categorical",
+    "count",
+    "real",
+)
+
+LIKELIHOODS: dict[str, Likelihood] = {
+    name: import_module(f".{name}", __name__).LIKELIHOOD for name in _NAMES
+}
+
+
+def is_categorical(name: str | None) -> bool:
+    """Return whether `name` is a likelihood that reads numbers as names."""
+    return any(name == known and record.categorical for known, record in LIKELIHOODS.items())
