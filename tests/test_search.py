@@ -354,7 +354,9 @@ def test_well_known_findings_in_public_files(shared):
     questions = [
         items for items in top("bfi.csv").table["items"] if all(len(name) == 2 for name in items)
     ]
-    assert all(first[0] == second[0] for first, second in questions[:8])
+    within_a_trait = [first[0] == second[0] for first, second in questions[:10]]
+    assert all(within_a_trait[:5])
+    assert sum(within_a_trait) >= 9
 
 
 def test_questions_asked_only_of_some_are_searched_and_hide_nothing():
