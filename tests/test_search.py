@@ -77,7 +77,12 @@ def test_berkeley_is_explained_by_the_department():
 
 
 def test_titanic_opens_on_sex_with_survival():
-    assert search(EXAMPLES / "titanic.csv").table["items"][0] == ("sex", "survived")
+    table = search(EXAMPLES / "titanic.csv").table
+    assert table["items"][0] == ("sex", "survived")
+    # Every child who died was in third class.
+    children = table.set_index("levels").loc["class=3rd, age=child"]
+    assert children.theta == np.inf
+    assert children.note.endswith("θ is for the rows without survived")
 
 
 @settings(max_examples=12)

@@ -1,7 +1,7 @@
 // The findings of a search as a network. Python supplies the places, on a grid of cells.
 
 const DIRECTIONS = { together: "go together", apart: "exclude or oppose", mixed: "linked, by level" };
-const LEAST_ROW_HEIGHT = 33;
+const LEAST_ROW_HEIGHT = 31;
 const DASHES = { apart: "7 4", mixed: "1 5" };
 
 class Findings extends View {

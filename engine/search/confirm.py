@@ -61,9 +61,17 @@ class Finding:
             plain_theta=plain.theta,
             levels=", ".join(sample.variables[v].text(levels) for v, levels in in_order),
             rows=evidence.n_rows,
-            note="; ".join(filter(None, [disagreement(given, plain), note])),
+            note="; ".join(filter(None, [disagreement(given, plain), _where(evidence), note])),
             corrected_g=evidence.corrected_g,
         )
+
+
+def _where(evidence: Evidence) -> str:
+    """For a pair inside triples, the items that its θ takes to be absent."""
+    pair = set(evidence.term)
+    triples = [t for t in evidence.model.terms if pair < set(t) and t not in evidence.without]
+    thirds = [evidence.sample.variables[min(set(triple) - pair)].name for triple in triples]
+    return f"θ is for the rows without {listed(thirds, 3)}" if thirds else ""
 
 
 def disagreement(given: Estimate, plain: Estimate) -> str:
