@@ -73,7 +73,7 @@ def test_berkeley_is_explained_by_the_department():
     explanation = found.explain("Gender", "Admit")
     assert explanation.reason == "explained by Dept"
     assert list(1 / explanation.steps.odds_ratio[:2]) == pytest.approx([1.84, 0.905], abs=0.005)
-    assert not len(find_interactions(patterns, adjust="Dept"))
+    assert not len(find_interactions(patterns, adjust="dept"))
 
 
 def test_titanic_opens_on_sex_with_survival():

@@ -152,14 +152,17 @@ class Sample:
 
 
 def _column_named(patterns: Patterns, name: str) -> str:
-    columns = patterns.adjustable
-    of_item = {item.name: item.variable for item in patterns.records.items}
-    if name not in columns and name not in of_item:
-        raise InputError(
-            f"There is no column {name!r} with one value a row to adjust for. Choose from:"
-            f" {listed(columns, 12)}."
-        )
-    return name if name in columns else of_item[name]
+    """The column that the user means, by its name or an item's, whatever the letter case."""
+    columns = {item.name: item.variable for item in patterns.records.items}
+    columns |= {column: column for column in patterns.adjustable}
+    if found := columns.get(name) or {key.lower(): v for key, v in columns.items()}.get(
+        name.lower()
+    ):
+        return found
+    raise InputError(
+        f"There is no column {name!r} with one value a row to adjust for. Choose from:"
+        f" {listed(patterns.adjustable, 12)}."
+    )
 
 
 def _features(variables: list[Variable]) -> tuple[Floats, list[Rows], list[Rows]]:
