@@ -4,7 +4,7 @@ import streamlit as st
 
 from ui import controls, shell, text
 from ui.catalogue import PAGES, script_of
-from ui.theme import ASSETS
+from views.assets import ASSETS
 
 WAYS_IN = {"lessons": "Learn, in guided steps", "draw": "Draw a poset", "data": "Bring your data"}
 

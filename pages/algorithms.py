@@ -18,7 +18,9 @@ from ui import controls, record, shell, text
 from ui.player import player
 from ui.posets.pair import choose_pair_source
 from ui.posets.picking import PickedSet
-from ui.theme import GREEN, GREY, PINK, VERMILION
+from views import markup
+from views.numerals import number_text
+from views.theme import GREEN, GREY, PINK, VERMILION
 
 ALGORITHMS = {"2": "Algorithm 2: a set", "1": "Algorithm 1: one element"}
 MAX_BARS, MAX_SET = 16, 100
@@ -33,11 +35,11 @@ def page() -> None:
     text.claim(
         "R is found by moving probability inside a down-set",
         "Algorithm 1 bisects on one element's probability until its ",
-        text.symbol("theta"),
+        markup.symbol("theta"),
         " is Q's, while those below it keep every other ",
-        text.symbol("eta"),
+        markup.symbol("eta"),
         " fixed. Algorithm 2 repeats that around the set ",
-        text.symbol("set"),
+        markup.symbol("set"),
         ".",
     )
     with controls.toolbar():
@@ -67,7 +69,7 @@ def page() -> None:
     with side:
         picked.diagram(pair.subject.scene, p.theta.to_numpy(), 270, single=which == "1")
         if which == "2":
-            text.say(text.hint("Click to change I."), style="quiet")
+            text.say(markup.hint("Click to change I."), style="quiet")
             picked.shortcuts()
         elif len(picked.labels) > 1:
             text.say(
@@ -76,7 +78,7 @@ def page() -> None:
                 style="notice",
             )
         else:
-            text.say(text.hint("Click to choose the one element of I."), style="quiet")
+            text.say(markup.hint("Click to choose the one element of I."), style="quiet")
 
 
 def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str) -> Replay:
@@ -94,7 +96,7 @@ def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str)
     ending = " This is R." if arrived else " The replay stops here, short of R."
     shortfall = (
         f"The replay of Algorithm {which} stops after {len(steps) - 1:,} steps, short of R:"
-        f" KL[R now, R] is still {text.number(steps[-1].remaining)}. The dashes show R itself."
+        f" KL[R now, R] is still {number_text(steps[-1].remaining)}. The dashes show R itself."
     )
 
     def heights(values: Any) -> list[float]:
@@ -108,7 +110,7 @@ def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str)
         )
         return {
             "r": step.r.values[bars].tolist(),
-            "texts": [text.number(value) for value in step.r.values[bars]],
+            "texts": [number_text(value) for value in step.r.values[bars]],
             "element": next((i for i, x in enumerate(bars) if x == step.element), None),
             "moved": moved,
             "caption": caption(step, q) + (ending if step is steps[-1] else ""),
@@ -127,7 +129,7 @@ def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str)
         "ticks": list(
             zip(
                 heights(ticks),
-                [text.number(tick).replace(".0e", "e") for tick in ticks],
+                [number_text(tick).replace(".0e", "e") for tick in ticks],
                 strict=True,
             )
         ),
@@ -137,17 +139,17 @@ def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str)
 
 
 def caption(step: Step, q: Distribution) -> str:
-    left = f"Still to go: {text.number(step.remaining)}."
+    left = f"Still to go: {number_text(step.remaining)}."
     if step.element is None:
         return f"Start at P. {left}"
     x, label = step.element, q.poset.labels[step.element]
-    now, wanted = (text.number(d.theta.iloc[x], 5, 1e-12) for d in (step.r, q))
+    now, wanted = (number_text(d.theta.iloc[x], 5, 1e-12) for d in (step.r, q))
     if step.bracket is None:
         return (
             f"Set θ({label}) = {wanted} by moving probability in its down-set, which disturbs the"
             f" other θ of I. {left}"
         )
-    low, high = (text.number(end, 5, 1e-15) for end in step.bracket)
+    low, high = (number_text(end, 5, 1e-15) for end in step.bracket)
     half = "lower" if step.r.theta.iloc[x] > q.theta.iloc[x] else "upper"
     return (
         f"Try r({label}) halfway between {low} and {high}: θ = {now}, against {wanted}. Keep the"

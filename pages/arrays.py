@@ -9,9 +9,11 @@ from engine.partitions.laws import two_cells_together
 from ui import controls, record, shell, text
 from ui.blocks.examples import sampled
 from ui.data.sources import adopt
-from ui.partitions import array_story, parameters
+from ui.partitions import parameters
 from ui.player import player
 from ui.state import remembered
+from views import array_story, markup
+from views.numerals import number_text
 
 VIEWS = {"stages": "The tiling model in stages", "three": "Three models"}
 
@@ -52,7 +54,7 @@ def page() -> None:
         player("arrays", story, last, last - 1, 1.5, view, story["phase_ends"])
         text.say(
             "Two cells of a row share a block with probability 1/(1 + β(1 − p)) = ",
-            text.strong(text.number(together)),
+            markup.strong(number_text(together)),
             ".",
             style="formula",
         )

@@ -11,11 +11,12 @@ from engine.partitions.labels import adjusted_rand_index
 from ui import controls, links, record, shell, text
 from ui.blocks import fits, results
 from ui.blocks.live import Halt, LiveFit
-from ui.blocks.picture import Picture, traces
 from ui.blocks.reading import LoadedMatrix, load_matrix
-from ui.components import Gesture
+from ui.components import Gesture, mount
 from ui.state import forget_when_changed, remembered
 from ui.turns import WAITING
+from views import markup
+from views.blocks import Picture, traces
 
 VIEWS = {
     "chains": "Chains",
@@ -92,7 +93,7 @@ def halt_notice(live: LiveFit, fit: BlockFit | None) -> list[str]:
         if fit
         else "before every chain had a sample"
     )
-    return [f"{cause} stopped {done}.", text.hint(" Continue runs the rest.")]
+    return [f"{cause} stopped {done}.", markup.hint(" Continue runs the rest.")]
 
 
 def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
@@ -102,7 +103,8 @@ def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
     latest = live.fitting.chains[0].latest
     left, right = st.columns(COLUMNS)
     with left:
-        picture.show(latest.in_order().arrangement if latest else None, None, None)
+        where = latest.in_order().arrangement if latest else None
+        mount("matrix", "matrix", picture.arranged(where))
     if not was_running:
         return
     with right:
@@ -113,7 +115,7 @@ def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
         else:
             words = f"Sampling: {live.progress:.0%}. The picture follows one chain."
         st.progress(live.progress, words)
-        traces(live.fitting, live.sweeps)
+        mount("traces", "traces", traces(live.fitting, live.sweeps))
 
 
 def stopped(
@@ -139,18 +141,18 @@ def stopped(
     left, right = st.columns(COLUMNS)
     with right:
         summary, verdict = fit.describe()
-        lines = [text.line(text.strong(summary))]
+        lines = [markup.line(markup.strong(summary))]
         if truth is not None:
             match = remembered(
                 "blocks.agreement", fit, lambda: adjusted_rand_index(fit.labels, truth.labels)
             )
             lines.append(
-                text.line(
+                markup.line(
                     f"The truth has {truth.n_blocks} blocks. Agreement with it (adjusted Rand"
                     f" index): {match:.3f}."
                 )
             )
-        text.show(*lines, text.line(verdict, style="" if fit.convergence.settled else "notice"))
+        text.show(*lines, markup.line(verdict, style="" if fit.convergence.settled else "notice"))
         controls.choice("View", VIEWS, "blocks.view", quiet=True)
     with left:
         place = st.container()
@@ -161,14 +163,15 @@ def stopped(
             quiet=True,
         )
         where = truth if truth is not None and order == "truth" else fit.best.arrangement
+        data = picture.arranged(
+            None if order == "file" else where, selected if order == "sorted" else None
+        )
         with place:
-            picture.show(
-                None if order == "file" else where, selected if order == "sorted" else None, select
-            )
+            mount("matrix", "matrix", data, select)
     with right:
         match view:
             case "chains":
-                traces(live.fitting, fit.sweeps)
+                mount("traces", "traces", traces(live.fitting, fit.sweeps))
             case "blocks":
                 results.blocks(fit, selected)
             case "pairings":

@@ -8,10 +8,13 @@ import plotly.graph_objects as go
 
 from engine.information.calibration import false_findings, rejection_rates
 from engine.information.decomposition import LEVEL
-from ui import charts, controls, record, shell, text
+from ui import controls, record, shell, text
+from ui.charts import show_chart
 from ui.partitions import parameters
-from ui.theme import BLUE
 from ui.work import in_turn, long_task
+from views import charts
+from views.numerals import number_text
+from views.theme import BLUE
 
 VIEWS = {"false": "Nothing to find", "power": "One real interaction"}
 RULES = {
@@ -49,7 +52,7 @@ def nothing_to_find() -> None:
     )
     shares = (found > 0).mean()
     shares_chart(shares, RULES, "data sets with a false interaction")
-    means = "; ".join(f"{RULES[name]} {text.number(mean)}" for name, mean in found.mean().items())
+    means = "; ".join(f"{RULES[name]} {number_text(mean)}" for name, mean in found.mean().items())
     text.say(f"False interactions in a data set, on average: {means}. All data here is simulated.")
     text.say(
         "The paper's degrees of freedom suppress false findings, but real ones too: see the other"
@@ -113,7 +116,7 @@ def shares_chart(shares: pd.Series, names: dict[str, str], title: str) -> None:
         xaxis={"range": [0, 1.2], "tickformat": ".0%", "tickvals": [0, 0.5, 1]},
         yaxis=charts.named_axis(wrapped) | {"ticktext": wrapped, "autorange": "reversed"},
     )
-    charts.show(chart, "shares")
+    show_chart(chart, "shares")
 
 
 shell.enter(page)

@@ -5,10 +5,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.data.options import LAYOUTS
 from engine.drawing.drawing import Drawing
-from ui import controls, hasse, links, shell, text
+from ui import controls, links, shell, text
 from ui.data import analysis, findings, poset_view, search
+from ui.hasse import colour_choice
 from ui.lessons import guide
 from ui.posets.sketchbook import session_sketchbook
+from views import markup
 
 VIEWS = {"findings": "Findings", "poset": "Poset"}
 POSET_SETTINGS = {
@@ -28,10 +30,10 @@ def page() -> None:
     text.claim(
         "Some combinations occur more, or less, than their parts explain",
         "A combination's ",
-        text.symbol("theta"),
+        markup.symbol("theta"),
         " is what it adds to its parts. Findings tests it for all pairs and triples; Poset shows it"
         " for a few items, at a threshold ",
-        text.symbol("sigma"),
+        markup.symbol("sigma"),
         ".",
     )
     bar = controls.toolbar()
@@ -72,7 +74,7 @@ def show_poset(loaded: analysis.Loaded, bar: DeltaGenerator) -> None:
     with bar:
         setup = analysis.configure(loaded)
         with controls.panel("View", "visibility"):
-            quantity = hasse.colour_choice("data.colour")
+            quantity = colour_choice("data.colour")
             everything = controls.switch("Draw every element", "data.everything")
         if st.button("Draw", icon=":material/draw:", help="Open this poset on the Draw page"):
             open_in_editor(setup)

@@ -9,14 +9,16 @@ import streamlit as st
 from engine import Distribution, InputError
 from engine.information.geometry import Triangle, difference_by_element, score_products
 from engine.information.samples import TwoSamples
-from ui import charts, controls, record, shell, text
+from ui import controls, record, shell, text
+from ui.charts import show_chart
 from ui.components import Gesture
-from ui.posets import figures
 from ui.posets.drawn import drawn_scene
 from ui.posets.pair import Pair, PairSource, choose_pair_source
 from ui.posets.picking import PickedSet
 from ui.sheet import sheet
-from ui.theme import GREY, VERMILION
+from views import charts, geometry, markup
+from views.numerals import number_text, p_value_text
+from views.theme import GREY, VERMILION
 
 VIEWS = {
     "triangle": "Triangles",
@@ -31,15 +33,15 @@ MAX_MATRIX = 64
 def page() -> None:
     text.claim(
         "Divergence obeys Pythagoras",
-        text.hint("Click elements to pick I. "),
+        markup.hint("Click elements to pick I. "),
         "The mixed distribution R takes Q's ",
-        text.symbol("theta"),
+        markup.symbol("theta"),
         " on the set ",
-        text.symbol("set"),
+        markup.symbol("set"),
         " and P's ",
-        text.symbol("eta"),
+        markup.symbol("eta"),
         " elsewhere, and it splits ",
-        text.symbol("kl"),
+        markup.symbol("kl"),
         "[P,Q] in two, exactly.",
     )
     with controls.toolbar():
@@ -135,26 +137,26 @@ def triangles(pair: Pair, forward: Triangle, chosen: list[Hashable]) -> None:
         }
     )
     backward = pair.solved("backward", chosen, reversed_triangle)
-    charts.show(figures.triangles(forward, backward), "triangles")
+    show_chart(geometry.triangles(forward, backward), "triangles")
     lines = []
     for triangle, (a, r, b) in [(forward, ("P", "R", "Q")), (backward, ("Q", "R′", "P"))]:
         if triangle is None:
             lines.append(
-                text.line(
+                markup.line(
                     "R′ would take P's θ on I, and a zero in P makes that infinite or undefined."
                 )
             )
             continue
         whole, first, second = (
-            text.number(v, 4, 1e-14) for v in (triangle.whole, triangle.first, triangle.second)
+            number_text(v, 4, 1e-14) for v in (triangle.whole, triangle.first, triangle.second)
         )
         reason = (
             f", since {b} is 0 somewhere that {a} is not" if np.isinf(triangle.whole) else " nats"
         )
         lines.append(
-            text.line(
+            markup.line(
                 f"KL[{a},{b}] = KL[{a},{r}] + KL[{r},{b}]: ",
-                text.strong(f"{whole} = {first} + {second}"),
+                markup.strong(f"{whole} = {first} + {second}"),
                 reason,
                 style="formula",
             )
@@ -165,7 +167,7 @@ def triangles(pair: Pair, forward: Triangle, chosen: list[Hashable]) -> None:
 def by_element(p: Distribution, q: Distribution) -> None:
     parts = difference_by_element(p, q)
     shown = parts.iloc[np.sort(np.argsort(-parts["share"].to_numpy(), kind="stable")[:12])]
-    charts.show(
+    show_chart(
         charts.bars(
             shown.index,
             {"Where probability differs: p log(p/q) − p + q": (shown["share"], GREY)},
@@ -175,7 +177,7 @@ def by_element(p: Distribution, q: Distribution) -> None:
     )
     upper = parts.iloc[1:]
     upper = upper.iloc[np.sort(np.argsort(-upper["theta"].abs().to_numpy(), kind="stable")[:12])]
-    charts.show(
+    show_chart(
         charts.bars(
             upper.index, {"Where it starts: θ of P less θ of Q": (upper["theta"], VERMILION)}, 220
         ),
@@ -183,7 +185,7 @@ def by_element(p: Distribution, q: Distribution) -> None:
     )
     text.say(
         "Over all elements the grey parts add up to KL[P,Q] ="
-        f" {text.number(parts['share'].sum(), 4, 1e-14)}. One θ that differs moves its whole"
+        f" {number_text(parts['share'].sum(), 4, 1e-14)}. One θ that differs moves its whole"
         " up-set."
     )
 
@@ -198,7 +200,7 @@ def simplex(p: Distribution, q: Distribution, r: Distribution, chosen: list[Hash
     if len(p.poset) == 4:
         turn = controls.slider("Turn the tetrahedron", 0, 360, "divergence.turn", 200, step=5)
     with chart:
-        charts.show(figures.simplex(p, q, r, chosen, turn), "simplex")
+        show_chart(geometry.simplex(p, q, r, chosen, turn), "simplex")
     whole = len(chosen) in (0, len(p.poset) - 1)
     text.say(
         "Each point is a distribution. "
@@ -222,26 +224,26 @@ def orthogonality(p: Distribution) -> None:
     ]
     for i, (column, products) in enumerate(zip(st.columns(2), score_products(p), strict=True)):
         with column:
-            charts.show(charts.matrix(products, 360), f"products-{i}")
+            show_chart(charts.matrix(products, 360), f"products-{i}")
             text.say(captions[i])
 
 
-def two_sample_test(pair: Pair, samples: TwoSamples, chosen: list[Hashable]) -> list[text.Safe]:
+def two_sample_test(pair: Pair, samples: TwoSamples, chosen: list[Hashable]) -> list[markup.Safe]:
     test = pair.solved("samples.test", chosen, lambda: samples.test(chosen))
     rough = (
         " Some expected counts are below 5, so it is rough."
         if samples.smallest_expected() < 5
         else ""
     )
-    g, chance = text.number(test.g(samples.n), 4, 1e-9), text.chance(test.p_value(samples.n))
+    g, chance = number_text(test.g(samples.n), 4, 1e-9), p_value_text(test.p_value(samples.n))
     return [
-        text.line(
+        markup.line(
             "Do the groups' θ differ on I? ",
-            text.symbol("g"),
+            markup.symbol("g"),
             f" = {g} on {test.df:,} ",
-            text.symbol("df"),
+            markup.symbol("df"),
             "; ",
-            text.symbol("p_value"),
+            markup.symbol("p_value"),
             f" {chance}.{rough}",
         )
     ]

@@ -9,14 +9,19 @@ import streamlit as st
 from engine import Distribution, InputError, Upload, element_gains
 from engine.drawing.drawing import Drawing
 from engine.drawing.files import open_drawing, to_dot, to_json, to_tikz
-from ui import charts, controls, hasse, links, record, shell, text
+from ui import controls, links, record, shell, text
+from ui.charts import show_chart
+from ui.components import mount
+from ui.hasse import colour_choice
 from ui.posets.drawn import drawing_code, drawn_scene
 from ui.posets.editor import Editor
 from ui.posets.menu import drawing_menu
 from ui.posets.sketchbook import Sketchbook, session_sketchbook
 from ui.sheet import sheet
 from ui.state import remembered
-from ui.theme import ROLES
+from views import charts, hasse, markup
+from views.numerals import number_text
+from views.theme import ROLES
 
 MAX_TERMS, MAX_MATRIX = 9, 64
 
@@ -25,18 +30,18 @@ def page() -> None:
     text.claim(
         "One distribution, three sets of coordinates",
         "Add ",
-        text.symbol("theta"),
+        markup.symbol("theta"),
         " over everything below an element to get its log ",
-        text.symbol("p"),
+        markup.symbol("p"),
         "; add p over everything above to get its ",
-        text.symbol("eta"),
+        markup.symbol("eta"),
         ". Edit any one, and the others follow.",
     )
     open_uploaded_file(session_sketchbook())
     with controls.toolbar():
         book = drawing_menu()
         file_menu(book)
-        quantity = hasse.colour_choice("draw.colour", quiet=True)
+        quantity = colour_choice("draw.colour", quiet=True)
     editor, drawing, order = book.editor, book.drawing, book.drawing.order
     table, p = remembered("draw.table", drawing, lambda: coordinates(drawing))
     if linked := links.take("selected", lambda name: drawing.by_name[name].name):
@@ -47,19 +52,18 @@ def page() -> None:
 
     left, right = st.columns([1.4, 1])
     with left:
-        hasse.diagram(
-            "drawing",
+        diagram = hasse.diagram(
             drawn_scene(drawing),
             quantity,
             table[quantity].to_numpy(),
             highlights,
-            book.handle,
             385,
             editable=True,
             can_undo=bool(editor.history.past),
             can_redo=bool(editor.history.future),
             needs_bottom=len(drawing.minimal) > 1,
         )
+        mount("hasse", "drawing", diagram, book.handle)
         text.show(*guidance(editor, p))
     with right:
         sheet(
@@ -76,7 +80,7 @@ def page() -> None:
             text.show(
                 *sums(p, x)
                 if x is not None
-                else [text.line(text.hint("Select an element to see its sums."), style="quiet")]
+                else [markup.line(markup.hint("Select an element to see its sums."), style="quiet")]
             )
     if p:
         matrices(p)
@@ -104,27 +108,27 @@ def coordinates(drawing: Drawing) -> tuple[pd.DataFrame, Distribution | None]:
     return table.join(p.table.assign(gain=element_gains(p)).reset_index(drop=True)), p
 
 
-def guidance(editor: Editor, p: Distribution | None) -> list[text.Safe]:
+def guidance(editor: Editor, p: Distribution | None) -> list[markup.Safe]:
     drawing = editor.drawing
     if editor.message:
-        return [text.line(editor.message, style="notice error")]
+        return [markup.line(editor.message, style="notice error")]
     if not drawing.elements:
-        return [text.line("Double-click the sheet to add an element.", style="notice")]
+        return [markup.line("Double-click the sheet to add an element.", style="notice")]
     if len(drawing.minimal) > 1:
         return [
-            text.line(
+            markup.line(
                 "p, θ and η need one least element. Connect the elements, or add ⊥ below"
                 " everything.",
                 style="notice",
             )
         ]
     if p is None:
-        return [text.line("Every weight is 0. Make at least one positive.", style="notice")]
+        return [markup.line("Every weight is 0. Make at least one positive.", style="notice")]
     if notes := list(p.notes.values()):
-        return [text.line(" ".join(notes[:3]), style="notice")]
+        return [markup.line(" ".join(notes[:3]), style="notice")]
     return [
-        text.line(
-            text.hint(
+        markup.line(
+            markup.hint(
                 "Double-click to add or rename. Drag to move, or onto another element to put"
                 " an edge up to it."
             ),
@@ -133,26 +137,26 @@ def guidance(editor: Editor, p: Distribution | None) -> list[text.Safe]:
     ]
 
 
-def sums(p: Distribution, x: int) -> list[text.Safe]:
+def sums(p: Distribution, x: int) -> list[markup.Safe]:
     poset = p.poset
 
     def written(name: str, values: pd.Series, total: float) -> str:
         shown, more = values.iloc[:MAX_TERMS], " + …" * (len(values) > MAX_TERMS)
         symbols = " + ".join(f"{name}({label})" for label in shown.index)
-        numbers = " + ".join(text.number(value, 4, 1e-12) for value in shown).replace("+ −", "− ")
+        numbers = " + ".join(number_text(value, 4, 1e-12) for value in shown).replace("+ −", "− ")
         return f" = {symbols}{more} = {numbers}{more}" + (
-            f" = {text.number(total, 4)}" if len(values) > 1 else ""
+            f" = {number_text(total, 4)}" if len(values) > 1 else ""
         )
 
     label = poset.labels[x]
     return [
-        text.line(
-            text.strong(f"log p({label})", ROLES["down"]),
+        markup.line(
+            markup.strong(f"log p({label})", ROLES["down"]),
             written("θ", p.theta.iloc[poset.below(x)], p.log_p[x]),
             style="formula",
         ),
-        text.line(
-            text.strong(f"η({label})", ROLES["up"]),
+        markup.line(
+            markup.strong(f"η({label})", ROLES["up"]),
             written("p", p.p.iloc[poset.above(x)], p.eta.iloc[x]),
             style="formula",
         ),
@@ -171,7 +175,7 @@ def matrices(p: Distribution) -> None:
     for column, (name, caption) in zip(st.columns(2), captions.items(), strict=True):
         with column:
             text.say(caption + part)
-            charts.show(
+            show_chart(
                 charts.matrix(
                     pd.DataFrame(getattr(poset, name).toarray(), poset.labels, poset.labels), 380, 4
                 ),

@@ -7,14 +7,17 @@ import streamlit as st
 from engine import Distribution, entropy_steps, kl, knock_down
 from engine.english import listed
 from engine.information.chain import Groups, by_element, by_level, completed
-from ui import charts, controls, record, shell, text
-from ui.posets import figures
+from ui import controls, record, shell, text
+from ui.charts import show_chart
 from ui.posets.picking import PickedSet
 from ui.posets.subject import Subject, choose_origin, subject_code, subject_of
 from ui.sheet import sheet
 from ui.state import forget_when_changed
-from ui.theme import GREEN, PINK
 from ui.work import Progress, long_task
+from views import charts, markup
+from views.entropy import UNITS, waterfall
+from views.numerals import number_text, p_value_text
+from views.theme import GREEN, PINK
 
 SPLITS = {"level": "By level", "element": "By element", "chain": "Your chain", "set": "One set"}
 
@@ -23,16 +26,16 @@ def page() -> None:
     text.claim(
         "Each θ that is set free takes a slice off the entropy",
         "With every θ at 0, all elements are equally likely and the entropy is ",
-        text.symbol("uniform"),
+        markup.symbol("uniform"),
         ". Freeing the θ, group by group, brings it down to ",
-        text.symbol("entropy"),
+        markup.symbol("entropy"),
         ".",
     )
     with controls.toolbar():
         origin = choose_origin()
         subject = subject_of(origin)
         with controls.panel("Unit", "straighten"):
-            unit = controls.choice("Unit", {name: name for name in figures.UNITS}, "entropy.unit")
+            unit = controls.choice("Unit", {name: name for name in UNITS}, "entropy.unit")
     subject.state_origin()
     picked = PickedSet(subject.p.poset, origin)
     left, right = st.columns([1, 1.2])
@@ -70,19 +73,19 @@ def chain(p: Distribution, split: str, picked: PickedSet, unit: str, setup: list
         )
 
     groups, steps, reverse = long_task("entropy.steps", (p, split, sets), both_ways)
-    top, scale = float(np.log(len(p.poset))), figures.UNITS[unit]
+    top, scale = float(np.log(len(p.poset))), UNITS[unit]
     record.code(
         lambda: [*setup, f"groups = {groups}"],
         "steps = entropy_steps(P, groups)  # in nats",
         "print(steps)",
     )
     record.facts({"entropy": p.entropy / scale})
-    charts.show(figures.waterfall(steps, reverse, top, p.entropy, unit), "waterfall")
-    terms = "".join(f" − {text.number(step / scale, 4, 1e-12)}" for step in steps["divergence"])
+    show_chart(waterfall(steps, unit, reverse), "waterfall")
+    terms = "".join(f" − {number_text(step / scale, 4, 1e-12)}" for step in steps["divergence"])
     lines = [
-        text.line(
-            text.symbol("entropy"),
-            f" = {text.number(top / scale, 4)}{terms} = {text.number(p.entropy / scale, 4)} {unit}",
+        markup.line(
+            markup.symbol("entropy"),
+            f" = {number_text(top / scale, 4)}{terms} = {number_text(p.entropy / scale, 4)} {unit}",
             style="formula",
         )
     ]
@@ -91,13 +94,13 @@ def chain(p: Distribution, split: str, picked: PickedSet, unit: str, setup: list
             {"order gap": abs(steps["divergence"].iloc[0] - reverse["divergence"].iloc[-1]) / scale}
         )
         first, last = (
-            text.number(value / scale, 3, 1e-12)
+            number_text(value / scale, 3, 1e-12)
             for value in (steps["divergence"].iloc[0], reverse["divergence"].iloc[-1])
         )
         lines.append(
-            text.line(
+            markup.line(
                 "The total is fixed, but the slices depend on their order: ",
-                text.strong(steps["step"].iloc[0]),
+                markup.strong(steps["step"].iloc[0]),
                 f" takes {first} when first, and {last} when last.",
             )
         )
@@ -105,7 +108,7 @@ def chain(p: Distribution, split: str, picked: PickedSet, unit: str, setup: list
 
 
 def one_set(subject: Subject, picked: PickedSet, unit: str, setup: list[str]) -> None:
-    p, scale = subject.p, figures.UNITS[unit]
+    p, scale = subject.p, UNITS[unit]
     test = long_task(
         "entropy.set", (p, picked.labels), lambda progress: knock_down(p, picked.labels, progress)
     )
@@ -115,7 +118,7 @@ def one_set(subject: Subject, picked: PickedSet, unit: str, setup: list[str]) ->
         "P": (p.values[moved], GREEN),
         "R: θ = 0 on I, and P's η elsewhere": (r.values[moved], PINK),
     }
-    charts.show(charts.bars(p.poset.labels[moved], series, 280, "probability"), "mixed")
+    show_chart(charts.bars(p.poset.labels[moved], series, 280, "probability"), "mixed")
     forget_when_changed("entropy.n", subject.n, "entropy.n")
     n = controls.amount(
         "Sample size N", 1, 10**15, "entropy.n", int(np.clip(round(subject.n), 1, 1e15)), width=180
@@ -125,7 +128,7 @@ def one_set(subject: Subject, picked: PickedSet, unit: str, setup: list[str]) ->
         setup, f"test = knock_down(P, {picked.labels})", f"print(test.gain, test.p_value({n}))"
     )
     top, gain, rest, end = (
-        text.number(value / scale, 4, 1e-14)
+        number_text(value / scale, 4, 1e-14)
         for value in (
             np.log(len(p.poset)),
             test.gain,
@@ -134,25 +137,25 @@ def one_set(subject: Subject, picked: PickedSet, unit: str, setup: list[str]) ->
         )
     )
     text.show(
-        text.line(
-            text.symbol("gain"),
+        markup.line(
+            markup.symbol("gain"),
             " of ",
-            text.symbol("set"),
+            markup.symbol("set"),
             f" = KL[P,R] = {gain} {unit}, and H(P) = {top} − {gain} − {rest} = {end}",
             style="formula",
         ),
-        text.line(
-            text.symbol("g"),
-            f" = 2 × {n:,} × {text.number(test.gain, 4, 1e-14)} nats ="
-            f" {text.number(test.g(n), 4, 1e-9)} on {test.df:,} ",
-            text.symbol("df"),
+        markup.line(
+            markup.symbol("g"),
+            f" = 2 × {n:,} × {number_text(test.gain, 4, 1e-14)} nats ="
+            f" {number_text(test.g(n), 4, 1e-9)} on {test.df:,} ",
+            markup.symbol("df"),
             ", so the ",
-            text.symbol("p_value"),
-            f" is {text.chance(test.p_value(n))}",
+            markup.symbol("p_value"),
+            f" is {p_value_text(test.p_value(n))}",
             style="formula",
         ),
-        text.line(
-            text.hint("Click elements to put them in I or take them out. "),
+        markup.line(
+            markup.hint("Click elements to put them in I or take them out. "),
             " ".join(list(r.notes.values())[:2]),
             style="quiet",
         ),

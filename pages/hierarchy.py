@@ -5,11 +5,14 @@ import streamlit as st
 from engine import Patterns, by_order, share_of_pairs
 from engine.english import counted
 from engine.information.full_table import FullTable
-from ui import charts, controls, record, shell, text
+from ui import controls, record, shell, text
+from ui.charts import show_chart
 from ui.data import analysis, explain, loglinear
 from ui.state import forget_when_changed, remembered
-from ui.theme import GREY, PINK
 from ui.work import long_task
+from views import charts, markup
+from views.numerals import number_text, p_value_text
+from views.theme import GREY, PINK
 
 VIEWS = {"orders": "Information by order", "model": "A log-linear model"}
 QUICK_CELLS = 1_024  # larger tables open on orders 1 and 2
@@ -19,9 +22,9 @@ def page() -> None:
     text.claim(
         "How much do pairs explain?",
         "On the full table, zero cells included, order k adds the θ of k variables at a time. Its ",
-        text.symbol("gain"),
+        markup.symbol("gain"),
         " is what that explains, and the ",
-        text.symbol("deviance"),
+        markup.symbol("deviance"),
         " is what is still left.",
     )
     with controls.toolbar():
@@ -81,31 +84,33 @@ def orders(table: FullTable, setup: list[str]) -> None:
         )
         header = [
             "order",
-            text.symbol("gain"),
-            text.symbol("deviance"),
-            text.symbol("df"),
-            text.symbol("chance"),
-            text.symbol("p_value"),
+            markup.symbol("gain"),
+            markup.symbol("deviance"),
+            markup.symbol("df"),
+            markup.symbol("chance"),
+            markup.symbol("p_value"),
             "p of this order",
         ]
         rows = [
             [
                 str(r.order),
-                text.number(r.gain, 4),
-                text.number(r.deviance, 5),
-                text.number(r.df),
-                text.number(r.chance),
-                text.chance(r.p_value),
-                text.chance(r.g_p_value) if r.order else "–",
+                number_text(r.gain, 4),
+                number_text(r.deviance, 5),
+                number_text(r.df),
+                number_text(r.chance),
+                p_value_text(r.p_value),
+                p_value_text(r.g_p_value) if r.order else "–",
             ]
             for r in found.itertuples()
         ]
         lines = [
-            text.grid(rows, header),
-            text.line("A small p-value says that the orders so far are not enough.", style="quiet"),
+            markup.grid(rows, header),
+            markup.line(
+                "A small p-value says that the orders so far are not enough.", style="quiet"
+            ),
         ]
         if found[["p_value", "g_p_value"]].isna().any(axis=None):
-            lines.append(text.line("A dash: too few rows to test so many θ.", style="quiet"))
+            lines.append(markup.line("A dash: too few rows to test so many θ.", style="quiet"))
         text.show(*lines)
         controls.download_table("CSV", "orders.csv", lambda: found)
     with left:
@@ -119,7 +124,7 @@ def orders(table: FullTable, setup: list[str]) -> None:
             record.facts({"share of pairs": share})
             text.say(
                 "Pairs explain ",
-                text.strong(f"{share:.1%}", PINK),
+                markup.strong(f"{share:.1%}", PINK),
                 " of the dependence beyond chance.",
                 style="formula",
             )
@@ -133,7 +138,7 @@ def orders(table: FullTable, setup: list[str]) -> None:
             "gain, nats": (shown["gain"], PINK),
             "by chance alone": (shown["g_chance"] / (2 * table.n), GREY),
         }
-        charts.show(charts.bars([f"order {k}" for k in shown["order"]], series, 420), "orders")
+        show_chart(charts.bars([f"order {k}" for k in shown["order"]], series, 420), "orders")
 
 
 shell.enter(page)

@@ -7,6 +7,7 @@ from ui import shell, text
 from ui.catalogue import PAGES
 from ui.lessons import guide
 from ui.lessons.files import lesson_files, read_lesson
+from views import markup
 
 
 def page() -> None:
@@ -23,7 +24,7 @@ def page() -> None:
                 except InputError as error:
                     text.error(error)
                     continue
-                text.show(text.heading(lesson.title), text.line(lesson.summary))
+                text.show(markup.heading(lesson.title), markup.line(lesson.summary))
                 for number, step in enumerate(lesson.steps):
                     title = PAGES[step.page].title if step.page in PAGES else step.page
                     if st.button(

@@ -7,11 +7,15 @@ import streamlit as st
 from engine.partitions import laws, pitfalls
 from engine.partitions.pitfalls import RUNS, ArrayModel
 from engine.partitions.shapes import PINWHEEL
-from ui import charts, controls, links, record, shell, text
-from ui.partitions import figures, parameters
+from ui import controls, links, record, shell, text
+from ui.charts import show_chart
+from ui.partitions import parameters
 from ui.partitions.sidelights import bridge, closed_forms
-from ui.theme import BLUE, GREEN, ORANGE
 from ui.work import in_turn
+from views import markup
+from views.laws import law_chart
+from views.numerals import fraction_text, number_text
+from views.theme import BLUE, GREEN, ORANGE
 
 VIEWS = {
     "experiment": "Experiment",
@@ -130,10 +134,8 @@ def two_laws() -> None:
         f"{shape[0]}×{shape[1]}, then these rows and columns",
         f"{len(rows)}×{len(columns)}, drawn directly",
     )
-    charts.show(
-        figures.law_chart(
-            shown, {names[0]: (found.changed, ORANGE), names[1]: (found.direct, BLUE)}, 370
-        ),
+    show_chart(
+        law_chart(shown, {names[0]: (found.changed, ORANGE), names[1]: (found.direct, BLUE)}, 370),
         "laws",
     )
     if found.direct.runs:
@@ -156,12 +158,12 @@ def two_laws() -> None:
         else "The laws are the same."
     )
     text.show(
-        text.line(
-            text.strong(verdict),
-            f" Total variation distance: {text.fraction(found.distance)}.",
+        markup.line(
+            markup.strong(verdict),
+            f" Total variation distance: {fraction_text(found.distance)}.",
             style="formula",
         ),
-        text.line(how, style="quiet"),
+        markup.line(how, style="quiet"),
     )
 
 
@@ -176,7 +178,7 @@ def scorecard() -> None:
         text.say("Each verdict is computed on a 3×3 array. Click one to open its evidence.")
         for column, title in zip(st.columns(4, wrap=False), titles, strict=True):
             with column:
-                text.say(text.strong(title))
+                text.say(markup.strong(title))
         for name, title in MODELS.items():
             verdict = verdicts[name]
             whole = verdict.reached == everything
@@ -198,7 +200,7 @@ def scorecard() -> None:
                     args=({"model": name, **settings},),
                     width="stretch",
                 )
-    record.shown("text", text.heading("On a 3×3 array") + text.grid(table, titles))
+    record.shown("text", markup.heading("On a 3×3 array") + markup.grid(table, titles))
     record.code(
         [],
         "verdicts = consistency_scorecard()",
@@ -206,8 +208,8 @@ def scorecard() -> None:
         prints="numbers",
     )
     text.show(
-        text.heading("The paper's open question"),
-        text.line(
+        markup.heading("The paper's open question"),
+        markup.line(
             "The tiling model passes all three, but only by way of a latent grid of infinitely many"
             " pieces. A list has the restaurant, which needs no stick. Whether rectangles have such"
             " a form, seating each new row from the partition so far alone, is not known."
@@ -237,7 +239,7 @@ def reach() -> None:
     left, right = st.columns([1, 1.2])
     with left:
         text.show(
-            text.grid(rows, ["array", "all", "of its kind", "seen" if law.runs else "possible"])
+            markup.grid(rows, ["array", "all", "of its kind", "seen" if law.runs else "possible"])
         )
         text.say(
             "Of all partitions that are rectangular in some order of rows and columns: those of"
@@ -246,7 +248,7 @@ def reach() -> None:
         )
         text.say(
             "A pinwheel has " + ("frequency " if law.runs else "probability "),
-            text.strong(text.fraction(law.on(PINWHEEL[None])[0])),
+            markup.strong(fraction_text(law.on(PINWHEEL[None])[0])),
             ".",
             style="formula",
         )
@@ -260,13 +262,13 @@ def reach() -> None:
             ]
         )
         names = [
-            f"{name}<br>{text.number(float(value))}"
+            f"{name}<br>{number_text(float(value))}"
             for name, value in zip(
                 ["grid", "shuffled grid", "hierarchical", "pinwheel"], law.on(examples), strict=True
             )
         ]
-        charts.show(
-            figures.law_chart(examples, {"": (law, GREEN)}, 400, names).update_layout(margin_t=50),
+        show_chart(
+            law_chart(examples, {"": (law, GREEN)}, 400, names).update_layout(margin_t=50),
             "reach",
         )
 

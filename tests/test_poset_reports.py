@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from ui import text
+from views import markup
 
 from .pages import opened
 
@@ -23,4 +23,4 @@ def test_a_report_asks_for_no_gesture_that_needs_the_server(page, settings):
     words = " ".join(part for kind, part in parts if kind == "text" and isinstance(part, str))
     gesture = re.compile("click|drag|select an", re.IGNORECASE)
     assert gesture.search(words)
-    assert not gesture.search(text.without_hints(words))
+    assert not gesture.search(markup.without_hints(words))

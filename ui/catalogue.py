@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .theme import ROOT
+from views.assets import ROOT
 
 
 @dataclass(frozen=True)

@@ -2,36 +2,16 @@
 
 import json
 from collections.abc import Collection, Mapping
-from functools import cache
 from typing import Any
 
 import streamlit as st
 
+from views.assets import source_of
+
 from . import record
 from .gestures import Dispatcher, Gesture, Handler
-from .theme import ASSETS
 
-__all__ = ["Gesture", "Handler", "button_row", "mount", "source_of"]
-
-SCRIPTS = {
-    "drawing-menu": ["drawing-store", "drawing-menu"],
-    "hasse": ["hasse-view", "hasse-edit"],
-    "player": [
-        "pen",
-        "stage-algorithm",
-        "stage-restaurant",
-        "stage-tiling",
-        "stage-arrays",
-        "player",
-    ],
-}
-
-
-@cache
-def source_of(name: str, ending: str) -> str:
-    parts = ["gestures", *SCRIPTS.get(name, [name])] if ending == "js" else [name]
-    paths = [ASSETS / "components" / f"{part}.{ending}" for part in ["shared", *parts]]
-    return "\n".join(path.read_text("utf-8") for path in paths if path.exists())
+__all__ = ["Gesture", "Handler", "button_row", "mount"]
 
 
 def mount(name: str, key: str, data: dict[str, Any], handle: Handler | None = None) -> None:

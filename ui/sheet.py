@@ -5,10 +5,13 @@ from collections.abc import Collection, Mapping
 import pandas as pd
 import streamlit as st
 
-from . import record, text
+from views import markup
+from views.hasse import Highlights
+from views.numerals import number_text, p_value_text
+from views.theme import DIRECTIONS, QUANTITIES, ROLES
+
+from . import record
 from .components import Gesture, Handler, mount
-from .hasse import Highlights
-from .theme import DIRECTIONS, QUANTITIES, ROLES
 
 PAGE_ROWS, REPORT_ROWS = 20, 2_000
 
@@ -80,10 +83,12 @@ def sheet(
 
 def _whole(title: str, frame: pd.DataFrame, digits: int) -> str:
     """For a report, in which nothing turns pages."""
-    header = [text.symbol(name) for name in frame]
+    header = [markup.symbol(name) for name in frame]
     rest = len(frame) - REPORT_ROWS
-    more = text.line(f"The Python below gives {rest:,} more rows.", style="quiet") * (rest > 0)
-    return text.heading(title) + text.grid(_cells(frame.head(REPORT_ROWS), digits), header) + more
+    more = markup.line(f"The Python below gives {rest:,} more rows.", style="quiet") * (rest > 0)
+    return (
+        markup.heading(title) + markup.grid(_cells(frame.head(REPORT_ROWS), digits), header) + more
+    )
 
 
 def _cells(frame: pd.DataFrame, digits: int) -> list[list[str]]:
@@ -109,4 +114,4 @@ def _cell(column: str, value: str | float, digits: int) -> str:
     if isinstance(value, str):
         return value
     floor = 1e-12 if column.startswith("theta") else 1e-24 if column == "gain" else 0.0
-    return text.chance(value) if column.startswith("p_") else text.number(value, digits, floor)
+    return p_value_text(value) if column.startswith("p_") else number_text(value, digits, floor)

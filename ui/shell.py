@@ -9,6 +9,9 @@ import streamlit as st
 
 from engine import InputError
 from engine.english import listed
+from views import markup
+from views.assets import ASSETS
+from views.theme import QUANTITIES
 
 from . import controls, links, record, tab, text, upkeep
 from .catalogue import PAGES, script_of
@@ -16,7 +19,6 @@ from .lessons import guide
 from .report import report
 from .server import downloads
 from .share import share_panel
-from .theme import ASSETS, QUANTITIES
 
 Arguments = ParamSpec("Arguments")
 
@@ -97,7 +99,7 @@ def _corner_tools(name: str, presenting: bool) -> None:
             if is_open:
                 text.show(
                     *(
-                        text.line(text.strong(q.symbol, q.colour), f": {q.meaning}.")
+                        markup.line(markup.strong(q.symbol, q.colour), f": {q.meaning}.")
                         for q in QUANTITIES.values()
                     )
                 )

@@ -13,7 +13,7 @@ import psutil
 import pyarrow as pa
 import streamlit as st
 
-from .theme import ROOT
+from views.assets import ROOT
 
 GROWTH_BYTES, LONGEST_WAIT_SECONDS = 50_000_000, 60
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine import Interactions
-
+from ._engine import Interactions
 from .grid_layout import grid_layout
 from .labels import shortened_apart
+from .theme import DIRECTIONS
 
 WIDTH, HEIGHT, ROW_HEIGHT, LETTER_WIDTH = 680, 410, 41, 6.6  # pixels that the layout is made for
 LEAST_COLUMNS, MOST_COLUMNS, MOST_LETTERS = 3, 14, 17
@@ -96,4 +96,8 @@ def network(found: Interactions) -> dict[str, Any]:
         "columns": float(points[:, 0].max() + 0.5),
         "rows": float(points[:, 1].max() + 0.5),
         "letters": max(map(len, short.values())),
+        "lit": None,
+        "focus": "",
+        "palette": DIRECTIONS,
+        "height": HEIGHT,
     }

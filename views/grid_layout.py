@@ -7,7 +7,7 @@ no node. Odd rows are shifted by half a cell, as bricks are.
 import networkx as nx
 import numpy as np
 
-from engine.arrays import Floats, Integers
+from ._engine import Floats, Integers
 
 SPARE = 1.45  # cells a node
 CANDIDATES = 20  # cells near a node's neighbours that are costed in full

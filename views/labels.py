@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from os.path import commonprefix
 
-from engine.english import shortened
+from ._engine import shortened
 
 
 def shortened_apart(names: Sequence[str], most: int) -> list[str]:

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.information.full_table import Variable
-from engine.information.loglinear import LogLinearFit
+from ._engine import Floats, LogLinearFit, Variable
 
 MAX_VARIABLES, MAX_TILES = 4, 150
 NAMED_WIDTH = 0.045  # narrower tiles of the inner variables are named only on hover

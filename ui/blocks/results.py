@@ -11,11 +11,14 @@ from engine import BlockFit, compare_models
 from engine.english import listed
 from engine.inference.models import MODEL_TITLES
 from engine.partitions.shapes import boxes_of
+from views import charts, markup
+from views.numerals import number_text
+from views.theme import BLUE, GREY
 
-from .. import charts, controls, text
+from .. import controls, text
+from ..charts import show_chart
 from ..data.sources import Dataset
 from ..state import remembered
-from ..theme import BLUE, GREY
 from ..work import in_turn, long_task
 
 MAX_LISTED, MAX_PAIRED = 200, 150
@@ -33,23 +36,23 @@ def blocks(fit: BlockFit, selected: int | None) -> None:
     if selected is not None and selected < len(table):
         rate = table["rate"][selected]
         text.show(
-            text.line(
-                text.strong(f"Block {selected + 1}"),
-                f": {rate if isinstance(rate, str) else text.number(rate)}",
+            markup.line(
+                markup.strong(f"Block {selected + 1}"),
+                f": {rate if isinstance(rate, str) else number_text(rate)}",
                 style="formula",
             ),
-            text.line(text.strong("Rows"), f": {members(selected, 0, 40)}"),
-            text.line(text.strong("Columns"), f": {members(selected, 1, 40)}"),
+            markup.line(markup.strong("Rows"), f": {members(selected, 0, 40)}"),
+            markup.line(markup.strong("Columns"), f": {members(selected, 1, 40)}"),
         )
     largest = np.argsort(-(table["rows"] * table["columns"]).to_numpy(), kind="stable")[:MAX_LISTED]
     shown = table.iloc[largest][["block", "rate"]].assign(
         rows=[members(b, 0, 2) for b in largest], columns=[members(b, 1, 2) for b in largest]
     )
     text.show(
-        text.table(shown),
-        text.line(
+        markup.table(shown),
+        markup.line(
             "Largest first.",
-            text.hint(" Click a block in the picture for all its members."),
+            markup.hint(" Click a block in the picture for all its members."),
             style="quiet",
         ),
     )
@@ -74,7 +77,7 @@ def pairings(fit: BlockFit) -> None:
         if len(rows) <= 60
         else {"visible": False}
     )
-    charts.show(
+    show_chart(
         charts.figure(
             [trace],
             340 if not 30 < len(rows) <= 60 else 9 * len(rows),
@@ -97,16 +100,16 @@ def cells(fit: BlockFit) -> None:
         "blocks.cells", fit, lambda: (fit.missing(MAX_LISTED), fit.surprises(8)), "Scoring cells"
     )
     text.show(
-        text.heading("The most surprising cells"),
-        text.table(surprises),
-        text.line(
+        markup.heading("The most surprising cells"),
+        markup.table(surprises),
+        markup.line(
             "Surprise is −log of the probability that the other cells give to this value.",
             style="quiet",
         ),
         *(
-            [text.heading("Missing cells"), text.table(missing)]
+            [markup.heading("Missing cells"), markup.table(missing)]
             if len(missing)
-            else [text.line("No cell is missing.")]
+            else [markup.line("No cell is missing.")]
         ),
     )
 
@@ -135,7 +138,7 @@ def comparison(fit: BlockFit, seed: int, identity: tuple[Dataset, str]) -> None:
         error_x=errors,
         hoverinfo="x",
     )
-    charts.show(
+    show_chart(
         charts.figure(
             [points],
             210,
@@ -156,8 +159,8 @@ def comparison(fit: BlockFit, seed: int, identity: tuple[Dataset, str]) -> None:
     ]
     mirror = ", with their mirror cells" if matrix.symmetric else ""
     text.show(
-        text.grid(rows, ["model", "log-loss", "behind the best", "settled"]),
-        text.line(
+        markup.grid(rows, ["model", "log-loss", "behind the best", "settled"]),
+        markup.line(
             f"A fifth of the cells were held out{mirror}. ± is two standard errors.", style="quiet"
         ),
     )

@@ -8,8 +8,8 @@ import numpy as np
 from engine import Upload
 from engine.data.export import to_csv
 from engine.information.simulate import simulate_interactions
+from views.assets import ASSETS
 
-from ..theme import ASSETS
 from .sources import Dataset
 
 PAPER = "Sugiyama, Nakahara and Tsuda (2016), with the paper's σ and rules."

@@ -5,16 +5,16 @@ import streamlit as st
 
 from engine import InputError, Interactions
 from views import findings as view
+from views import hasse, markup
 
-from .. import controls, hasse, links, record, shell, text
+from .. import controls, links, record, shell, text
 from ..components import Gesture, Handler, mount
+from ..hasse import colour_choice
 from ..sheet import sheet
 from ..state import remembered
-from ..theme import DIRECTIONS
 from . import analysis, explain, poset_view, search, table_tools
 
 FOCUS = "data.focus"
-HEIGHT = 410
 WHAT_NEXT = (
     "“Look up a pair” says why a pair is not a finding, and “Poset” shows the counts of any items."
 )
@@ -40,8 +40,8 @@ def show(loaded: analysis.Loaded, found: Interactions, settings: search.Settings
         search.offer_more(found)
     if not len(found) and not names:
         text.show(
-            text.line(text.strong(found.verdict), " ", found.searched),
-            text.line(text.hint(WHAT_NEXT)),
+            markup.line(markup.strong(found.verdict), " ", found.searched),
+            markup.line(markup.hint(WHAT_NEXT)),
         )
     else:
         left, right = st.columns([2, 1] if names else [1.25, 1])
@@ -52,13 +52,13 @@ def show(loaded: analysis.Loaded, found: Interactions, settings: search.Settings
             if names:
                 _papers_view(loaded, found, selected, code)
             else:
-                text.say(text.strong(found.verdict))
+                text.say(markup.strong(found.verdict))
                 _network(found, matching, focus, select)
         text.say(found.searched)
     if not names:
         record.code(code, "print(*found.describe(), sep='\\n')", "print(found.table)")
     record.current().reading = loaded.patterns.describe_file
-    text.show(*map(text.line, found.limits))
+    text.show(*map(markup.line, found.limits))
 
 
 def _ranking(
@@ -73,7 +73,7 @@ def _ranking(
         matching,
         hasse.Highlights(selected),
         select,
-        HEIGHT + 22,
+        view.HEIGHT + 22,
         roles=roles,
     )
     if len(matching) < len(found):
@@ -87,12 +87,7 @@ def _ranking(
 def _network(found: Interactions, shown: pd.DataFrame, focus: str, select: Handler) -> None:
     network = remembered("data.network", found, lambda: view.network(found))
     lit = None if len(shown) == len(found) else shown.index.tolist()
-    mount(
-        "findings",
-        "network",
-        network | {"lit": lit, "focus": focus, "palette": DIRECTIONS, "height": HEIGHT},
-        select,
-    )
+    mount("findings", "network", network | {"lit": lit, "focus": focus}, select)
 
 
 def _papers_view(
@@ -107,7 +102,7 @@ def _papers_view(
             on_click=analysis.select_finding,
             args=((),),
         )
-        colour = hasse.colour_choice("data.colour", quiet=True)
+        colour = colour_choice("data.colour", quiet=True)
         if st.button("Split its entropy", icon=":material/waterfall_chart:"):
             st.session_state["subject.from"] = "data"
             shell.go("entropy")

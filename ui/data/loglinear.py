@@ -7,12 +7,14 @@ import streamlit as st
 from engine import fit_loglinear
 from engine.information.full_table import FullTable
 from engine.information.loglinear import LogLinearFit
-from views import mosaic
+from views import charts, markup, mosaic
 from views.labels import shortened_apart
+from views.numerals import number_text, p_value_text
+from views.theme import GREEN, GREY
 
-from .. import charts, controls, links, record, text
+from .. import controls, links, record, text
+from ..charts import show_chart
 from ..state import forget_when_changed, remembered
-from ..theme import GREEN, GREY
 from ..work import long_task
 
 MAX_POINTS, MAX_MAP, MAX_LISTED, MAX_TERMS = 1_500, 60, 64, 500
@@ -50,11 +52,11 @@ def show(table: FullTable, setup: list[str]) -> None:
     with left:
         _mosaic(fit)
     with below_left:
-        charts.show(observed_against_fitted(fit), "fitted")
+        show_chart(observed_against_fitted(fit), "fitted")
         worst = fit.cells(np.argsort(-np.abs(fit.residuals), kind="stable")[:MAX_LISTED])
         text.show(
-            text.heading("Cells, the worst fitted first"),
-            text.table(worst.iloc[:, np.roll(np.arange(worst.shape[1]), 3)], 4),
+            markup.heading("Cells, the worst fitted first"),
+            markup.table(worst.iloc[:, np.roll(np.arange(worst.shape[1]), 3)], 4),
         )
         controls.download_table("Observed and fitted counts", "fitted.csv", fit.cells)
     with below_right:
@@ -67,22 +69,22 @@ def show(table: FullTable, setup: list[str]) -> None:
 
 def _verdict(fit: LogLinearFit) -> None:
     text.show(
-        text.line(
-            text.symbol("deviance"),
-            f" {text.number(fit.deviance, 6)} on {fit.df:,} ",
-            text.symbol("df"),
+        markup.line(
+            markup.symbol("deviance"),
+            f" {number_text(fit.deviance, 6)} on {fit.df:,} ",
+            markup.symbol("df"),
             ", ",
-            text.symbol("p_value"),
-            f" {text.chance(fit.p_value)}: ",
-            text.strong(fit.verdict),
+            markup.symbol("p_value"),
+            f" {p_value_text(fit.p_value)}: ",
+            markup.strong(fit.verdict),
             ". ",
-            text.symbol("aic"),
+            markup.symbol("aic"),
             f" {fit.aic:,.1f}, ",
-            text.symbol("bic"),
+            markup.symbol("bic"),
             f" {fit.bic:,.1f}.",
             style="formula",
         ),
-        *([text.line(" ".join(fit.cautions), style="notice")] if fit.cautions else []),
+        *([markup.line(" ".join(fit.cautions), style="notice")] if fit.cautions else []),
     )
 
 
@@ -94,15 +96,15 @@ def _terms(fit: LogLinearFit) -> None:
         [
             row.term,
             row.levels,
-            text.number(row.theta, rounding=1e-9),
-            f"{text.number(row.low)} to {text.number(row.high)}" if row.error > 0 else "–",
+            number_text(row.theta, rounding=1e-9),
+            f"{number_text(row.low)} to {number_text(row.high)}" if row.error > 0 else "–",
         ]
         for row in shown.itertuples()
     ]
     rest = f" The file has {len(terms) - MAX_TERMS:,} more." * (len(terms) > MAX_TERMS)
     text.show(
-        text.grid(rows, ["term", "at levels", text.symbol("theta"), "95% interval"]),
-        text.line(
+        markup.grid(rows, ["term", "at levels", markup.symbol("theta"), "95% interval"]),
+        markup.line(
             f"Highest order first. Each θ is measured with the rest at its baseline.{rest}",
             style="quiet",
         ),
@@ -117,17 +119,17 @@ def _drop_tests(fit: LogLinearFit) -> None:
     rows = [
         [
             row.term,
-            text.number(row.g, 4),
-            text.number(row.df),
-            text.chance(row.p_value),
+            number_text(row.g, 4),
+            number_text(row.df),
+            p_value_text(row.p_value),
             f"{row.aic:,.1f}",
             f"{row.bic:,.1f}",
         ]
         for row in tests.itertuples()
     ]
     text.show(
-        text.grid(rows, ["without", *map(text.symbol, ("g", "df", "p_value", "aic", "bic"))]),
-        text.line(
+        markup.grid(rows, ["without", *map(markup.symbol, ("g", "df", "p_value", "aic", "bic"))]),
+        markup.line(
             "Terms that contain a term go with it. A small p-value says that it is needed.",
             style="quiet",
         ),
@@ -137,7 +139,7 @@ def _drop_tests(fit: LogLinearFit) -> None:
 
 def _pairs(fit: LogLinearFit) -> None:
     pairs = remembered("hierarchy.pairs", fit, fit.pairwise)
-    charts.show(charts.matrix(pairs.iloc[:MAX_MAP, :MAX_MAP], 370, zero=""), "pairs")
+    show_chart(charts.matrix(pairs.iloc[:MAX_MAP, :MAX_MAP], 370, zero=""), "pairs")
     part = f" The first {MAX_MAP} levels are shown." if len(pairs) > MAX_MAP else ""
     text.say(
         "Pairwise θ: the log odds ratio of two levels, with the other variables at their"
@@ -164,7 +166,7 @@ def _mosaic(fit: LogLinearFit) -> None:
                 f"These variables make {tiles.observed.size:,} tiles. Choose fewer.", style="notice"
             )
             return
-        charts.show(mosaic_chart(tiles), "mosaic")
+        show_chart(mosaic_chart(tiles), "mosaic")
         text.say(
             "A tile's area is its count. Red tiles hold more rows than the model expects, and"
             " blue ones fewer.",
@@ -183,7 +185,7 @@ def mosaic_chart(tiles: mosaic.Mosaic) -> go.Figure:
             for v, at in zip(tiles.variables, cell, strict=True)
         )
         + f"<br>{tiles.observed[cell]:,.0f} observed,"
-        f" {text.number(tiles.fitted.item(cell), 4)} fitted"
+        f" {number_text(tiles.fitted.item(cell), 4)} fitted"
         for cell in np.ndindex(tiles.observed.shape)
     ]
     marker = {
@@ -248,7 +250,7 @@ def observed_against_fitted(fit: LogLinearFit) -> go.Figure:
     cells = fit.cells(np.argsort(-size, kind="stable")[:MAX_POINTS])
     names = [charts.plain(", ".join(levels), 120) for levels in cells.iloc[:, :-3].to_numpy()]
     words = [
-        f"{name}<br>{o:,} observed, {text.number(f, 4)} fitted"
+        f"{name}<br>{o:,} observed, {number_text(f, 4)} fitted"
         for name, o, f in zip(names, cells["observed"], cells["fitted"], strict=True)
     ]
     points = go.Scatter(
@@ -262,7 +264,7 @@ def observed_against_fitted(fit: LogLinearFit) -> go.Figure:
     )
     reach = np.sqrt(size.max())
     counts = np.unique([float(f"{value:.0e}") for value in np.rint(np.linspace(0, reach, 6) ** 2)])
-    axis = {"tickvals": np.sqrt(counts), "ticktext": [text.number(int(count)) for count in counts]}
+    axis = {"tickvals": np.sqrt(counts), "ticktext": [number_text(int(count)) for count in counts]}
     part = f" (the {MAX_POINTS:,} largest cells)" if len(size) > MAX_POINTS else ""
     return charts.figure(
         [charts.dotted([0, reach], [0, reach]), points],

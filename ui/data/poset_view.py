@@ -8,9 +8,10 @@ import streamlit as st
 
 from engine import Decomposition, InputError, Interactions
 from engine.arrays import Integers
+from views import decomposition, hasse, markup
 
-from .. import hasse, links, record, shell, text
-from ..components import Gesture
+from .. import links, record, shell, text
+from ..components import Gesture, mount
 from ..sheet import sheet
 from ..state import forget_when_changed, remembered
 from . import analysis, explain, table_tools
@@ -19,7 +20,6 @@ from .threshold import threshold_slider
 SELECTED = "data.selected"
 COLUMNS = "pattern theta gain p_adjusted verdict count p eta support g p_value size"
 BRIEF_COLUMNS = "pattern count theta eta gain p_adjusted verdict"
-MAX_BORDER_DRAWN, LEVEL_HEIGHT = 6, 33
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +54,13 @@ def full(
         text.show(explain.verdict(result, shown.ranked))
         searching = len(ranked) < len(shown.ranked)
         drawn = _diagram(shown, ranked, quantity, 320 if cautions else 365, searching, everything)
-        notice = [text.line(" ".join(cautions), style="notice")] if cautions else []
-        matches = [] if len(ranked) else [text.line("No pattern matches the search.")]
+        notice = [markup.line(" ".join(cautions), style="notice")] if cautions else []
+        matches = [] if len(ranked) else [markup.line("No pattern matches the search.")]
         text.show(
             *notice,
             *matches,
             *_details(shown),
-            text.line(explain.poset_rows(setup, result), drawn, style="quiet"),
+            markup.line(explain.poset_rows(setup, result), drawn, style="quiet"),
         )
 
 
@@ -83,14 +83,14 @@ def beside_findings(setup: analysis.Analysis, quantity: str, code: list[str]) ->
             _select,
             205,
         )
-    lines = [text.line(" ".join(shown.result.cautions), style="notice")] * bool(
+    lines = [markup.line(" ".join(shown.result.cautions), style="notice")] * bool(
         shown.result.cautions
     )
     alone = "The poset has these items alone, so its θ is not adjusted for the others. "
     text.show(
         *lines,
         *_details(shown),
-        text.line(alone, explain.poset_rows(setup, shown.result), drawn, style="quiet"),
+        markup.line(alone, explain.poset_rows(setup, shown.result), drawn, style="quiet"),
     )
 
 
@@ -121,7 +121,9 @@ def _at_threshold(
     ranked = remembered(
         "data.ranked",
         (result, found),
-        lambda: result.ranked.assign(verdict=explain.verdicts(result, found))[COLUMNS.split()],
+        lambda: result.ranked.assign(verdict=decomposition.verdicts(result, found))[
+            COLUMNS.split()
+        ],
     )
     forget_when_changed(SELECTED, setup.patterns.items, SELECTED)
     # A selection outlives a σ that drops its pattern, but is in no link meanwhile.
@@ -129,21 +131,14 @@ def _at_threshold(
     label = links.setting(SELECTED, "", lambda v: v in known or (ranked["pattern"] == v).any())
     x = next(iter(ranked.index[ranked["pattern"] == label]), None) if label else None
     links.give("selected", "" if x is None else label)
-    marked = ranked.index[ranked["verdict"] == explain.STARRED].tolist()
-    if x is not None and x >= len(result.poset):
-        return _Shown(
-            result,
-            ranked,
-            hasse.Highlights(x, [*result.below_border(x).tolist(), x], marked=marked),
-        )
-    return _Shown(result, ranked, hasse.Highlights.around(result.poset, x, marked=marked))
+    return _Shown(result, ranked, decomposition.highlights(result, ranked["verdict"], x))
 
 
 def _select(gesture: Gesture) -> None:
     st.session_state[SELECTED] = gesture["label"] or ""
 
 
-def _details(shown: _Shown) -> list[text.Safe]:
+def _details(shown: _Shown) -> list[markup.Safe]:
     if (x := shown.highlights.selected) is None:
         return []
     around = (
@@ -164,39 +159,21 @@ def _diagram(
 ) -> str:
     """Draw the strongest patterns. Returns a sentence if that is not all of them."""
     result, x = shown.result, shown.highlights.selected
-    poset, ranking = result.poset, ranked.index.to_numpy()
-    kept = ranking[ranking < len(poset)]
-    rare = [
-        k
-        for k in dict.fromkeys([*ranking[ranking >= len(poset)][:MAX_BORDER_DRAWN].tolist(), x])
-        if k and k >= len(poset)
-    ]
-    positions: Integers = np.arange(len(poset) if everything else 1)
-    if len(kept) and not everything:
-        positions = remembered(
+    ranking = ranked.index.to_numpy()
+    rare = decomposition.rare_in_view(result, ranking, x)
+    kept: Integers = np.arange(len(result.poset))
+    if not everything:
+        kept = remembered(
             "data.shown",
-            (result, kept.tobytes()),
-            lambda: hasse.strongest(poset, kept, result.kept.rows.sum(axis=1), searching),
+            (result, ranking.tobytes()),
+            lambda: decomposition.kept_in_view(result, ranking, searching),
         )
-    positions = hasse.including(poset, positions, None if x in rare else x)
-
-    def scene() -> hasse.Scene:
-        border = {k: (result.full_table["pattern"][k], result.below_border(k)) for k in rare}
-        return (
-            hasse.scene_with_border(poset, positions, border)
-            if rare
-            else hasse.scene_of(poset, positions)
-        )
-
-    drawn = remembered("data.scene", (result, positions.tobytes(), rare), scene)
-    values = result.full_table[quantity].reindex(range(result.full_table.index[-1] + 1)).to_numpy()
-    height = min(max(height, LEVEL_HEIGHT * len(np.unique(drawn.points[:, 1]))), 520)
-    hasse.diagram("poset", drawn, quantity, values, shown.highlights, _select, height)
-    n_drawn = len(drawn.shown) - len(rare)
-    names = ", ".join(item.name for item in result.kept.patterns.items)
-    tuples = f" A pattern reads ({names})." * str(poset.labels[-1]).startswith("(")
-    return (
-        tuples
-        + f" Drawn: the strongest with all below them, {n_drawn:,} of {len(poset):,} elements."
-        * (n_drawn < len(poset))
+    kept = hasse.including(result.poset, kept, None if x in rare else x)
+    scene = remembered(
+        "data.scene",
+        (result, kept.tobytes(), rare),
+        lambda: decomposition.scene_of(result, kept, rare),
     )
+    data = decomposition.diagram(result, scene, quantity, shown.highlights, height)
+    mount("hasse", "poset", data, _select)
+    return decomposition.caption(result, scene)

@@ -14,6 +14,7 @@ from engine.data.read import interpret
 from engine.data.source import load_grid
 from engine.data.variables import MAX_BINS
 from engine.english import shortened
+from views import markup
 
 from .. import controls, links, text
 from ..state import remembered
@@ -130,7 +131,7 @@ def file_panel(choices: Choices, description: list[str]) -> Grid | None:
             [str(r + 1), *(shortened(cell, 24) for cell in row)]
             for r, row in enumerate(grid.preview(6))
         ]
-        text.show(text.grid(rows))
+        text.show(markup.grid(rows))
     first, second, third = st.columns(3)
     with first:
         if grid and grid.sheets:

@@ -7,10 +7,10 @@ import streamlit as st
 
 from engine import Patterns
 from engine.information.threshold import least_count, share_text, threshold_curve
+from views.theme import GREEN, ORANGE
 
 from ..components import mount
 from ..state import remembered
-from ..theme import GREEN, ORANGE
 
 KEY = "data.min_count"
 MAX_STOPS = 120

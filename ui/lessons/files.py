@@ -7,8 +7,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 from engine import InputError
-
-from ..theme import ASSETS
+from views.assets import ASSETS
 
 # An address that was copied during a lesson has these besides the page's settings.
 NOT_THE_PAGES = ("lesson", "tried", "prediction", "answer")

@@ -9,6 +9,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.english import listed
+from views import markup
+from views.numerals import number_text
 
 from .. import links, record, text
 from .files import Lesson, Step, lesson_files, read_lesson
@@ -122,10 +124,10 @@ def card(page: str, spot: DeltaGenerator) -> None:
     _give_link(place)
     with spot, st.container(key="card"), record.paused():
         text.show(
-            text.line(f"{place.lesson.title}: {place.number + 1} of {last + 1}", style="quiet"),
-            text.heading(step.title),
-            text.line(step.claim),
-            text.line(text.strong(step.question)),
+            markup.line(f"{place.lesson.title}: {place.number + 1} of {last + 1}", style="quiet"),
+            markup.heading(step.title),
+            markup.line(step.claim),
+            markup.line(markup.strong(step.question)),
         )
         if page != step.page:
             st.button("Back to this step", on_click=turn, args=(0,), type="primary")
@@ -158,20 +160,20 @@ def card(page: str, spot: DeltaGenerator) -> None:
         )
 
 
-def _verdict(place: Place, facts: list[str]) -> list[text.Safe]:
+def _verdict(place: Place, facts: list[str]) -> list[markup.Safe]:
     if place.value is None and facts:
         words = f"The lesson asks for the fact “{place.step.fact}”, but this view has only"
-        return [text.line(f"{words} {listed(facts, 12)}.", style="notice error")]
+        return [markup.line(f"{words} {listed(facts, 12)}.", style="notice error")]
     if place.value is None:
-        return [text.line("The page has no answer yet.", style="quiet")]
+        return [markup.line("The page has no answer yet.", style="quiet")]
     right = place.step.right_choice(place.value)
     opening = "✓ Yes: " if right == place.prediction else f"You said “{place.prediction}”. It is: "
     answer = place.step.answer.replace("{%}", f"{place.value:.0%}").replace(
-        "{}", text.number(place.value, rounding=1e-9)
+        "{}", number_text(place.value, rounding=1e-9)
     )
     return [
-        text.line(opening, text.strong(right), ". ", answer, style="notice"),
-        text.line("The page is yours: change anything.", style="quiet"),
+        markup.line(opening, markup.strong(right), ". ", answer, style="notice"),
+        markup.line("The page is yours: change anything.", style="quiet"),
     ]
 
 

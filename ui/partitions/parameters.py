@@ -1,7 +1,8 @@
 """The controls for β, p, the budget and the seed."""
 
+from views.theme import QUANTITIES
+
 from .. import controls
-from ..theme import QUANTITIES
 
 BETAS = (
     0.001,

@@ -8,11 +8,15 @@ import streamlit as st
 
 from engine.drawing.bridge import refinement_drawing
 from engine.partitions import laws
+from views import charts, markup
+from views.laws import law_chart
+from views.numerals import fraction_text
+from views.theme import BLUE, GREEN, ORANGE, PINK, SKY, VERMILION
 
-from .. import charts, controls, record, shell, text
+from .. import controls, record, shell, text
+from ..charts import show_chart
 from ..posets.sketchbook import session_sketchbook
-from ..theme import BLUE, GREEN, ORANGE, PINK, SKY, VERMILION
-from . import figures, parameters
+from . import parameters
 
 LAWS = {"restaurant": "Restaurant", "process": "Tiling process"}
 
@@ -21,16 +25,16 @@ def closed_forms() -> None:
     with controls.toolbar("bottom"):
         beta, p = parameters.beta("pitfalls", most=10), parameters.p("pitfalls")
         exact = [
-            text.fraction(laws.two_cells_together(laws.as_fraction(beta), laws.as_fraction(p), d))
+            fraction_text(laws.two_cells_together(laws.as_fraction(beta), laws.as_fraction(p), d))
             for d in (2, 3, None)
         ]
         text.say(
             "Two cells of a row are together with probability ",
-            text.strong(exact[0]),
+            markup.strong(exact[0]),
             " on 2 pieces, ",
-            text.strong(exact[1]),
+            markup.strong(exact[1]),
             " on 3, and ",
-            text.strong(exact[2]),
+            markup.strong(exact[2]),
             " = 1/(1 + β(1 − p)) on all.",
             style="formula",
         )
@@ -55,7 +59,7 @@ def closed_forms() -> None:
             for d, colour in colours.items()
         ]
         with column:
-            charts.show(
+            show_chart(
                 charts.figure(
                     [*traces, charts.dotted([now, now], [0, 1])],
                     340,
@@ -66,11 +70,11 @@ def closed_forms() -> None:
                 f"curves-{name}",
             )
     text.show(
-        text.line(
+        markup.line(
             "Two pieces: (β² + 2βp + β + 2)/((β + 1)(β + 2)). Three: that less 2β²(1 − p)(βp + β +"
             " 2p + 1)/((β + 1)²(β + 2)²)."
         ),
-        text.line(
+        markup.line(
             "If the pieces are as many as the columns, a third column changes the first two. The"
             " paper's Remark 4.1 is right about that, but its printed forms give 7/6 and 65/48 at β"
             " = 1, p = ½.",
@@ -83,9 +87,9 @@ def bridge() -> None:
     text.say(
         "Ordered by refinement, partitions form a poset whose ⊥ is all singletons, so these laws"
         " have ",
-        text.symbol("theta"),
+        markup.symbol("theta"),
         " and ",
-        text.symbol("eta"),
+        markup.symbol("eta"),
         " too. η(π) is the probability that everything together in π ends up together.",
     )
     with controls.toolbar("bottom"):
@@ -113,5 +117,5 @@ def bridge() -> None:
         prints="arrays",
     )
     shown = law.partitions[np.argsort(-law.probabilities, kind="stable")[:15]]
-    charts.show(figures.law_chart(shown, {"": (law, GREEN)}, 360), "bridge")
+    show_chart(law_chart(shown, {"": (law, GREEN)}, 360), "bridge")
     text.say(f"The likeliest {len(shown)} of {len(law.partitions)} partitions.", style="quiet")

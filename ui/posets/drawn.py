@@ -3,9 +3,9 @@
 import numpy as np
 
 from engine.drawing.drawing import Drawing
+from views.hasse import Scene
 
 from .. import record
-from ..hasse import Scene
 
 
 def drawn_scene(drawing: Drawing) -> Scene:

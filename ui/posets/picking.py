@@ -9,9 +9,10 @@ from engine import Poset
 from engine.arrays import Floats
 from engine.drawing.history import History
 from engine.information.chain import MAX_STEPS
+from views import hasse
 
-from .. import hasse, links
-from ..components import Gesture, button_row
+from .. import links
+from ..components import Gesture, button_row, mount
 from ..data.analysis import Analysis
 from .sketchbook import Sketchbook
 
@@ -111,7 +112,7 @@ class PickedSet:
         if single:
             highlights = hasse.Highlights(picked=highlights.picked[-1:])
         handle = self.pick_only if single else self.toggle
-        hasse.diagram("picker", scene, "theta", theta, highlights, handle, height)
+        mount("hasse", "picker", hasse.diagram(scene, "theta", theta, highlights, height), handle)
 
     def chain(self) -> list[list[Hashable]]:
         """Show buttons that build a chain from picked sets, and return the chain."""

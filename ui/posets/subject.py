@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import streamlit as st
 
 from engine import Distribution, InputError
 from engine.drawing.drawing import Drawing
+from views import hasse
 
-from .. import controls, hasse, links, text
-from ..components import Gesture
+from .. import controls, links, text
+from ..components import Gesture, mount
 from ..data import analysis
 from ..state import remembered
 from .drawn import drawing_code, drawn_scene
@@ -29,13 +29,8 @@ class Subject:
     @classmethod
     def of(cls, p: Distribution, n: float, origin: str) -> "Subject":
         """With a layout of its own, around the likeliest elements."""
-        ranking = np.argsort(-p.values * (1 + p.poset.levels), kind="stable")
-        scene = hasse.scene_of(p.poset, hasse.strongest(p.poset, ranking, p.poset.levels))
-        if len(scene.shown) < len(p.poset):
-            origin += (
-                f" Drawn: {len(scene.shown)} of {len(p.poset):,} elements, around the likeliest."
-            )
-        return cls(p, n, scene, origin)
+        scene, part = hasse.around_likeliest(p)
+        return cls(p, n, scene, origin + part)
 
     @classmethod
     def drawn(cls, drawing: Drawing) -> "Subject":
@@ -55,9 +50,8 @@ class Subject:
             st.session_state[SELECTED] = gesture["label"] or ""
 
         highlights = hasse.Highlights.around(poset, x)
-        hasse.diagram(
-            "viewer", self.scene, "theta", self.p.theta.to_numpy(), highlights, select, 430
-        )
+        data = hasse.diagram(self.scene, "theta", self.p.theta.to_numpy(), highlights, 430)
+        mount("hasse", "viewer", data, select)
 
 
 def choose_origin() -> Sketchbook | analysis.Analysis:

@@ -4,12 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.partitions.array_models import ArrayRun
-from engine.partitions.shapes import colour_blocks
-from engine.partitions.synthetic import noisy_matrix
-
-from .. import text
-from ..theme import BLOCK_COLOURS
+from ._engine import ArrayRun, colour_blocks, noisy_matrix
+from .numerals import number_text
+from .theme import BLOCK_COLOURS
 
 TITLES = {
     "irm": "IRM: grids",
@@ -64,7 +61,7 @@ def in_stages(run: ArrayRun, seed: int) -> dict[str, Any]:
             then(
                 f"{side} stick",
                 f"1. Break the {side} stick: piece {k} will catch a {side} with probability"
-                f" {text.number(length, 2)}.",
+                f" {number_text(length, 2)}.",
                 **{f"{side}_pieces": k},
             )
     for edge in run.row_edges[1:]:

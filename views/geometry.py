@@ -1,86 +1,17 @@
-"""The waterfall, the right triangles and the simplex."""
+"""The divergence between two distributions, as right triangles and in the simplex."""
 
 from collections.abc import Hashable, Sequence
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
-from engine import Distribution
-from engine.arrays import Floats
-from engine.information.geometry import Triangle, flat_families, simplex_corners
+from . import charts
+from ._engine import Distribution, Floats, Triangle, flat_families, simplex_corners
+from .numerals import number_text
+from .theme import BLUE, GREEN, GREY, ORANGE, PINK, VERMILION
 
-from .. import charts, text
-from ..theme import BLUE, GREEN, GREY, ORANGE, PINK, VERMILION
-
-UNITS = {"bits": np.log(2), "nats": 1.0}
 HIDDEN = {"visible": False, "fixedrange": True}
-
-
-def waterfall(
-    steps: pd.DataFrame, reverse: pd.DataFrame, top: float, end: float, unit: str
-) -> go.Figure:
-    """Hatched bars are the same groups' steps when they are taken in the opposite order."""
-    drops, others = (
-        table["divergence"].to_numpy() / UNITS[unit] for table in (steps, reverse[::-1])
-    )
-    after, places = steps["entropy"].to_numpy() / UNITS[unit], np.arange(1, len(steps) + 1)
-    top, end = top / UNITS[unit], end / UNITS[unit]
-    outside = {
-        "textposition": "outside",
-        "cliponaxis": False,
-        "hoverinfo": "text",
-        "constraintext": "none",
-    }
-    words = [[text.number(value, rounding=1e-12) for value in values] for values in (drops, others)]
-    traces = [
-        go.Bar(
-            x=[0, len(steps) + 1],
-            y=[top, end],
-            width=0.7,
-            marker_color=[GREY, GREEN],
-            showlegend=False,
-            text=[text.number(top, 4), text.number(end, 4)],
-            **outside,
-        ),
-        go.Bar(
-            x=places - 0.1,
-            y=drops,
-            base=after,
-            width=0.5,
-            marker_color=PINK,
-            name="step",
-            text=words[0] if len(steps) <= 7 else None,
-            hovertext=words[0],
-            **outside,
-        ),
-        go.Bar(
-            x=places + 0.27,
-            y=others,
-            base=after + drops - others,
-            width=0.2,
-            name="the same, in reverse order",
-            marker={"color": PINK, "opacity": 0.5, "pattern_shape": "/"},
-            hovertext=words[1],
-            hoverinfo="text+name",
-        ),
-        charts.dotted([0, *np.repeat(places, 2), len(steps) + 1], np.repeat([top, *after], 2)),
-    ]
-    lowest = min([end, *(after + drops - others)])
-    span = max(top - lowest, 1e-3)
-    floor = max(lowest - 0.35 * span, 0)
-    return charts.figure(
-        traces,
-        400,
-        barmode="overlay",
-        xaxis=charts.named_axis(["log|S|", *steps["step"], "H(P)"], 20)
-        | {"range": [-0.6, len(steps) + 1.6]},
-        yaxis={
-            "range": [floor, top + 0.12 * span],
-            "title": {"text": f"entropy, {unit}" + (" (axis cut)" if floor else "")},
-        },
-    )
 
 
 def triangles(forward: Triangle, backward: Triangle | None) -> go.Figure:
@@ -124,7 +55,7 @@ def triangles(forward: Triangle, backward: Triangle | None) -> go.Figure:
             )
             middle, outward = (point + apex) / 2, 1 if point.real else -1
             short = abs(point - apex) < 0.3
-            words = f"{name} = {text.number(value, 4, 1e-14)}"
+            words = f"{name} = {number_text(value, 4, 1e-14)}"
             notes.append(
                 _note(
                     middle.real + (0.04 + 0.03 * short) * outward,
@@ -150,7 +81,7 @@ def triangles(forward: Triangle, backward: Triangle | None) -> go.Figure:
             _note(
                 0.5,
                 named_at * side,
-                f"KL[{start},{end}] = {text.number(triangle.whole, 4, 1e-14)}",
+                f"KL[{start},{end}] = {number_text(triangle.whole, 4, 1e-14)}",
                 16,
             )
         )

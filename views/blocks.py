@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Integers
-from engine.data.matrix import Matrix
-from engine.english import shortened
-from engine.inference.arrangement import Arrangement
-from engine.inference.cells import Cells
-from engine.inference.chain import SWEEPS_PER_ROUND
-from engine.inference.fit import Fitting
-from engine.partitions.shapes import boxes_of
-
-from .. import text
-from ..components import Handler, mount
-from ..theme import BLOCK_COLOURS, BLUE, ORANGE, VERMILION
+from ._engine import (
+    SWEEPS_PER_ROUND,
+    Arrangement,
+    Cells,
+    Fitting,
+    Integers,
+    Matrix,
+    boxes_of,
+    shortened,
+)
+from .numerals import number_text
+from .theme import BLOCK_COLOURS, BLUE, ORANGE, VERMILION
 
 MAX_SIDE = 500
 SHADES = 16
@@ -41,7 +41,7 @@ class Picture:
         if cells.levels:
             shades, names = (
                 coded,
-                [v if isinstance(v, str) else text.number(v) for v in cells.levels],
+                [v if isinstance(v, str) else number_text(v) for v in cells.levels],
             )
         else:
             ends = np.unique(
@@ -51,7 +51,7 @@ class Picture:
                     method="lower",
                 )
             )
-            shades, names = np.searchsorted(ends, values), [f"≤ {text.number(end)}" for end in ends]
+            shades, names = np.searchsorted(ends, values), [f"≤ {number_text(end)}" for end in ends]
         letters = np.where(np.isnan(coded), ord("."), shades + FIRST_LETTER).astype(np.uint8)
         data = {
             "cells": letters.tobytes().decode("ascii"),
@@ -73,8 +73,8 @@ class Picture:
         }
         return cls(rows, columns, data)
 
-    def show(self, where: Arrangement | None, selected: int | None, handle: Handler | None) -> None:
-        """With no arrangement, the file's own order."""
+    def arranged(self, where: Arrangement | None, selected: int | None = None) -> dict[str, Any]:
+        """Return the `matrix` component's data. With no arrangement, the order is the file's."""
         sides = [np.zeros(len(self.rows), int), np.zeros(len(self.columns), int)]
         boxes = []
         if where is not None:
@@ -88,16 +88,12 @@ class Picture:
             )
             boxes = np.hstack([down[spans[:, :2]], across[spans[:, 2:]]]).tolist()
         ranks = [np.argsort(np.argsort(side, kind="stable")).tolist() for side in sides]
-        mount(
-            "matrix",
-            "matrix",
-            self.data | {"ranks": ranks, "boxes": boxes, "selected": selected, "height": 470},
-            handle,
-        )
+        return self.data | {"ranks": ranks, "boxes": boxes, "selected": selected, "height": 470}
 
 
-def traces(fitting: Fitting, sweeps: int) -> None:
-    """Show each chain's log likelihood and number of blocks over its first `sweeps` sweeps."""
+def traces(fitting: Fitting, sweeps: int) -> dict[str, Any]:
+    """Return the `traces` component's data: each chain's log likelihood and number of blocks over
+    its first `sweeps` sweeps."""
     every = 1 + sweeps // (SWEEPS_PER_ROUND * MAX_TRACE)
     chains = [chain.trace[: -(-sweeps // SWEEPS_PER_ROUND) : every] for chain in fitting.chains]
     panels = []
@@ -111,16 +107,12 @@ def traces(fitting: Fitting, sweeps: int) -> None:
                 "lines": lines,
                 "low": low,
                 "high": high,
-                "ends": [text.number(end, 4) for end in (low, high)],
+                "ends": [number_text(end, 4) for end in (low, high)],
             }
         )
-    mount(
-        "traces",
-        "traces",
-        {
-            "panels": panels,
-            "length": sweeps / (SWEEPS_PER_ROUND * every),
-            "sweeps": sweeps,
-            "colours": BLOCK_COLOURS,
-        },
-    )
+    return {
+        "panels": panels,
+        "length": sweeps / (SWEEPS_PER_ROUND * every),
+        "sweeps": sweeps,
+        "colours": BLOCK_COLOURS,
+    }

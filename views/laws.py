@@ -7,11 +7,9 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from engine.arrays import Integers
-from engine.partitions.laws import Law
-
-from .. import charts
-from ..theme import BLOCK_COLOURS, GREY
+from . import charts
+from ._engine import Integers, Law
+from .theme import BLOCK_COLOURS, GREY
 
 
 def law_chart(

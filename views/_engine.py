@@ -1,0 +1,91 @@
+"""The views' one way into the engine.
+
+`views` needs `engine`, and `posetile.views` needs `posetile.engine`: a result of the one is not an
+instance of the other's classes. No import statement says both, since a relative one cannot leave a
+top-level package. So each name is taken, when first used, from the engine beside this package.
+
+To use another name, add it both to the imports, which the type checker reads, and to `_NAMES`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine import (
+        BlockFit,
+        Decomposition,
+        Distribution,
+        InputError,
+        Interactions,
+        Poset,
+        as_fraction,
+        restaurant_law,
+        sample_partition,
+        sample_tiling,
+        tiling_probability,
+    )
+    from engine.arrays import Flags, Floats, Integers
+    from engine.data.matrix import Matrix
+    from engine.english import counted, shortened
+    from engine.inference.arrangement import Arrangement
+    from engine.inference.cells import Cells
+    from engine.inference.chain import SWEEPS_PER_ROUND
+    from engine.inference.fit import Fitting
+    from engine.information.full_table import Variable
+    from engine.information.geometry import Triangle, flat_families, simplex_corners
+    from engine.information.loglinear import LogLinearFit
+    from engine.order.layout import focus, layered_layout
+    from engine.partitions.array_models import ArrayRun
+    from engine.partitions.laws import Law, expected_tables, tables_law
+    from engine.partitions.restaurant import Stick, sample_mixture_points, seating_probabilities
+    from engine.partitions.shapes import (
+        KINDS,
+        PINWHEEL,
+        boxes_of,
+        colour_blocks,
+        from_walls,
+        is_tiling,
+        kinds_of,
+        walls_of,
+    )
+    from engine.partitions.streams import draw_keys
+    from engine.partitions.survey import SMALL, Survey
+    from engine.partitions.synthetic import noisy_matrix
+    from engine.partitions.tiling import ALL_APART, expected_blocks, growth_rule, local_steps
+
+_NAMES = {
+    "engine": (
+        "BlockFit Decomposition Distribution InputError Interactions Poset as_fraction"
+        " restaurant_law sample_partition sample_tiling tiling_probability"
+    ),
+    "engine.arrays": "Flags Floats Integers",
+    "engine.data.matrix": "Matrix",
+    "engine.english": "counted shortened",
+    "engine.inference.arrangement": "Arrangement",
+    "engine.inference.cells": "Cells",
+    "engine.inference.chain": "SWEEPS_PER_ROUND",
+    "engine.inference.fit": "Fitting",
+    "engine.information.full_table": "Variable",
+    "engine.information.geometry": "Triangle flat_families simplex_corners",
+    "engine.information.loglinear": "LogLinearFit",
+    "engine.order.layout": "focus layered_layout",
+    "engine.partitions.array_models": "ArrayRun",
+    "engine.partitions.laws": "Law expected_tables tables_law",
+    "engine.partitions.restaurant": "Stick sample_mixture_points seating_probabilities",
+    "engine.partitions.shapes": (
+        "KINDS PINWHEEL boxes_of colour_blocks from_walls is_tiling kinds_of walls_of"
+    ),
+    "engine.partitions.streams": "draw_keys",
+    "engine.partitions.survey": "SMALL Survey",
+    "engine.partitions.synthetic": "noisy_matrix",
+    "engine.partitions.tiling": "ALL_APART expected_blocks growth_rule local_steps",
+}
+_PREFIX = __name__.removesuffix("views._engine")  # "posetile." or ""
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _NAMES.items():
+            if name in names.split():
+                return getattr(import_module(_PREFIX + module), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,101 @@
+"""The fall from log|S| to H(P), as a waterfall."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from . import charts
+from .numerals import number_text
+from .theme import GREEN, GREY, PINK
+
+UNITS = {"bits": np.log(2), "nats": 1.0}
+STEP_COLUMNS = ["step", "elements", "divergence", "entropy"]
+MAX_LABELLED = 7
+OUTSIDE = {
+    "textposition": "outside",
+    "cliponaxis": False,
+    "hoverinfo": "text",
+    "constraintext": "none",
+}
+
+
+def is_whole_fall(steps: pd.DataFrame) -> bool:
+    """Say whether a table has all the rows of `entropy_steps`, in their order and in nats."""
+    try:
+        numbers = steps[STEP_COLUMNS].drop(columns="step").astype(float)
+    except (KeyError, TypeError, ValueError):
+        return False
+    expected = _uniform_entropy(numbers) - numbers["divergence"].cumsum()
+    return bool(np.allclose(numbers["entropy"], expected, rtol=0, atol=1e-5))
+
+
+def _uniform_entropy(steps: pd.DataFrame) -> float:
+    return float(np.log(1 + steps["elements"].sum()))  # the steps free every element but ⊥
+
+
+def waterfall(steps: pd.DataFrame, unit: str, reverse: pd.DataFrame | None = None) -> go.Figure:
+    """Draw the table of `entropy_steps`, in `bits` or `nats`.
+
+    `reverse` is that table for the same groups in the opposite order. Its bars are hatched.
+    """
+    drops = steps["divergence"].to_numpy() / UNITS[unit]
+    after = steps["entropy"].to_numpy() / UNITS[unit]
+    top = _uniform_entropy(steps) / UNITS[unit]
+    end = after[-1] if len(steps) else top
+    places = np.arange(1, len(steps) + 1)
+    words = [number_text(drop, rounding=1e-12) for drop in drops]
+    traces = [
+        go.Bar(
+            x=[0, len(steps) + 1],
+            y=[top, end],
+            width=0.7,
+            marker_color=[GREY, GREEN],
+            showlegend=False,
+            text=[number_text(top, 4), number_text(end, 4)],
+            **OUTSIDE,
+        ),
+        go.Bar(
+            x=places if reverse is None else places - 0.1,
+            y=drops,
+            base=after,
+            width=0.5,
+            marker_color=PINK,
+            name="step",
+            text=words if len(steps) <= MAX_LABELLED else None,
+            hovertext=words,
+            **OUTSIDE,
+        ),
+    ]
+    lowest = end
+    if reverse is not None:
+        others = reverse["divergence"].to_numpy()[::-1] / UNITS[unit]
+        bases = after + drops - others
+        lowest = min([end, *bases])
+        traces.append(
+            go.Bar(
+                x=places + 0.27,
+                y=others,
+                base=bases,
+                width=0.2,
+                name="the same, in reverse order",
+                marker={"color": PINK, "opacity": 0.5, "pattern_shape": "/"},
+                hovertext=[number_text(other, rounding=1e-12) for other in others],
+                hoverinfo="text+name",
+            )
+        )
+    traces.append(
+        charts.dotted([0, *np.repeat(places, 2), len(steps) + 1], np.repeat([top, *after], 2))
+    )
+    span = max(top - lowest, 1e-3)
+    floor = max(lowest - 0.35 * span, 0)
+    return charts.figure(
+        traces,
+        400,
+        barmode="overlay",
+        xaxis=charts.named_axis(["log|S|", *steps["step"], "H(P)"], 20)
+        | {"range": [-0.6, len(steps) + 1.6]},
+        yaxis={
+            "range": [floor, top + 0.12 * span],
+            "title": {"text": f"entropy, {unit}" + (" (axis cut)" if floor else "")},
+        },
+    )
