@@ -1,5 +1,6 @@
 """The built wheel, used from outside the checkout."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -55,6 +56,63 @@ def test_the_command_and_the_library_do_not_trip_over_each_others_kernels(site):
         "from posetile.engine import *; import sys; decompose(read_patterns('rows.txt'), 0); assert"
         " 'engine' not in sys.modules",
     )
+
+
+def test_installed_views_use_the_installed_engine_and_no_streamlit(site):
+    script = """
+import importlib, pkgutil, sys
+import posetile.views
+from posetile.engine import InputError, Poset
+
+for module in pkgutil.iter_modules(posetile.views.__path__):
+    importlib.import_module(f"posetile.views.{module.name}")
+posetile.views.show(Poset.from_covers([("low", "lofty")])).save("chain.html")
+try:
+    posetile.views.show(3)
+except InputError:
+    print(sorted({"engine", "views", "ui", "streamlit"} & sys.modules.keys()))
+"""
+    assert run(site, script) == "[]\n"
+    assert "lofty" in (site.parent / "chain.html").read_text("utf-8")
+
+
+def test_each_name_of_the_views_keeps_to_its_own_engine(site):
+    script = """
+import sys
+import posetile.engine, posetile.views
+sys.path.insert(0, posetile.__path__[0])  # as the command does
+import engine, views
+
+for library, figures in [(engine, views), (posetile.engine, posetile.views)]:
+    print(figures.show(library.Poset.from_covers([(0, 1)])).title)
+"""
+    assert run(site, script) == "Hasse diagram\n" * 2
+
+
+def test_the_example_notebook_runs(site):
+    notebook = ROOT / "docs" / "example.ipynb"
+    cells = json.loads(notebook.read_text("utf-8"))["cells"]
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
+    # As in Jupyter, a cell's last value is displayed.
+    script = """
+import json, pathlib, sys
+
+names, displayed = {}, []
+for cell in json.loads(pathlib.Path(sys.argv[1]).read_text("utf-8"))["cells"]:
+    if cell["cell_type"] == "code":
+        exec("".join(cell["source"][:-1]), names)
+        value = eval(cell["source"][-1], names)
+        if hasattr(value, "_repr_html_"):
+            displayed.append(value._repr_html_().partition(" sandbox")[0])
+links = sorted(sorted(items) for items in names["found"].table["items"])
+print(json.dumps([displayed, links]))
+"""
+    (table, *frames), links = json.loads(run(site, script, notebook))
+    assert "<table" in table
+    titles = ["Findings", "Hasse diagram", "Entropy waterfall", "Sorted matrix"]
+    assert frames == [f'<iframe title="{title}"' for title in titles]
+    assert links == [["bread", "butter"], ["butter", "jam"], ["coffee", "tea"]]
+    assert (site.parent / "blocks.html").exists()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="blocks the home folder as on Unix")
