@@ -90,6 +90,13 @@ def test_results_name_the_odd_cell_and_the_rows_that_belong_together():
     assert (fit.blocks.rows * fit.blocks["columns"]).sum() == values.size
 
 
+def test_a_fit_shows_its_summary_and_its_blocks_in_a_notebook():
+    words = pd.DataFrame(np.where(np.kron(np.eye(2), np.ones((8, 8))), "<b>", "x"))
+    shown = fit_blocks(words, likelihood="categorical", **QUICK)._repr_html_()
+    assert shown.startswith("<p>4 blocks on 2 row groups")
+    assert shown.count("&lt;b&gt;") == 2
+
+
 def test_a_seed_fixes_the_result_however_it_is_run():
     matrix = as_matrix(planted_matrix(GRID, RATES, 20, np.random.default_rng(0))[0])
     whole = fit_blocks(matrix, "mondrian", 5, **QUICK).predict()

@@ -14,6 +14,7 @@ from ..data.matrix import Matrix
 from ..english import counted
 from ..errors import InputError
 from ..partitions.shapes import boxes_of
+from ..summary import Summarised
 from .acceptance import acceptance_table
 from .blocks import cell_log_predictive
 from .cells import Cells
@@ -25,7 +26,7 @@ MAX_SCREENED = 20_000  # cells that `surprises` scores under every sample
 
 
 @dataclass(frozen=True, eq=False)
-class BlockFit:
+class BlockFit(Summarised):
     """Samples from the posterior of a block model, as `fit_blocks` returns them.
 
     Predictions average over all samples: E[cell | data] ≈ Σ_s E[cell | data, sample s] / S.
@@ -278,6 +279,9 @@ class BlockFit:
             ),
             self.convergence.describe() + steady * (len(self.chains) > 1),
         ]
+
+    def _summary_table(self) -> pd.DataFrame:
+        return self.blocks
 
 
 @kernel
