@@ -10,11 +10,11 @@ from engine.inference.models import MODEL_TITLES
 from engine.partitions.labels import adjusted_rand_index
 from ui import controls, links, record, shell, text
 from ui.blocks import fits, results
-from ui.blocks.live import Halt, LiveFit
+from ui.blocks.live import LiveFit
 from ui.blocks.reading import LoadedMatrix, load_matrix
+from ui.blocks.unfinished import COLUMNS, halt_notice, under_way
 from ui.components import Gesture, mount
 from ui.state import forget_when_changed, remembered
-from ui.turns import WAITING
 from views import markup
 from views.blocks import Picture, traces
 
@@ -27,7 +27,6 @@ VIEWS = {
 }
 ORDERS = {"sorted": "Sorted", "file": "As in the file"}
 POLL_SECONDS = 0.5
-COLUMNS = [1.15, 1]
 
 
 def page() -> None:
@@ -83,39 +82,6 @@ def page() -> None:
         stopped(loaded, live, fit, picture, seed, view, block - 1 if block else None)
     else:
         st.fragment(under_way, run_every=POLL_SECONDS if running else None)(live, picture, running)
-
-
-def halt_notice(live: LiveFit, fit: BlockFit | None) -> list[str]:
-    """Return the words that say how far a halted fit has got."""
-    cause = "The connection was lost, so the fit" if live.halt is Halt.DISCONNECTED else "The fit"
-    done = (
-        f"after {fit.sweeps:,} of {live.sweeps:,} sweeps"
-        if fit
-        else "before every chain had a sample"
-    )
-    return [f"{cause} stopped {done}.", markup.hint(" Continue runs the rest.")]
-
-
-def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
-    if was_running and not live.running:
-        st.rerun()
-    record.restart("under way")
-    latest = live.fitting.chains[0].latest
-    left, right = st.columns(COLUMNS)
-    with left:
-        where = latest.in_order().arrangement if latest else None
-        mount("matrix", "matrix", picture.arranged(where))
-    if not was_running:
-        return
-    with right:
-        if live.waiting:
-            words = WAITING
-        elif latest is None:
-            words = "Starting. A new installation first compiles the samplers, for about a minute."
-        else:
-            words = f"Sampling: {live.progress:.0%}. The picture follows one chain."
-        st.progress(live.progress, words)
-        mount("traces", "traces", traces(live.fitting, live.sweeps))
 
 
 def stopped(

@@ -8,7 +8,6 @@ import streamlit as st
 
 from engine import Distribution, InputError
 from engine.information.geometry import Triangle, difference_by_element, score_products
-from engine.information.samples import TwoSamples
 from ui import controls, record, shell, text
 from ui.charts import show_chart
 from ui.components import Gesture
@@ -16,9 +15,8 @@ from ui.posets.drawn import drawn_scene
 from ui.posets.pair import Pair, PairSource, choose_pair_source
 from ui.posets.picking import PickedSet
 from ui.sheet import sheet
-from views import charts, geometry, markup
-from views.numerals import number_text, p_value_text
-from views.theme import GREY, VERMILION
+from views import charts, divergence, geometry, markup
+from views.numerals import number_text
 
 VIEWS = {
     "triangle": "Triangles",
@@ -108,8 +106,9 @@ def show_view(view: str, pair: Pair, chosen: list[Hashable]) -> None:
             simplex(p, q, forward.mixed, chosen)
         else:
             triangles(pair, forward, chosen)
-    if pair.samples:
-        text.show(*two_sample_test(pair, pair.samples, chosen))
+    if samples := pair.samples:
+        test = pair.solved("samples.test", chosen, lambda: samples.test(chosen))
+        text.show(divergence.two_sample_line(samples, test))
 
 
 def reproduce(setup: list[str], view: str, pair: Pair, chosen: list[Hashable]) -> None:
@@ -138,51 +137,13 @@ def triangles(pair: Pair, forward: Triangle, chosen: list[Hashable]) -> None:
     )
     backward = pair.solved("backward", chosen, reversed_triangle)
     show_chart(geometry.triangles(forward, backward), "triangles")
-    lines = []
-    for triangle, (a, r, b) in [(forward, ("P", "R", "Q")), (backward, ("Q", "R′", "P"))]:
-        if triangle is None:
-            lines.append(
-                markup.line(
-                    "R′ would take P's θ on I, and a zero in P makes that infinite or undefined."
-                )
-            )
-            continue
-        whole, first, second = (
-            number_text(v, 4, 1e-14) for v in (triangle.whole, triangle.first, triangle.second)
-        )
-        reason = (
-            f", since {b} is 0 somewhere that {a} is not" if np.isinf(triangle.whole) else " nats"
-        )
-        lines.append(
-            markup.line(
-                f"KL[{a},{b}] = KL[{a},{r}] + KL[{r},{b}]: ",
-                markup.strong(f"{whole} = {first} + {second}"),
-                reason,
-                style="formula",
-            )
-        )
-    text.show(*lines)
+    text.show(*divergence.equations(forward, backward))
 
 
 def by_element(p: Distribution, q: Distribution) -> None:
     parts = difference_by_element(p, q)
-    shown = parts.iloc[np.sort(np.argsort(-parts["share"].to_numpy(), kind="stable")[:12])]
-    show_chart(
-        charts.bars(
-            shown.index,
-            {"Where probability differs: p log(p/q) − p + q": (shown["share"], GREY)},
-            220,
-        ),
-        "shares",
-    )
-    upper = parts.iloc[1:]
-    upper = upper.iloc[np.sort(np.argsort(-upper["theta"].abs().to_numpy(), kind="stable")[:12])]
-    show_chart(
-        charts.bars(
-            upper.index, {"Where it starts: θ of P less θ of Q": (upper["theta"], VERMILION)}, 220
-        ),
-        "origins",
-    )
+    show_chart(divergence.shares_chart(parts), "shares")
+    show_chart(divergence.origins_chart(parts), "origins")
     text.say(
         "Over all elements the grey parts add up to KL[P,Q] ="
         f" {number_text(parts['share'].sum(), 4, 1e-14)}. One θ that differs moves its whole"
@@ -226,27 +187,6 @@ def orthogonality(p: Distribution) -> None:
         with column:
             show_chart(charts.matrix(products, 360), f"products-{i}")
             text.say(captions[i])
-
-
-def two_sample_test(pair: Pair, samples: TwoSamples, chosen: list[Hashable]) -> list[markup.Safe]:
-    test = pair.solved("samples.test", chosen, lambda: samples.test(chosen))
-    rough = (
-        " Some expected counts are below 5, so it is rough."
-        if samples.smallest_expected() < 5
-        else ""
-    )
-    g, chance = number_text(test.g(samples.n), 4, 1e-9), p_value_text(test.p_value(samples.n))
-    return [
-        markup.line(
-            "Do the groups' θ differ on I? ",
-            markup.symbol("g"),
-            f" = {g} on {test.df:,} ",
-            markup.symbol("df"),
-            "; ",
-            markup.symbol("p_value"),
-            f" {chance}.{rough}",
-        )
-    ]
 
 
 shell.enter(page)

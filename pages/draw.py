@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine import Distribution, InputError, Upload, element_gains
-from engine.drawing.drawing import Drawing
+from engine import Distribution, InputError, Upload
 from engine.drawing.files import open_drawing, to_dot, to_json, to_tikz
 from ui import controls, links, record, shell, text
 from ui.charts import show_chart
@@ -20,10 +19,9 @@ from ui.posets.sketchbook import Sketchbook, session_sketchbook
 from ui.sheet import sheet
 from ui.state import remembered
 from views import charts, hasse, markup
-from views.numerals import number_text
-from views.theme import ROLES
+from views.coordinates import coordinates, sums
 
-MAX_TERMS, MAX_MATRIX = 9, 64
+MAX_MATRIX = 64
 
 
 def page() -> None:
@@ -96,18 +94,6 @@ def page() -> None:
         )
 
 
-def coordinates(drawing: Drawing) -> tuple[pd.DataFrame, Distribution | None]:
-    table = pd.DataFrame(
-        {"element": drawing.order.labels, "weight": np.array(drawing.weights(), float)}
-    )
-    try:
-        p = drawing.distribution()
-    except InputError:
-        # The columns stay, so that the focus does while a weight is being mended.
-        return table.assign(p=np.nan, theta=np.nan, eta=np.nan, gain=np.nan), None
-    return table.join(p.table.assign(gain=element_gains(p)).reset_index(drop=True)), p
-
-
 def guidance(editor: Editor, p: Distribution | None) -> list[markup.Safe]:
     drawing = editor.drawing
     if editor.message:
@@ -134,32 +120,6 @@ def guidance(editor: Editor, p: Distribution | None) -> list[markup.Safe]:
             ),
             style="quiet",
         )
-    ]
-
-
-def sums(p: Distribution, x: int) -> list[markup.Safe]:
-    poset = p.poset
-
-    def written(name: str, values: pd.Series, total: float) -> str:
-        shown, more = values.iloc[:MAX_TERMS], " + …" * (len(values) > MAX_TERMS)
-        symbols = " + ".join(f"{name}({label})" for label in shown.index)
-        numbers = " + ".join(number_text(value, 4, 1e-12) for value in shown).replace("+ −", "− ")
-        return f" = {symbols}{more} = {numbers}{more}" + (
-            f" = {number_text(total, 4)}" if len(values) > 1 else ""
-        )
-
-    label = poset.labels[x]
-    return [
-        markup.line(
-            markup.strong(f"log p({label})", ROLES["down"]),
-            written("θ", p.theta.iloc[poset.below(x)], p.log_p[x]),
-            style="formula",
-        ),
-        markup.line(
-            markup.strong(f"η({label})", ROLES["up"]),
-            written("p", p.p.iloc[poset.above(x)], p.eta.iloc[x]),
-            style="formula",
-        ),
     ]
 
 

@@ -1,11 +1,10 @@
 """Where models of arrays break: experiments, a scorecard, closed forms, and the bridge to
 posets."""
 
-import numpy as np
 import streamlit as st
 
 from engine.partitions import laws, pitfalls
-from engine.partitions.pitfalls import RUNS, ArrayModel
+from engine.partitions.pitfalls import ArrayModel
 from engine.partitions.shapes import PINWHEEL
 from ui import controls, links, record, shell, text
 from ui.charts import show_chart
@@ -13,9 +12,13 @@ from ui.partitions import parameters
 from ui.partitions.sidelights import bridge, closed_forms
 from ui.work import in_turn
 from views import markup
-from views.laws import law_chart
-from views.numerals import fraction_text, number_text
-from views.theme import BLUE, GREEN, ORANGE
+from views.pitfalls import (
+    OPEN_QUESTION,
+    experiment_chart,
+    experiment_verdict,
+    reach_account,
+    reach_chart,
+)
 
 VIEWS = {
     "experiment": "Experiment",
@@ -45,7 +48,6 @@ PRESETS = {
     },
 }
 YES_NO = {True: "✓ Yes", False: "✗ No"}
-MAX_BARS = 14
 
 
 def page() -> None:
@@ -123,48 +125,8 @@ def two_laws() -> None:
         "print(found.distance)",
         prints="numbers",
     )
-    support = found.changed.joint_support(found.direct)
-    changed, direct = (law.on(support).astype(float) for law in (found.changed, found.direct))
-    shown = support[
-        np.argsort(-(abs(changed - direct) if found.laws_differ else direct), kind="stable")[
-            :MAX_BARS
-        ]
-    ]
-    names = (
-        f"{shape[0]}×{shape[1]}, then these rows and columns",
-        f"{len(rows)}×{len(columns)}, drawn directly",
-    )
-    show_chart(
-        law_chart(shown, {names[0]: (found.changed, ORANGE), names[1]: (found.direct, BLUE)}, 370),
-        "laws",
-    )
-    if found.direct.runs:
-        how = (
-            f"Simulated, {RUNS:,} runs each: two runs of one law are {found.noise_mean:.4f} ±"
-            f" {2 * found.noise_spread:.4f} apart. Bars show two standard errors."
-        )
-    else:
-        how = "Exact, by enumeration."
-    if len(support) > MAX_BARS:
-        how += (
-            f" Shown: the {MAX_BARS} {'that differ most' if found.laws_differ else 'likeliest'} of"
-            f" {len(support)} partitions."
-        )
-    verdict = (
-        "The laws differ."
-        if found.laws_differ
-        else "No difference beyond noise."
-        if found.direct.runs
-        else "The laws are the same."
-    )
-    text.show(
-        markup.line(
-            markup.strong(verdict),
-            f" Total variation distance: {fraction_text(found.distance)}.",
-            style="formula",
-        ),
-        markup.line(how, style="quiet"),
-    )
+    show_chart(experiment_chart(found, shape, (len(rows), len(columns))), "laws")
+    text.show(*experiment_verdict(found))
 
 
 def scorecard() -> None:
@@ -207,14 +169,7 @@ def scorecard() -> None:
         "print(verdicts)",
         prints="numbers",
     )
-    text.show(
-        markup.heading("The paper's open question"),
-        markup.line(
-            "The tiling model passes all three, but only by way of a latent grid of infinitely many"
-            " pieces. A list has the restaurant, which needs no stick. Whether rectangles have such"
-            " a form, seating each new row from the partition so far alone, is not known."
-        ),
-    )
+    text.show(*OPEN_QUESTION)
 
 
 def reach() -> None:
@@ -227,7 +182,6 @@ def reach() -> None:
         "Simulating",
         model.simulated,
     )
-    rows = [[size, *map(str, numbers)] for size, numbers in counts.items()]
     record.code(
         [],
         f"counts, law = {record.call('count_reachable', model, seed)}",
@@ -235,42 +189,12 @@ def reach() -> None:
         prints="numbers",
     )
     record.facts({"pinwheel": float(law.on(PINWHEEL[None])[0])})
-    seen = f"were seen in {RUNS:,} runs" if law.runs else "have a probability above 0"
     left, right = st.columns([1, 1.2])
     with left:
-        text.show(
-            markup.grid(rows, ["array", "all", "of its kind", "seen" if law.runs else "possible"])
-        )
-        text.say(
-            "Of all partitions that are rectangular in some order of rows and columns: those of"
-            f" this model's kind, and those that {seen}.",
-            style="quiet",
-        )
-        text.say(
-            "A pinwheel has " + ("frequency " if law.runs else "probability "),
-            markup.strong(fraction_text(law.on(PINWHEEL[None])[0])),
-            ".",
-            style="formula",
-        )
+        for block in reach_account(counts, law):
+            text.show(block)
     with right:
-        examples = np.array(
-            [
-                [[0, 0, 1], [0, 0, 1], [2, 2, 3]],
-                [[0, 1, 0], [0, 1, 0], [2, 3, 2]],
-                [[0, 0, 0], [1, 2, 2], [1, 3, 3]],
-                PINWHEEL,
-            ]
-        )
-        names = [
-            f"{name}<br>{number_text(float(value))}"
-            for name, value in zip(
-                ["grid", "shuffled grid", "hierarchical", "pinwheel"], law.on(examples), strict=True
-            )
-        ]
-        show_chart(
-            law_chart(examples, {"": (law, GREEN)}, 400, names).update_layout(margin_t=50),
-            "reach",
-        )
+        show_chart(reach_chart(law), "reach")
 
 
 shell.enter(page)

@@ -19,24 +19,31 @@ if TYPE_CHECKING:
         Interactions,
         Poset,
         as_fraction,
+        element_gains,
         restaurant_law,
         sample_partition,
         sample_tiling,
         tiling_probability,
+        two_cells_together,
     )
     from engine.arrays import Flags, Floats, Integers
     from engine.data.matrix import Matrix
+    from engine.drawing.drawing import Drawing
     from engine.english import counted, shortened
     from engine.inference.arrangement import Arrangement
     from engine.inference.cells import Cells
     from engine.inference.chain import SWEEPS_PER_ROUND
     from engine.inference.fit import Fitting
+    from engine.inference.models import MODEL_TITLES
+    from engine.information.chain import KnockDown
     from engine.information.full_table import Variable
     from engine.information.geometry import Triangle, flat_families, simplex_corners
     from engine.information.loglinear import LogLinearFit
+    from engine.information.samples import TwoSamples
     from engine.order.layout import focus, layered_layout
     from engine.partitions.array_models import ArrayRun
     from engine.partitions.laws import Law, expected_tables, tables_law
+    from engine.partitions.pitfalls import RUNS, Experiment
     from engine.partitions.restaurant import Stick, sample_mixture_points, seating_probabilities
     from engine.partitions.shapes import (
         KINDS,
@@ -56,21 +63,27 @@ if TYPE_CHECKING:
 _NAMES = {
     "engine": (
         "BlockFit Decomposition Distribution InputError Interactions Poset as_fraction"
-        " restaurant_law sample_partition sample_tiling tiling_probability"
+        " restaurant_law sample_partition sample_tiling tiling_probability element_gains"
+        " two_cells_together"
     ),
     "engine.arrays": "Flags Floats Integers",
     "engine.data.matrix": "Matrix",
+    "engine.drawing.drawing": "Drawing",
     "engine.english": "counted shortened",
     "engine.inference.arrangement": "Arrangement",
     "engine.inference.cells": "Cells",
     "engine.inference.chain": "SWEEPS_PER_ROUND",
     "engine.inference.fit": "Fitting",
+    "engine.inference.models": "MODEL_TITLES",
+    "engine.information.chain": "KnockDown",
     "engine.information.full_table": "Variable",
     "engine.information.geometry": "Triangle flat_families simplex_corners",
     "engine.information.loglinear": "LogLinearFit",
+    "engine.information.samples": "TwoSamples",
     "engine.order.layout": "focus layered_layout",
     "engine.partitions.array_models": "ArrayRun",
     "engine.partitions.laws": "Law expected_tables tables_law",
+    "engine.partitions.pitfalls": "RUNS Experiment",
     "engine.partitions.restaurant": "Stick sample_mixture_points seating_probabilities",
     "engine.partitions.shapes": (
         "KINDS PINWHEEL boxes_of colour_blocks from_walls is_tiling kinds_of walls_of"

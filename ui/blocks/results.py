@@ -4,16 +4,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from engine import BlockFit, compare_models
 from engine.english import listed
 from engine.inference.models import MODEL_TITLES
 from engine.partitions.shapes import boxes_of
-from views import charts, markup
+from views import markup
+from views.block_charts import comparison_chart, model_names, pairings_chart
 from views.numerals import number_text
-from views.theme import BLUE, GREY
 
 from .. import controls, text
 from ..charts import show_chart
@@ -62,31 +61,7 @@ def pairings(fit: BlockFit) -> None:
     order = np.argsort(fit.best.arrangement.rows, kind="stable")
     rows = order[np.unique(np.linspace(0, len(order) - 1, MAX_PAIRED).astype(int))]
     together = remembered("blocks.together", fit, lambda: fit.together(rows))
-    names = [charts.plain(label) for label in fit.matrix.rows[rows]]
-    trace = go.Heatmap(
-        z=together.round(3),
-        zmin=0,
-        zmax=1,
-        colorscale=[[0, "rgba(138,143,152,0.08)"], [1, BLUE]],
-        hovertext=[[f"{a} and {b}" for b in names] for a in names],
-        hoverinfo="text+z",
-    )
-    axis = (
-        charts.named_axis(fit.matrix.rows[rows], 14)
-        | {"tickfont": {"size": 11 if len(rows) <= 30 else 8}}
-        if len(rows) <= 60
-        else {"visible": False}
-    )
-    show_chart(
-        charts.figure(
-            [trace],
-            340 if not 30 < len(rows) <= 60 else 9 * len(rows),
-            xaxis={"visible": False},
-            yaxis=axis | {"autorange": "reversed"},
-            margin={"t": 4},
-        ),
-        "pairings",
-    )
+    show_chart(pairings_chart(fit.matrix.rows[rows], together), "pairings")
     part = f" {len(rows)} rows are shown." if len(rows) < len(order) else ""
     text.say(
         "How sure it is that two rows share a block, on average over the columns, from all"
@@ -127,27 +102,8 @@ def comparison(fit: BlockFit, seed: int, identity: tuple[Dataset, str]) -> None:
             lambda progress: compare_models(matrix, seed, likelihood=likelihood, progress=progress),
         )
     table = tables[reading, seed]
-    names = [MODEL_TITLES.get(name, name) for name in table["model"]]
-    errors = {"type": "data", "array": 2 * table["error"], "color": GREY}
-    colours = [BLUE if name in MODEL_TITLES else GREY for name in table["model"]]
-    points = go.Scatter(
-        x=table["log_loss"],
-        y=np.arange(len(table)),
-        mode="markers",
-        marker={"size": 14, "color": colours},
-        error_x=errors,
-        hoverinfo="x",
-    )
-    show_chart(
-        charts.figure(
-            [points],
-            210,
-            yaxis=charts.named_axis(names) | {"autorange": "reversed"},
-            xaxis_title="held-out log-loss, nats (lower is better)",
-            margin={"t": 4},
-        ),
-        "comparison",
-    )
+    names = model_names(table)
+    show_chart(comparison_chart(table), "comparison")
     rows = [
         [
             name,

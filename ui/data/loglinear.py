@@ -1,24 +1,21 @@
 """The view of one log-linear model: its test, its mosaic plot and its terms."""
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from engine import fit_loglinear
 from engine.information.full_table import FullTable
 from engine.information.loglinear import LogLinearFit
 from views import charts, markup, mosaic
-from views.labels import shortened_apart
+from views.loglinear import MAX_POINTS, mosaic_chart, observed_against_fitted
 from views.numerals import number_text, p_value_text
-from views.theme import GREEN, GREY
 
 from .. import controls, links, record, text
 from ..charts import show_chart
 from ..state import forget_when_changed, remembered
 from ..work import long_task
 
-MAX_POINTS, MAX_MAP, MAX_LISTED, MAX_TERMS = 1_500, 60, 64, 500
-DARKEST_RESIDUAL = 4
+MAX_MAP, MAX_LISTED, MAX_TERMS = 60, 64, 500
 
 
 def show(table: FullTable, setup: list[str]) -> None:
@@ -172,104 +169,3 @@ def _mosaic(fit: LogLinearFit) -> None:
             " blue ones fewer.",
             style="quiet",
         )
-
-
-def mosaic_chart(tiles: mosaic.Mosaic) -> go.Figure:
-    (x, y), (width, height) = (
-        tiles.start.reshape(2, -1),
-        np.maximum(tiles.size.reshape(2, -1), 0.003),
-    )
-    words = [
-        "<br>".join(
-            f"{charts.plain(v.name, 60)}: {charts.plain(v.levels[at], 60)}"
-            for v, at in zip(tiles.variables, cell, strict=True)
-        )
-        + f"<br>{tiles.observed[cell]:,.0f} observed,"
-        f" {number_text(tiles.fitted.item(cell), 4)} fitted"
-        for cell in np.ndindex(tiles.observed.shape)
-    ]
-    marker = {
-        "color": tiles.residuals.ravel(),
-        "colorscale": charts.SIGNED,
-        "cmin": -DARKEST_RESIDUAL,
-        "cmax": DARKEST_RESIDUAL,
-        "line": {"color": GREY, "width": 1},
-        "colorbar": {
-            "title": {"text": "residual"},
-            "thickness": 12,
-            "x": 1.04 + 0.14 * (len(tiles.variables) > 3),
-        },
-    }
-    traces = [
-        go.Bar(
-            x=x,
-            offset=0,
-            width=width,
-            base=y,
-            y=height,
-            marker=marker,
-            hovertext=words,
-            hoverinfo="text",
-        )
-    ]
-    axes: dict[str, dict[str, object]] = {"yaxis": {"visible": False, "range": [1.005, -0.005]}}
-    for k, (axis, side) in enumerate(
-        [("xaxis", "top"), ("yaxis", "left"), ("xaxis2", "bottom"), ("yaxis2", "right")][
-            : len(tiles.variables)
-        ]
-    ):
-        places, levels = tiles.ticks(k)
-        short = dict(
-            zip(
-                tiles.variables[k].levels,
-                shortened_apart(tiles.variables[k].levels, 12),
-                strict=True,
-            )
-        )
-        axes[axis] = {
-            "side": side,
-            "range": [1.005, -0.005] if k % 2 else [-0.005, 1.005],
-            "tickvals": places,
-            "ticktext": [charts.plain(short[level]) for level in levels],
-            "ticklabeloverflow": "allow",
-            "title": {"text": charts.plain(tiles.variables[k].name), "standoff": 4},
-            "showgrid": False,
-            "zeroline": False,
-            "fixedrange": True,
-            "automargin": True,
-        }
-        if k >= 2:  # an axis is drawn only if some trace uses it
-            axes[axis]["overlaying"] = axis[0]
-            traces.append(go.Scatter(x=[None], y=[None], **{f"{axis[0]}axis": f"{axis[0]}2"}))
-    return charts.figure(traces, 380, showlegend=False, **axes)
-
-
-def observed_against_fitted(fit: LogLinearFit) -> go.Figure:
-    """On square-root axes, where chance scatter is about equally wide everywhere."""
-    size = np.maximum(fit.table.counts, fit.fitted)
-    cells = fit.cells(np.argsort(-size, kind="stable")[:MAX_POINTS])
-    names = [charts.plain(", ".join(levels), 120) for levels in cells.iloc[:, :-3].to_numpy()]
-    words = [
-        f"{name}<br>{o:,} observed, {number_text(f, 4)} fitted"
-        for name, o, f in zip(names, cells["observed"], cells["fitted"], strict=True)
-    ]
-    points = go.Scatter(
-        x=np.sqrt(cells["fitted"]),
-        y=np.sqrt(cells["observed"]),
-        mode="markers",
-        marker={"color": GREEN, "size": 10, "opacity": 0.75},
-        hovertext=words,
-        hoverinfo="text",
-        showlegend=False,
-    )
-    reach = np.sqrt(size.max())
-    counts = np.unique([float(f"{value:.0e}") for value in np.rint(np.linspace(0, reach, 6) ** 2)])
-    axis = {"tickvals": np.sqrt(counts), "ticktext": [number_text(int(count)) for count in counts]}
-    part = f" (the {MAX_POINTS:,} largest cells)" if len(size) > MAX_POINTS else ""
-    return charts.figure(
-        [charts.dotted([0, reach], [0, reach]), points],
-        370,
-        xaxis=axis | {"title": {"text": f"fitted count{part}"}},
-        yaxis=axis | {"title": {"text": "observed count"}},
-        margin={"t": 6},
-    )

@@ -1,17 +1,15 @@
 """Two views beside the pitfalls: the closed forms for cut-off sticks, and laws as posets."""
 
-from typing import Any
-
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from engine.drawing.bridge import refinement_drawing
 from engine.partitions import laws
-from views import charts, markup
+from views import markup
 from views.laws import law_chart
 from views.numerals import fraction_text
-from views.theme import BLUE, GREEN, ORANGE, PINK, SKY, VERMILION
+from views.pitfalls import cut_off_chart
+from views.theme import GREEN
 
 from .. import controls, record, shell, text
 from ..charts import show_chart
@@ -44,31 +42,9 @@ def closed_forms() -> None:
         "print(*together)",
         prints="numbers",
     )
-    betas, ps = np.linspace(0.01, 10, 100), np.linspace(0, 1, 100)
-    for column, (name, x, now, arguments) in zip(
-        st.columns(2), [("β", betas, beta, (betas, p)), ("p", ps, p, (beta, ps))], strict=True
-    ):
-        colours = {2: VERMILION, 3: ORANGE, 6: PINK, 15: SKY, None: BLUE}
-        traces: list[Any] = [
-            go.Scatter(
-                x=x,
-                y=laws.two_cells_together(*arguments, d),
-                name=f"{d or '∞'} pieces",
-                line={"color": colour, "width": 2.5 if d else 4.5},
-            )
-            for d, colour in colours.items()
-        ]
+    for column, name in zip(st.columns(2), ["β", "p"], strict=True):
         with column:
-            show_chart(
-                charts.figure(
-                    [*traces, charts.dotted([now, now], [0, 1])],
-                    340,
-                    xaxis_title=name,
-                    yaxis_title="together",
-                    yaxis_range=[0, 1.02],
-                ),
-                f"curves-{name}",
-            )
+            show_chart(cut_off_chart(name, beta, p), f"curves-{name}")
     text.show(
         markup.line(
             "Two pieces: (β² + 2βp + β + 2)/((β + 1)(β + 2)). Three: that less 2β²(1 − p)(βp + β +"
