@@ -52,7 +52,9 @@ class EdgeList:
 
     @property
     def called_ends(self) -> bool:
-        """Beyond doubt, wherever they stand. Lower and upper may be a matrix's columns."""
+        """Whether the header calls them source and target, which marks the ends in any column.
+
+        Weaker names such as lower and upper do not, since a matrix may have those."""
         names = self.one.name, self.other.name
         nodes = all(end.whole or _in_words(end) for end in (self.one, self.other))
         return nodes and (name_target_then_source(*names) or name_target_then_source(*names[::-1]))

@@ -33,7 +33,7 @@ def read_table(grid: Grid, outline: Outline, keep_empty: bool = False) -> Table:
     rows = np.arange(outline.first_row, len(grid))
     notes: list[str] = []
     if grid.header is None:
-        rows, notes = _without_furniture(grid, outline, rows[grid.filled[rows]])
+        rows, notes = _data_rows(grid, outline, rows[grid.filled[rows]])
     if not len(rows):
         raise InputError("The file has a header but no rows of data. Check how it was saved.")
     for r in rows[grid.lengths[rows] > width].tolist():
@@ -56,7 +56,7 @@ def read_table(grid: Grid, outline: Outline, keep_empty: bool = False) -> Table:
     return Table(filled, outline.unnamed, len(rows), tuple(notes))
 
 
-def _without_furniture(grid: Grid, outline: Outline, rows: Integers) -> tuple[Integers, list[str]]:
+def _data_rows(grid: Grid, outline: Outline, rows: Integers) -> tuple[Integers, list[str]]:
     """Drop repeated headers, a units row, and totals and footnotes at the end."""
     notes = []
     if outline.header_row is not None and len(rows) > 1:
