@@ -1,8 +1,11 @@
+import doctest
+import inspect
 import re
 import shlex
 
 import pytest
 
+import engine
 from cli import main
 from ui.lessons.files import read_lesson
 
@@ -45,3 +48,16 @@ def test_the_lesson_in_the_manual_can_be_read(tmp_path):
     )[1]
     (tmp_path / "mine.toml").write_text(example, "utf-8")
     assert read_lesson(tmp_path / "mine.toml").steps[0].right_choice(0.7) == "More than half"
+
+
+@pytest.mark.parametrize("name", engine.__all__)
+def test_the_example_of_each_public_name(name):
+    """Results and errors are met through the functions that give them, so they need none."""
+    public = getattr(engine, name)
+    text = public.__doc__.replace("posetile.engine", "engine")
+    example = doctest.DocTestParser().get_doctest(text, {}, name, None, None)
+    assert not doctest.DocTestRunner().run(example).failed
+    if not isinstance(public, type):
+        assert example.examples
+        assert "Args:" in text or not inspect.signature(public).parameters
+        assert "Returns:" in text
