@@ -15,7 +15,7 @@ MARKED_UP = ["a*b + b*c", "x_1 -> x_2 :smile:", "`$5 and $6`", "![m](/m) www.exa
 def address(tmp_path_factory):
     """A copy of the app, with one more lesson."""
     folder = tmp_path_factory.mktemp("app")
-    for part in ("assets", "ui", "pages", ".streamlit"):
+    for part in ("assets", "views", "ui", "pages", ".streamlit"):
         shutil.copytree(ROOT / part, folder / part)
     shutil.copy(ROOT / "app.py", folder)
     choices = ", ".join(f"'{choice}' = inf" for choice in MARKED_UP)
