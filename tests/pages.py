@@ -5,8 +5,8 @@ import time
 
 from streamlit.testing.v1 import AppTest
 
-from ui import upkeep
 from ui.blocks import live
+from ui.server import upkeep
 
 from .conftest import ROOT
 

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 import pytest
 
 from engine import Upload, cores
-from ui import turns
 from ui.data.sources import Dataset
-from ui.turns import Turn
+from ui.server import turns
+from ui.server.turns import Turn
 
 from .pages import opened, text_of
 

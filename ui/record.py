@@ -76,20 +76,16 @@ def facts(values: Mapping[str, float]) -> None:
 def code(
     setup: Sequence[str] | Callable[[], Sequence[str]],
     *lines: str,
-    source: str = "",
     prints: Literal["tables", "arrays", "numbers"] = "tables",
 ) -> None:
-    """The Python that reproduces the page. `source` is an import from inside the engine, and
-    `prints` is the kind of result that the lines print."""
+    """Record the Python that reproduces the page. `prints` is the kind of result that it prints."""
 
     def written() -> str:
         body = "\n".join([*(setup() if callable(setup) else setup), *lines])
         names = ", ".join(
             name for name in engine.__all__ if re.search(rf"(?<![\w.]){name}[(.]", body)
         )
-        imports = [f"from posetile.engine import {names}"] * bool(names) + [
-            f"from posetile.engine.{source}"
-        ] * bool(source)
+        imports = [f"from posetile.engine import {names}"] * bool(names)
         library, options = PRINT_IN_FULL[prints]
         paragraphs = [[*library, *imports], options, [body]]
         return "\n\n".join("\n".join(part) for part in paragraphs if part) + "\n"

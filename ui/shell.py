@@ -13,11 +13,11 @@ from views import markup
 from views.assets import ASSETS
 from views.theme import QUANTITIES
 
-from . import controls, links, record, tab, text, upkeep
+from . import controls, links, record, tab, text
 from .catalogue import PAGES, script_of
 from .lessons import guide
 from .report import report
-from .server import downloads
+from .server import downloads, upkeep
 from .share import share_panel
 
 Arguments = ParamSpec("Arguments")

@@ -9,8 +9,8 @@ import streamlit as st
 from engine import InputError
 
 from . import record, text
+from .server.turns import WAITING, Turn
 from .state import remembered
-from .turns import WAITING, Turn
 
 Value = TypeVar("Value")
 Progress = Callable[[str], None]

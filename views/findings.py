@@ -30,7 +30,9 @@ def directions(found: Interactions) -> list[str]:
 def names_of(found: Interactions) -> pd.Series:
     """A finding's name. One with a category is named by the levels that its numbers refer to."""
     table = found.flat_table()
-    return table["items"].where(table["df"] == 1, table["levels"])
+    return table["items"].where(
+        (table["df"] == 1) & ~table["levels"].str.contains("="), table["levels"]
+    )
 
 
 def readable_table(found: Interactions) -> pd.DataFrame:

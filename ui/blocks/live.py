@@ -9,7 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from engine import BlockFit
 from engine.inference.fit import MAX_SWEEPS, Fitting
 
-from ..turns import Turn
+from ..server.turns import Turn
 
 
 def visitor_is_there(session: str) -> bool:

@@ -8,7 +8,7 @@ from views.blocks import Picture, traces
 
 from .. import record
 from ..components import mount
-from ..turns import WAITING
+from ..server.turns import WAITING
 from .live import Halt, LiveFit
 
 COLUMNS = [1.15, 1]  # the picture, and what is beside it

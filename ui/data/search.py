@@ -12,7 +12,8 @@ from ..state import forget_when_changed, remembered
 from ..work import with_progress
 
 EFFORT, ADJUST, SIZE, ORDER = "data.effort", "data.adjust", "data.size", "data.order"
-MAX_EFFORT, MAX_OFFERED = 64.0, 2_000
+LEAST_EFFORT, MAX_EFFORT = 1e-12, 64.0
+MAX_OFFERED = 2_000
 SIZES = {"auto": "If the data call for it", "on": "Always", "off": "Never"}
 ORDERS = {"3": "Pairs and triples", "2": "Pairs only"}
 
@@ -44,7 +45,7 @@ def current_settings(patterns: Patterns) -> Settings:
 def findings(patterns: Patterns, settings: Settings) -> Interactions:
     """Run the search, or go on with it. A click interrupts it, but loses none of its work."""
     forget_when_changed("data.search", (patterns, settings), EFFORT)
-    effort = links.setting(EFFORT, 1.0, controls.within(1e-12, MAX_EFFORT))
+    effort = links.setting(EFFORT, 1.0, controls.within(LEAST_EFFORT, MAX_EFFORT))
     search = remembered(
         "data.searching", (patterns, settings), lambda: Search(patterns, **vars(settings))
     )
@@ -53,6 +54,8 @@ def findings(patterns: Patterns, settings: Settings) -> Interactions:
         st.session_state[EFFORT] = min(search.effort_spent, effort)
 
     def run() -> Interactions:
+        with st.spinner("Starting the search…"):  # a new installation compiles here
+            search.run(LEAST_EFFORT)
         with_progress("search", lambda progress: search.run(effort, progress), stop)
         return with_progress("confirm", search.result)
 
