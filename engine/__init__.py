@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .information.chain import element_gains, entropy_steps, knock_down
     from .information.decomposition import Decomposition, decompose
     from .information.distribution import Distribution, kl
+    from .information.geometry import difference_by_element, score_products
     from .information.loglinear import fit_loglinear
     from .information.mixing import mix
     from .information.orders import by_order, share_of_pairs
@@ -56,6 +57,8 @@ _HOMES = {
     "decompose": ".information.decomposition",
     "Distribution": ".information.distribution",
     "kl": ".information.distribution",
+    "difference_by_element": ".information.geometry",
+    "score_products": ".information.geometry",
     "by_order": ".information.orders",
     "share_of_pairs": ".information.orders",
     "fit_loglinear": ".information.loglinear",

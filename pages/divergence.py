@@ -114,8 +114,7 @@ def show_view(view: str, pair: Pair, chosen: list[Hashable]) -> None:
 def reproduce(setup: list[str], view: str, pair: Pair, chosen: list[Hashable]) -> None:
     test = [f"print(samples.test({chosen}).p_value(samples.n))"] if pair.samples else []
     if call := CALLS.get(view):
-        source = f"information.geometry import {call.partition('(')[0]}"
-        record.code(setup, f"print({call})", *test, source=source)
+        record.code(setup, f"print({call})", *test)
     else:
         record.code(setup, f"R = mix(P, Q, {chosen})", "print(kl(P, Q), kl(P, R), kl(R, Q))", *test)
 

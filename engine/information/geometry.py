@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from ..arrays import Floats
 from ..errors import InputError
-from .distribution import Distribution, divergence_terms, kl
+from .distribution import Distribution, aligned, divergence_terms, kl
 from .mixing import mix, upper_positions
 
 
@@ -37,15 +37,45 @@ class Triangle:
 
 
 def difference_by_element(p: Distribution, q: Distribution) -> pd.DataFrame:
-    """`share` is p log(p/q) − p + q, which adds up to KL[P,Q]; `theta` is θ_P − θ_Q."""
+    """Split KL[P,Q] over the elements, as p log(p/q) − p + q, which is never negative.
+
+    Args:
+        p, q: distributions on one poset.
+
+    Returns:
+        For each element `p`, `q`, its `share` of the divergence, and `theta`, which is θ_P − θ_Q.
+
+    Example:
+        >>> from posetile.engine import Distribution, Poset, difference_by_element
+        >>> chain = Poset.from_covers([("⊥", "a"), ("a", "b")])
+        >>> P = Distribution(chain, [0.6, 0.3, 0.1])
+        >>> round(float(difference_by_element(P, Distribution.uniform(chain))["share"].sum()), 4)
+        0.2007
+    """
+    q = aligned(p, q)
     share = divergence_terms(p.log_p, q.log_p)
     return pd.DataFrame({"p": p.p, "q": q.p, "share": share, "theta": p.theta - q.theta})
 
 
 def score_products(p: Distribution) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """On S⁺: E[∂log p/∂θ(s) · ∂log p/∂η(s′)], which is eq. 6, and the same for θ with θ.
+    """Compute E[∂log p/∂θ(s) · ∂log p/∂η(s′)] on S⁺, which shows θ and η to be orthogonal.
 
     ∂log p(x)/∂θ(s) = ζ(s,x) − η(s), and ∂log p(x)/∂η(s) = μ(x,s)/p(x).
+
+    Args:
+        p: a distribution with no zero.
+
+    Returns:
+        That matrix, which is the identity, and the same for θ with θ, which is Fisher's.
+
+    Example:
+        >>> from posetile.engine import Distribution, Poset, score_products
+        >>> chain = Poset.from_covers([("⊥", "a"), ("a", "b")])
+        >>> P = Distribution(chain, [0.6, 0.3, 0.1])
+        >>> abs(score_products(P)[0]).round(9).to_numpy().tolist()
+        [[1.0, 0.0], [0.0, 1.0]]
+
+    Source: Sugiyama, Nakahara and Tsuda (2016), eq. 6.
     """
     require_positive(p, "The derivatives of log p")
     by_theta = (p.poset.zeta.toarray() - p.eta.to_numpy()[:, None])[1:]
