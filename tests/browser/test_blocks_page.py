@@ -36,7 +36,7 @@ def test_upload_fit_inspect_compare_and_download(visit, tmp_path):
     expect(page.get_by_text("4 blocks on 2 row groups")).to_be_visible()
     page.get_by_role("img", name="The sorted matrix").click(position={"x": 300, "y": 120})
     expect(page.get_by_text("Rows: <b>r")).to_be_visible()
-    page.get_by_text("Compare models").click()
+    page.get_by_role("radio", name="Compare models").click()
     expect(page.get_by_text("behind the best")).to_be_visible(**LONG)
     page.get_by_role("button", name="Download").click()
     with page.expect_download() as download:
@@ -76,7 +76,7 @@ def test_a_sample_from_the_arrays_page_is_fitted_beside_its_truth(visit):
     page = visit("arrays?view=three")
     page.get_by_role("button", name="Fit the IRM matrix").click()
     expect(page.get_by_text("adjusted Rand index")).to_be_visible(**LONG)
-    page.get_by_text("The truth", exact=True).click()
+    page.get_by_text("The truth", exact=True).first.click()
     settle(page)
     expect(page.locator("path.blocks")).not_to_have_attribute("d", "")
 
@@ -113,9 +113,9 @@ def test_a_stopped_fit_says_how_far_it_got_and_stays_there(visit, network, tmp_p
     expect(page.get_by_role("img", name="Traces")).to_contain_text(f"discarded{done} sweeps")
     expect(page).to_have_url(re.compile(f"sweeps={done.replace(',', '')}"))
 
-    page.get_by_text("Tiling", exact=True).click()
+    page.get_by_text("Tiling", exact=True).first.click()
     expect(page.get_by_text("Sampling")).to_be_visible()
-    page.get_by_text("IRM", exact=True).click()
+    page.get_by_text("IRM", exact=True).first.click()
     expect(notice).to_have_text(words)
     choose_data(page, "Karate club")
     expect(page.get_by_text("34 × 34")).to_be_visible()

@@ -67,10 +67,23 @@ def test_a_lesson_from_the_home_page_with_the_keyboard_and_presenting(visit):
 def test_users_text_stays_text(visit, tmp_path):
     path = tmp_path / "![m](marked) <b>.csv"
     values = np.random.default_rng(0).integers(2, size=(200, 4))
+    values[:130, 1], values[70:, 3] = values[:130, 0], values[70:, 2]
     pd.DataFrame(values, columns=HOSTILE).to_csv(path, index=False)
     page = visit("data")
     upload(page, path)
+    expect(page.locator(".variable")).to_have_count(4)
+    page.get_by_role("button", name="Look up a pair").click()
+    expect(page.get_by_text("also held fixed")).to_be_visible()
+    assert_all_is_text(page)
+    page.keyboard.press("Escape")
+    expect(offline_report(page, tmp_path).locator(".variable").first).to_be_visible()
     page.locator("tbody tr").first.click()
+    expect(page.locator(".node")).to_have_count(4)
+    assert_all_is_text(page)
+
+    page.get_by_role("button", name="All findings").click()
+    page.get_by_role("radio", name="Poset").click()
+    page.get_by_role("table", name="Patterns, interactions").locator("tbody tr").first.click()
     page.get_by_role("button", name="How it was read").click()
     assert_all_is_text(page)
     page.keyboard.press("Escape")
@@ -85,7 +98,7 @@ def test_users_text_stays_text(visit, tmp_path):
         ("Data", "Orders and models", "A log-linear model"),
     ]:
         go_to(page, section, title)
-        page.get_by_text(view, exact=True).click()
+        page.get_by_text(view, exact=True).first.click()
         expect(page.locator(".js-plotly-plot").get_by_text("=1+1").first).to_be_attached()
         assert_all_is_text(page)
         assert "?" not in page.url
@@ -98,5 +111,5 @@ def test_users_text_stays_text(visit, tmp_path):
     upload(page, path)
     expect(page.get_by_text("4 × 4")).to_be_visible()
     for view in ("Blocks", "Pairings", "Cells"):
-        page.get_by_text(view, exact=True).click(timeout=240_000)
+        page.get_by_text(view, exact=True).first.click(timeout=240_000)
         assert_all_is_text(page)

@@ -13,6 +13,10 @@ def test_play_step_scrub_and_export_with_the_server_idle(visit):
         "WebSocket.prototype.send = function (m) { window.sent++; send.call(this, m); }; }"
     )
     expect(counter).to_have_text("20 / 200")
+    page.evaluate("document.fonts.ready")
+    for key in ("ArrowLeft", "ArrowRight"):  # the first frame may have had a stand-in font
+        page.get_by_role("slider", name="Step").press(key)
+    expect(counter).to_have_text("20 / 200")
     before = picture.screenshot()
     page.get_by_role("button", name="Step forward").click()
     expect(page.locator(".caption")).to_contain_text("Customer 22")
@@ -65,7 +69,7 @@ def test_the_scorecard_opens_its_evidence_and_the_bridge_its_poset(visit):
     page = visit("pitfalls?view=scorecard")
     page.get_by_role("button", name="✗ No").nth(1).click()
     expect(page.get_by_text("49297/165888")).to_be_visible()
-    page.get_by_text("As a poset").click()
+    page.get_by_text("As a poset").first.click()
     settle(page)
     page.get_by_role("button", name="Open its Hasse diagram").click()
     expect(page.get_by_label("η of 12|3|4")).to_have_value("0.5")

@@ -37,7 +37,7 @@ def test_a_link_holds_the_players_step_for_as_long_as_there_is_a_player(visit):
     sender.get_by_role("button", name="Copy").click()
     assert sender.evaluate("navigator.clipboard.readText()") == sender.url
 
-    receiver.get_by_text("The eight 2×2").click()
+    receiver.get_by_text("The eight 2×2").first.click()
     expect(receiver).to_have_url(re.compile(r"\?view=eight$"))
 
 
