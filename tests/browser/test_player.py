@@ -5,6 +5,11 @@ from playwright.sync_api import expect
 from benchmarks.server import settle
 
 
+def pixels(canvas):
+    """The canvas's own: a screenshot also has the frame's round corners, whose shades vary."""
+    return canvas.evaluate("(canvas) => canvas.toDataURL()")
+
+
 def test_play_step_scrub_and_export_with_the_server_idle(visit):
     page = visit("restaurant?n=200")
     counter, picture = page.locator(".counter"), page.locator("canvas")
@@ -13,17 +18,13 @@ def test_play_step_scrub_and_export_with_the_server_idle(visit):
         "WebSocket.prototype.send = function (m) { window.sent++; send.call(this, m); }; }"
     )
     expect(counter).to_have_text("20 / 200")
-    page.evaluate("document.fonts.ready")
-    for key in ("ArrowLeft", "ArrowRight"):  # the first frame may have had a stand-in font
-        page.get_by_role("slider", name="Step").press(key)
-    expect(counter).to_have_text("20 / 200")
-    before = picture.screenshot()
+    before = pixels(picture)
     page.get_by_role("button", name="Step forward").click()
     expect(page.locator(".caption")).to_contain_text("Customer 22")
-    assert picture.screenshot() != before
+    assert pixels(picture) != before
     page.keyboard.press("ArrowLeft")
     expect(counter).to_have_text("20 / 200")
-    assert picture.screenshot() == before
+    assert pixels(picture) == before
 
     for key in ("Home", "ArrowRight", "ArrowRight"):
         page.get_by_role("slider", name="Step").press(key)
