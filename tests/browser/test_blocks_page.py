@@ -85,7 +85,9 @@ def test_long_work_shows_progress_and_stops(visit):
     page = visit("calibration")
     page.goto(f"{page.url}?items=40&rate=0.05&rows=30000&count=2&runs=200")
     expect(page.get_by_text("of 200")).to_be_visible()
-    page.get_by_role("button", name="Stop").last.click()
+    expect(page.get_by_test_id("stStatusWidget")).to_be_visible()
+    expect(page.get_by_role("button", name="Stop")).to_have_count(1)  # not Streamlit's as well
+    page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
     expect(page.get_by_role("alert")).to_contain_text("Stopped")
     page.get_by_role("button", name="Start again").click()
     expect(page.get_by_text("of 200")).to_be_visible()
