@@ -11,7 +11,7 @@ import numpy as np
 from engine import fit_blocks, read_matrix
 from engine.arrays import Flags, Floats
 from engine.compiled import always_compiled
-from engine.data.matrix import as_matrix
+from engine.data.as_matrix import as_matrix
 from engine.inference.cells import Cells
 from engine.inference.hyperparameters import new_prior
 from engine.inference.models.irm import IrmSampler

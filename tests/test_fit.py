@@ -6,7 +6,7 @@ import pytest
 
 from cli import main
 from engine import InputError, Upload, compare_models, fit_blocks, read_matrix
-from engine.data.matrix import as_matrix
+from engine.data.as_matrix import as_matrix
 from engine.inference.cells import Cells
 from engine.inference.comparison import hold_out
 from engine.inference.diagnostics import Convergence

@@ -10,9 +10,10 @@ import pandas as pd
 from ..arrays import Flags, Integers
 from ..english import counted, listed
 from ..errors import InputError
+from .as_matrix import matrix_of_words
 from .column import Column
 from .edge_names import name_different_things, name_network, name_target_then_source, name_two_kinds
-from .matrix import Matrix, check_shape, matrix_of_words
+from .matrix import Matrix, check_shape
 from .reading import ReadWarning
 from .roles import ID_NAME
 from .words import merge_spellings

@@ -9,12 +9,13 @@ import pandas as pd
 
 from ..english import listed
 from ..errors import InputError, require_choice
+from .as_matrix import as_matrix, is_graph, matrix_of_words
 from .column import Column
 from .edge_names import are_members, are_words
 from .edges import MAX_COLUMNS, EdgeList, matrix_of_edges
 from .graph_text import plain_graph
 from .grid import Grid
-from .matrix import Matrix, as_matrix, check_shape, is_graph, matrix_of_words
+from .matrix import Matrix, check_shape
 from .matrix_header import are_years, matrix_outline
 from .objects import from_open_file
 from .options import Options, options_from

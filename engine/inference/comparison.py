@@ -9,7 +9,8 @@ import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
 from ..compiled import always_compiled, kernel
-from ..data.matrix import Matrix, as_matrix
+from ..data.as_matrix import as_matrix
+from ..data.matrix import Matrix
 from ..errors import InputError
 from .arrangement import Arrangement
 from .cells import Cells
