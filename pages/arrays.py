@@ -6,9 +6,9 @@ import streamlit as st
 
 from engine.partitions.array_models import MODELS, ArrayRun
 from engine.partitions.laws import two_cells_together
-from ui import controls, record, shell, text
-from ui.blocks.examples import sampled
-from ui.data.sources import adopt
+from ui import controls, record, settings, shell, text
+from ui.blocks.examples import sampled_dataset
+from ui.data.sources import add_upload
 from ui.partitions import parameters
 from ui.player import player
 from ui.state import remembered
@@ -73,8 +73,8 @@ def matrix_button(name: str, run: ArrayRun, seed: int) -> None:
         f"Fit the {title} matrix".replace("Tiling model", "tiling model's"),
         icon=":material/view_quilt:",
     ):
-        adopt("blocks", replace(sampled(title, run, seed), own=True))
-        st.session_state["blocks.model"] = name
+        add_upload("blocks", replace(sampled_dataset(title, run, seed), own=True))
+        settings.put("blocks.model", name)
         shell.go("blocks")
 
 

@@ -8,13 +8,14 @@ from engine.data.read_matrix import for_matrix
 from engine.inference.fit import MAX_SWEEPS, SWEEPS
 from engine.inference.models import MODEL_TITLES
 from engine.partitions.labels import adjusted_rand_index
-from ui import controls, links, record, shell, text
+from ui import controls, links, record, settings, shell, text
 from ui.blocks import fits, results
 from ui.blocks.live import LiveFit
+from ui.blocks.progress import COLUMNS, halt_notice, show_progress
 from ui.blocks.reading import LoadedMatrix, load_matrix
-from ui.blocks.unfinished import COLUMNS, halt_notice, under_way
 from ui.components import Gesture, mount
-from ui.state import forget_when_changed, remembered
+from ui.settings import forget_when_changed
+from ui.state import remembered
 from views import markup
 from views.blocks import Picture, traces
 
@@ -39,12 +40,12 @@ def page() -> None:
         try:
             loaded = load_matrix()
         except InputError:
-            fits.show(None)
+            fits.put_in_view(None)
             raise
         model = controls.choice("Model", MODEL_TITLES, "blocks.model", "tiling", quiet=True)
         with controls.panel("Run", "tune"):
             seed = controls.amount("Seed", 0, 2**31, "blocks.seed", 0)
-            live = fits.choose(loaded, model, seed)
+            live = fits.current_fit(loaded, model, seed)
         running = live.running
         fit = None if running else live.result()
         if running:
@@ -57,7 +58,7 @@ def page() -> None:
                 disabled=live.finished and live.sweeps == MAX_SWEEPS,
             )
         if fit:
-            results.downloads(fit)
+            results.download_menu(fit)
     if live.failed:
         raise InputError(
             "The fit failed; the server's log says why. Try a smaller matrix, or another model."
@@ -72,19 +73,23 @@ def page() -> None:
     picture = remembered(
         "blocks.picture", loaded.cells, lambda: Picture.of(loaded.matrix, loaded.cells)
     )
-    view = links.setting("blocks.view", "chains", VIEWS.__contains__)
-    links.setting("blocks.order", "sorted", lambda order: order in (*ORDERS, "truth"))
+    view = controls.setting("blocks.view", "chains", VIEWS.__contains__)
+    controls.setting("blocks.order", "sorted", lambda order: order in (*ORDERS, "truth"))
     forget_when_changed("blocks.block", (live, live.starts), "blocks.block")
-    block = links.setting("blocks.block", None, lambda n: n is None or (type(n) is int and n > 0))
+    block = controls.setting(
+        "blocks.block", None, lambda n: n is None or (type(n) is int and n > 0)
+    )
     if not running and not live.finished:
         text.say(*halt_notice(live, fit), style="notice")
     if fit:
-        stopped(loaded, live, fit, picture, seed, view, block - 1 if block else None)
+        show_result(loaded, live, fit, picture, seed, view, block - 1 if block else None)
     else:
-        st.fragment(under_way, run_every=POLL_SECONDS if running else None)(live, picture, running)
+        st.fragment(show_progress, run_every=POLL_SECONDS if running else None)(
+            live, picture, running
+        )
 
 
-def stopped(
+def show_result(
     loaded: LoadedMatrix,
     live: LiveFit,
     fit: BlockFit,
@@ -93,17 +98,19 @@ def stopped(
     view: str,
     selected: int | None,
 ) -> None:
+    """Show the sorted matrix of a fit that is not running, and the chosen view beside it."""
     truth = loaded.dataset.truth
     if truth is not None and (len(truth.rows), len(truth.columns)) != loaded.matrix.values.shape:
         truth = None
 
     def select(gesture: Gesture) -> None:
-        if st.session_state["blocks.order"] == "sorted":
+        if settings.get("blocks.order") == "sorted":
             block = None if gesture["block"] is None else gesture["block"] + 1
-            st.session_state.update({"blocks.block": block, "blocks.view": "blocks"})
+            settings.put("blocks.block", block)
+            settings.put("blocks.view", "blocks")
 
     record.facts({"blocks": fit.n_blocks})
-    reproduce(loaded, fit, seed, view)
+    record_fit(loaded, fit, seed, view)
     left, right = st.columns(COLUMNS)
     with right:
         summary, verdict = fit.describe()
@@ -128,9 +135,9 @@ def stopped(
             "blocks.order",
             quiet=True,
         )
-        where = truth if truth is not None and order == "truth" else fit.best.arrangement
+        arrangement = truth if truth is not None and order == "truth" else fit.best.arrangement
         data = picture.arranged(
-            None if order == "file" else where, selected if order == "sorted" else None
+            None if order == "file" else arrangement, selected if order == "sorted" else None
         )
         with place:
             mount("matrix", "matrix", data, select)
@@ -139,21 +146,22 @@ def stopped(
             case "chains":
                 mount("traces", "traces", traces(live.fitting, fit.sweeps))
             case "blocks":
-                results.blocks(fit, selected)
+                results.show_blocks(fit, selected)
             case "pairings":
-                results.pairings(fit)
+                results.show_pairings(fit)
             case "cells":
-                results.cells(fit)
+                results.show_cells(fit)
             case "compare":
-                results.comparison(fit, seed, loaded.identity)
+                results.show_comparison(fit, seed, loaded.identity)
 
 
-def reproduce(loaded: LoadedMatrix, fit: BlockFit, seed: int, view: str) -> None:
-    """The address and the report give the sweeps that were run, after Stop or Continue too."""
+def record_fit(loaded: LoadedMatrix, fit: BlockFit, seed: int, view: str) -> None:
+    """Put the fit in the address and the report, with the sweeps that were really run."""
     links.give("sweeps", "" if fit.sweeps == SWEEPS else str(fit.sweeps))
-    record.current().settings["sweeps"] = fit.sweeps
+    record.setting("sweeps", fit.sweeps)
     record.current().reading = loaded.matrix.describe
-    reading = loaded.dataset.noted(
+    loaded.dataset.attach_to_report()
+    reading = loaded.dataset.reading_call(
         "read_matrix", loaded.options, for_matrix(Options()), **loaded.arguments
     )
     common = f"seed={seed}, likelihood={fit.cells.likelihood!r}"

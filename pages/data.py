@@ -5,11 +5,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.data.options import LAYOUTS
 from engine.drawing.drawing import Drawing
-from ui import controls, links, shell, text
+from ui import controls, links, settings, shell, text
 from ui.data import analysis, findings, poset_view, search
 from ui.hasse import colour_choice
 from ui.lessons import guide
-from ui.posets.sketchbook import session_sketchbook
+from ui.posets.menu import visitor_drawings
 from views import markup
 
 VIEWS = {"findings": "Findings", "poset": "Poset"}
@@ -36,42 +36,42 @@ def page() -> None:
         markup.symbol("sigma"),
         ".",
     )
-    bar = controls.toolbar()
-    with bar:
+    toolbar = controls.toolbar()
+    with toolbar:
         loaded = analysis.load()
         view = choose_view(loaded)
     text.read_warnings(loaded.patterns.reading.notes)
-    (show_findings if view == "findings" else show_poset)(loaded, bar)
+    (show_findings if view == "findings" else show_poset)(loaded, toolbar)
 
 
 def choose_view(loaded: analysis.Loaded) -> str:
-    """The paper's examples open on the poset, as do links and lessons that name no view but are
-    about one."""
+    """Show the control for the view, and return the view.
+
+    The paper's examples open on the poset, as do links and lessons that are about one.
+    """
     linked = links.incoming_names()
-    about_poset = guide.KEY in st.session_state or (
-        linked & POSET_SETTINGS and "finding" not in linked
-    )
+    about_poset = guide.is_open() or (linked & POSET_SETTINGS and "finding" not in linked)
     default = "poset" if loaded.dataset.paper_count or about_poset else "findings"
     if linked & POSET_SETTINGS:
-        st.session_state.pop("data.view", None)
+        settings.forget("data.view")
     view = controls.choice("View", VIEWS, "data.view", default, quiet=True)
     if view == "poset" and not loaded.dataset.paper_count:
         links.give("view", view)
     return view
 
 
-def show_findings(loaded: analysis.Loaded, bar: DeltaGenerator) -> None:
-    with bar:
-        settings = search.settings_panel(loaded.patterns)
-    found = search.findings(loaded.patterns, settings)
-    with bar:
+def show_findings(loaded: analysis.Loaded, toolbar: DeltaGenerator) -> None:
+    with toolbar:
+        search.settings_panel(loaded.patterns)
+    found = loaded.found()
+    with toolbar:
         findings.lookup_panel(found)
-    findings.show(loaded, found, settings)
-    text.say(origin(loaded), style="quiet")
+    findings.show(loaded, found)
+    text.say(source_note(loaded), style="quiet")
 
 
-def show_poset(loaded: analysis.Loaded, bar: DeltaGenerator) -> None:
-    with bar:
+def show_poset(loaded: analysis.Loaded, toolbar: DeltaGenerator) -> None:
+    with toolbar:
         setup = analysis.configure(loaded)
         with controls.panel("View", "visibility"):
             quantity = colour_choice("data.colour")
@@ -79,20 +79,22 @@ def show_poset(loaded: analysis.Loaded, bar: DeltaGenerator) -> None:
         if st.button("Draw", icon=":material/draw:", help="Open this poset on the Draw page"):
             open_in_editor(setup)
     found = loaded.found() if setup.patterns.n_items < loaded.patterns.n_items else None
-    text.say(f"{origin(loaded)} Using {setup.picked}.", style="quiet")
+    text.say(f"{source_note(loaded)} Using {setup.picked}.", style="quiet")
     poset_view.full(setup, found, quantity, everything)
 
 
-def origin(loaded: analysis.Loaded) -> str:
+def source_note(loaded: analysis.Loaded) -> str:
+    """Return an example's credit, or the layout that an upload was read in."""
     return loaded.dataset.credit or f"Read as {LAYOUTS[loaded.patterns.reading.layout]}."
 
 
 def open_in_editor(setup: analysis.Analysis) -> None:
-    result = setup.latest()
+    """Open the poset, weighted by its counts, on the Draw page."""
+    result = setup.decomposed()
     result.kept.require_bottom()
     weights = dict(zip(result.poset.labels, result.kept.counts.tolist(), strict=True))
     drawing = Drawing.of(result.poset.covers, weights, setup.loaded.dataset.own)
-    session_sketchbook().open(drawing, setup.loaded.dataset.title)
+    visitor_drawings().open(drawing, setup.loaded.dataset.title)
     shell.go("draw")
 
 

@@ -74,22 +74,22 @@ def diagram_and_table(source: PairSource, pair: Pair | None) -> PickedSet:
             for note in list(distribution.notes.values())[:2]
         ]
     else:
-        assert source.book
-        poset, scene = source.book.drawing.order, drawn_scene(source.book.drawing)
+        assert source.drawings
+        poset, scene = source.drawings.drawing.order, drawn_scene(source.drawings.drawing)
         values = dict.fromkeys(["p", "q", "theta", "theta_q"], np.full(len(poset), np.nan))
         notes = []
-    picked, book = PickedSet(poset, source.origin), source.book
+    picked, drawings = PickedSet(poset, source.origin), source.drawings
     weights = {name: np.array(column, float) for name, column in source.weights().items()}
     columns = {"element": poset.labels, **weights, **values}
     frame = pd.DataFrame({name: np.asarray(column) for name, column in columns.items()})
 
     def handle(gesture: Gesture) -> None:
-        (book.handle if book and gesture["type"] == "edit" else picked.toggle)(gesture)
+        (drawings.handle if drawings and gesture["type"] == "edit" else picked.toggle)(gesture)
 
     picked.diagram(scene, frame["theta"].to_numpy(), 270 if len(poset) <= 5 else 380)
     sheet("pair-table", "P and Q", frame, picked.highlights, handle, 260, weights)
     picked.shortcuts()
-    if message := (book and book.editor.message) or " ".join(notes):
+    if message := (drawings and drawings.editor.message) or " ".join(notes):
         text.say(message, style="notice")
     return picked
 

@@ -14,10 +14,10 @@ from ui.components import mount
 from ui.hasse import colour_choice
 from ui.posets.drawn import drawing_code, drawn_scene
 from ui.posets.editor import Editor
-from ui.posets.menu import drawing_menu
-from ui.posets.sketchbook import Sketchbook, session_sketchbook
+from ui.posets.menu import drawing_menu, visitor_drawings
+from ui.posets.open_drawings import OpenDrawings
 from ui.sheet import sheet
-from ui.state import remembered
+from ui.state import remembered, widget_value
 from views import charts, hasse, markup
 from views.coordinates import coordinates, sums
 
@@ -35,12 +35,12 @@ def page() -> None:
         markup.symbol("eta"),
         ". Edit any one, and the others follow.",
     )
-    open_uploaded_file(session_sketchbook())
+    open_uploaded_file(visitor_drawings())
     with controls.toolbar():
-        book = drawing_menu()
-        file_menu(book)
+        drawings = drawing_menu()
+        file_menu(drawings)
         quantity = colour_choice("draw.colour", quiet=True)
-    editor, drawing, order = book.editor, book.drawing, book.drawing.order
+    editor, drawing, order = drawings.editor, drawings.drawing, drawings.drawing.order
     table, p = remembered("draw.table", drawing, lambda: coordinates(drawing))
     if linked := links.take("selected", lambda name: drawing.by_name[name].name):
         editor.select(linked)
@@ -61,7 +61,7 @@ def page() -> None:
             can_redo=bool(editor.history.future),
             needs_bottom=len(drawing.minimal) > 1,
         )
-        mount("hasse", "drawing", diagram, book.handle)
+        mount("hasse", "drawing", diagram, drawings.handle)
         text.show(*guidance(editor, p))
     with right:
         sheet(
@@ -69,7 +69,7 @@ def page() -> None:
             "Coordinates",
             table,
             highlights,
-            book.handle,
+            drawings.handle,
             330,
             ["weight", "p", "theta", "eta"],
             digits=4,
@@ -143,19 +143,19 @@ def matrices(p: Distribution) -> None:
             )
 
 
-def open_uploaded_file(book: Sketchbook) -> None:
+def open_uploaded_file(drawings: OpenDrawings) -> None:
     """Open each new upload. Not in a callback, which a quick gesture after it could cut off."""
-    file = st.session_state.get("draw.file")
-    if not file or file.file_id == book.last_upload:
+    file = widget_value("draw.file")
+    if not file or file.file_id == drawings.last_upload:
         return
     try:
-        book.open(open_drawing(Upload(file.name, file.getvalue())), PurePath(file.name).stem)
+        drawings.open(open_drawing(Upload(file.name, file.getvalue())), PurePath(file.name).stem)
     except InputError as error:
-        book.editor.message = str(error)
-    book.last_upload = file.file_id
+        drawings.editor.message = str(error)
+    drawings.last_upload = file.file_id
 
 
-def file_menu(book: Sketchbook) -> None:
+def file_menu(drawings: OpenDrawings) -> None:
     with st.popover("Open", icon=":material/folder_open:"):
         st.file_uploader(
             "A saved drawing (JSON), GraphML, or an edge list with the lower end first",
@@ -164,9 +164,9 @@ def file_menu(book: Sketchbook) -> None:
         )
     # Each reads the drawing when it is clicked, which may be after later edits.
     with st.popover("Save", icon=":material/save:"):
-        controls.download("Drawing (JSON)", "drawing.json", lambda: to_json(book.drawing))
-        controls.download("Graphviz (DOT)", "drawing.dot", lambda: to_dot(book.drawing))
-        controls.download("LaTeX (TikZ)", "drawing.tex", lambda: to_tikz(book.drawing))
+        controls.download("Drawing (JSON)", "drawing.json", lambda: to_json(drawings.drawing))
+        controls.download("Graphviz (DOT)", "drawing.dot", lambda: to_dot(drawings.drawing))
+        controls.download("LaTeX (TikZ)", "drawing.tex", lambda: to_tikz(drawings.drawing))
 
 
 shell.enter(page)

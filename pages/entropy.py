@@ -11,8 +11,8 @@ from ui import controls, record, shell, text
 from ui.charts import show_chart
 from ui.posets.picking import PickedSet
 from ui.posets.subject import Subject, choose_origin, subject_code, subject_of
+from ui.settings import forget_when_changed
 from ui.sheet import sheet
-from ui.state import forget_when_changed
 from ui.work import Progress, long_task
 from views import charts, markup
 from views.entropy import UNITS, waterfall

@@ -8,7 +8,8 @@ from engine.information.full_table import FullTable
 from ui import controls, record, shell, text
 from ui.charts import show_chart
 from ui.data import analysis, explain, loglinear
-from ui.state import forget_when_changed, remembered
+from ui.settings import forget_when_changed
+from ui.state import remembered
 from ui.work import long_task
 from views import charts, markup
 from views.numerals import number_text, p_value_text

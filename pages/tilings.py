@@ -3,12 +3,13 @@
 import streamlit as st
 
 from engine.partitions.laws import as_fraction, tiling_law
-from ui import controls, links, record, shell, text
+from ui import controls, record, settings, shell, text
 from ui.charts import show_chart
 from ui.components import Gesture, mount
 from ui.partitions import parameters
 from ui.player import player
-from ui.state import forget_when_changed, remembered
+from ui.settings import forget_when_changed
+from ui.state import remembered
 from views import markup
 from views.tilings import LARGEST, by_size, exact_chart, growth, steps_and_start
 from views.walls import Walls, picture, verdict
@@ -76,13 +77,11 @@ def eight(p: float) -> None:
 def draw_walls(rows: int, columns: int, p: float) -> None:
     pinwheel = Walls.pinwheel(rows, columns)
     forget_when_changed(WALLS, (rows, columns), WALLS)
-    walls = Walls(rows, columns, links.setting(WALLS, pinwheel.code, pinwheel.accepts))
+    walls = Walls(rows, columns, controls.setting(WALLS, pinwheel.code, pinwheel.accepts))
 
     def toggle(gesture: Gesture) -> None:
-        now = Walls(rows, columns, st.session_state[WALLS])
-        st.session_state[WALLS] = now.toggled(
-            gesture["side"], gesture["row"], gesture["column"]
-        ).code
+        now = Walls(rows, columns, settings.get(WALLS))
+        settings.put(WALLS, now.toggled(gesture["side"], gesture["row"], gesture["column"]).code)
 
     record.code(
         [],
@@ -100,7 +99,7 @@ def draw_walls(rows: int, columns: int, p: float) -> None:
         presets = {"Pinwheel": pinwheel.code, "No walls": "0" * n, "All walls": "1" * n}
         with controls.toolbar():
             for name, code in presets.items():
-                st.button(name, on_click=st.session_state.__setitem__, args=(WALLS, code))
+                st.button(name, on_click=settings.put, args=(WALLS, code))
 
 
 shell.enter(page)

@@ -7,7 +7,7 @@ from ui import text
 from ui.lessons import files
 from ui.lessons.files import lesson_files, read_lesson
 
-from .pages import assert_link_opens_the_same, finished, opened, text_of
+from .pages import assert_link_opens_the_same, finished, opened, text_of, visitor_of
 
 # The choice that each step's explanation is written for, counted from 0.
 INTENDED = {"1-posets": [1, 1, 1, 1, 2, 2, 2, 1, 0], "2-partitions": [0, 0, 2, 0, 1, 0, 1, 0]}
@@ -33,7 +33,7 @@ def test_each_step_is_answered_by_its_page_and_can_be_sent_as_a_link(name, numbe
     assert "cannot use" not in shown
     for setting, value in step.change.items():
         if setting not in ("poset", "selected"):  # the drawing keeps these
-            now = app.session_state["record"].settings[setting]
+            now = visitor_of(app).record.settings[setting]
             assert now == (value if isinstance(now, str) else json.loads(value))
 
 
@@ -57,7 +57,7 @@ def test_a_lecturers_own_lesson_with_a_pasted_address_and_two_slips(tmp_path, mo
     )
     monkeypatch.setattr(files, "ASSETS", tmp_path)
     app = opened("divergence", {"lesson": "mine.1"})
-    assert app.session_state["subject.set"] == ["a"]
+    assert visitor_of(app).settings["subject.set"] == ["a"]
     shown = text_of(click(click(app, "Any"), "Try it"))
     assert "settings (veiw)" in shown
     assert "“kl”, but this view has only KL, " in shown

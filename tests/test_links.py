@@ -2,12 +2,16 @@
 
 import random
 
+import numpy as np
+import pandas as pd
 import pytest
 
+from engine import Upload
 from ui.catalogue import PAGES
+from ui.data.sources import Dataset
 from ui.share import address_for_others
 
-from .pages import assert_link_opens_the_same, finished, opened, text_of
+from .pages import assert_link_opens_the_same, finished, opened, text_of, visitor_of
 
 QUICK = {"blocks": {"source": "florence", "sweeps": "8"}}
 
@@ -16,7 +20,7 @@ def change_a_control(app, rng):
     """Any control in view, to a value near its own. Returns whether the page has one."""
     menus = [*app.selectbox, *app.radio, *app.segmented_control]
     controls = [*menus, *app.slider, *app.select_slider, *app.toggle]
-    controls = [w for w in controls if setting_of(w) in app.session_state["widgets"]]
+    controls = [w for w in controls if setting_of(w) in visitor_of(app).widgets]
     if not controls:
         return False
     control = rng.choice(controls)
@@ -55,7 +59,7 @@ def test_a_link_to_any_page_after_any_changes(page):
 def test_a_released_link_to_a_lesson_step_still_sets_its_page_up():
     assert "The laws are the same" in text_of(opened("pitfalls", {"lesson": "2-partitions.5"}))
     changed = opened("pitfalls", {"lesson": "2-partitions.5", "model": "irm"})
-    assert changed.session_state["record"].settings["rows"] == "1 3"
+    assert visitor_of(changed).record.settings["rows"] == "1 3"
 
 
 def test_a_lessons_answer_stays_that_of_the_try_when_the_page_has_moved_on():
@@ -64,6 +68,15 @@ def test_a_lessons_answer_stays_that_of_the_try_when_the_page_has_moved_on():
     next(slider for slider in sender.slider if slider.label == "Customers").set_value(5).run()
     assert "11.6 on average" in text_of(sender)
     assert_link_opens_the_same("restaurant", sender)
+
+
+def test_the_order_of_a_hierarchy_is_not_taken_for_the_order_of_the_search():
+    rows = np.random.default_rng(0).integers(2, size=(600, 9))
+    upload = Upload("wide.csv", pd.DataFrame(rows).add_prefix("v").to_csv(index=False).encode())
+    app = opened("hierarchy", {"order": "1"}, Dataset("wide.csv", lambda: upload, own=True))
+    assert "link is damaged" not in text_of(app)
+    listed = visitor_of(app).record.settings
+    assert (listed["order"], listed["max_order"]) == (1, "3")
 
 
 def test_a_link_holds_the_selected_block():

@@ -16,7 +16,7 @@ from ui.blocks.examples import EXAMPLES as MATRICES
 from ui.data.examples import EXAMPLES
 from ui.data.sources import Dataset
 
-from .pages import opened, text_of
+from .pages import opened, text_of, visitor_of
 
 VIEWS = [
     *(
@@ -102,7 +102,7 @@ def test_view(page, settings):
     shown = text_of(app)
     assert "<h1>" in shown
     analysis = page not in ("home", "lessons") and settings != {"poset": "blank"}
-    assert bool(app.session_state["record"].code) == analysis
+    assert bool(visitor_of(app).record.code) == analysis
     assert 'role="alert"' not in shown
     assert "link is damaged" not in shown
 
@@ -136,8 +136,7 @@ def test_a_damaged_link_gets_a_message(page, settings):
 )
 def test_a_guess_about_a_file_is_on_the_page(page, content, words):
     dataset = Dataset("mine.csv", lambda: Upload("mine.csv", content), own=True)
-    state = {f"{page}.uploads": {"own-1": dataset}, f"{page}.source": "own-1"}
-    assert words in text_of(opened(page, {}, **state))
+    assert words in text_of(opened(page, {}, own=dataset))
 
 
 def test_a_blank_drawing_is_explained():
@@ -190,7 +189,7 @@ def test_unreadable_data_does_not_push_out_good_data():
     app = opened("data", {})
     for name, content in [("good.txt", b"a,b\na\n"), *((f"{k}.xlsx", b"x") for k in range(4))]:
         app.file_uploader[0].set_value((name, content, "text/plain")).run()
-    titles = [dataset.title for dataset in app.session_state["data.uploads"].values()]
+    titles = [dataset.title for dataset in visitor_of(app).files["data"].uploads.values()]
     assert titles == ["good.txt", "2.xlsx", "3.xlsx"]
 
 
@@ -198,19 +197,17 @@ def test_a_correction_to_the_reading_keeps_the_items_sigma_and_rules():
     rows = np.random.default_rng(0).integers(3, size=(600, 5))
     content = pd.DataFrame(rows, columns=[*"abcde"]).to_csv(index=False).encode()
     dataset = Dataset("mine.csv", lambda: Upload("mine.csv", content), own=True)
-    app = opened(
-        "data", {"view": "poset"}, **{"data.uploads": {"own-1": dataset}, "data.source": "own-1"}
-    )
+    app = opened("data", {"view": "poset"}, own=dataset)
     for key, value in {
         "use": "chosen",
         "items": ["b", "d"],
         "min_count": 17,
         "df": "paper",
     }.items():
-        app.session_state[f"data.{key}"] = value
+        visitor_of(app).settings[f"data.{key}"] = value
         app.run()
-    app.session_state["data.options.own-1"] = Options(categorical=["b"])
-    settings = app.run().run().session_state["record"].settings
+    visitor_of(app).files["data"].options["own-1"] = Options(categorical=["b"])
+    settings = visitor_of(app.run().run()).record.settings
     assert (settings["min_count"], settings["df"]) == (17, "paper")
     assert [name[0] for name in settings["items"]] == ["b", "b", "d"]
 
@@ -221,10 +218,9 @@ def test_the_poset_stars_only_what_the_search_of_the_whole_file_confirms():
     held[:400, :2] = True
     content = pd.DataFrame(held).add_prefix("item ").astype(int).to_csv(index=False).encode()
     dataset = Dataset("mine.csv", lambda: Upload("mine.csv", content), own=True)
-    state = {"data.uploads": {"own-1": dataset}, "data.source": "own-1"}
-    parts = dict(opened("data", {"use": "top", "top": "4"}, **state).session_state["record"].parts)
+    parts = dict(visitor_of(opened("data", {"use": "top", "top": "4"}, own=dataset)).record.parts)
     diagram = json.loads(parts["hasse"])
     assert [diagram["labels"][x] for x in diagram["marked"]] == ["{item 0, item 1}"]
     assert "that the search of the whole file does not confirm" in text_of(
-        opened("data", {"use": "top", "top": "4"}, **state)
+        opened("data", {"use": "top", "top": "4"}, own=dataset)
     )

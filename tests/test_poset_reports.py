@@ -4,7 +4,7 @@ import pytest
 
 from views import markup
 
-from .pages import opened
+from .pages import opened, visitor_of
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,7 @@ from .pages import opened
     ids=str,
 )
 def test_a_report_asks_for_no_gesture_that_needs_the_server(page, settings):
-    parts = opened(page, settings).session_state["record"].parts
+    parts = visitor_of(opened(page, settings)).record.parts
     words = " ".join(part for kind, part in parts if kind == "text" and isinstance(part, str))
     gesture = re.compile("click|drag|select an", re.IGNORECASE)
     assert gesture.search(words)

@@ -16,7 +16,7 @@ from engine.partitions.shapes import PINWHEEL
 from ui.data.sources import Dataset
 from ui.report import report
 
-from .pages import finished, opened
+from .pages import finished, opened, visitor_of
 
 CASES = [
     (
@@ -100,7 +100,7 @@ def reproduce(document):
 
 @pytest.mark.parametrize(("page", "settings", "fact", "value"), CASES)
 def test_the_lines_reproduce_the_page(page, settings, fact, value, tmp_path, monkeypatch):
-    record = opened(page, settings).session_state["record"]
+    record = visitor_of(opened(page, settings)).record
     monkeypatch.chdir(tmp_path)
     assert value(reproduce(report(record))) == pytest.approx(record.facts[fact], abs=1e-12)
 
@@ -122,7 +122,7 @@ def test_the_lines_reproduce_the_page(page, settings, fact, value, tmp_path, mon
 def test_the_lines_print_what_the_report_shows(
     page, settings, printed, shown, capsys, tmp_path, monkeypatch
 ):
-    document = report(opened(page, settings).session_state["record"])
+    document = report(visitor_of(opened(page, settings)).record)
     monkeypatch.chdir(tmp_path)
     reproduce(document)
     assert printed in capsys.readouterr().out
@@ -131,7 +131,7 @@ def test_the_lines_print_what_the_report_shows(
 
 def test_the_lines_of_a_run_give_the_run_that_is_played():
     def played(page):
-        record = opened(page, {"seed": "7"}).session_state["record"]
+        record = visitor_of(opened(page, {"seed": "7"})).record
         return reproduce(report(record)), json.loads(dict(record.parts)["player"])["run"]
 
     lines, run = played("restaurant")
@@ -145,20 +145,16 @@ def test_the_lines_of_a_run_give_the_run_that_is_played():
 def test_a_continued_fit_gives_its_sweeps_to_the_link_and_the_report():
     app = opened("blocks", {"source": "florence", "sweeps": "16"})
     app = finished(next(b for b in app.button if b.label == "Continue").click().run())
-    assert app.session_state["link.outgoing"]["sweeps"] == "32"
-    assert "sweeps=32" in report(app.session_state["record"])
+    assert visitor_of(app).link.outgoing["sweeps"] == "32"
+    assert "sweeps=32" in report(visitor_of(app).record)
 
 
 def test_a_users_file_is_named_with_its_reading_but_not_attached(tmp_path, monkeypatch):
     name = 'it\'s "mine".csv'
     content = b"age,smokes\n" + b"".join(b"%d,%d\n" % (20 + i, i % 3 == 0) for i in range(60))
     dataset = Dataset(name, lambda: Upload(name, content), own=True)
-    state = {
-        "data.uploads": {"own-1": dataset},
-        "data.source": "own-1",
-        "data.options.own-1": Options(id_columns=[], bins={"age": 2}),
-    }
-    document = report(opened("data", {"view": "poset"}, **state).session_state["record"])
+    options = Options(id_columns=[], bins={"age": 2})
+    document = report(visitor_of(opened("data", {"view": "poset"}, dataset, options)).record)
     assert "Cut into bins: age" in document
     assert "<a download" not in document
     monkeypatch.chdir(tmp_path)
@@ -167,9 +163,7 @@ def test_a_users_file_is_named_with_its_reading_but_not_attached(tmp_path, monke
 
 
 def test_a_report_has_every_row_of_a_paged_table():
-    assert (
-        report(opened("data", {"view": "poset"}).session_state["record"]).count("<tr><td>{") == 31
-    )
+    assert report(visitor_of(opened("data", {"view": "poset"})).record).count("<tr><td>{") == 31
 
 
 @pytest.mark.parametrize(("page", "settings"), [("data", {"view": "poset"}), ("hierarchy", {})])
@@ -179,8 +173,7 @@ def test_till_records_account_for_every_row_and_so_do_their_lines(
     rows = np.random.default_rng(0).random((3_000, 7)) < 0.25
     content = "".join(",".join(np.array([*"abcdefg"])[r]) + "\n" for r in rows if r.any()).encode()
     dataset = Dataset("Pasted rows", lambda: Upload("till.txt", content), own=True)
-    state = {"data.uploads": {"own-1": dataset}, "data.source": "own-1"}
-    document = report(opened(page, settings, **state).session_state["record"])
+    document = report(visitor_of(opened(page, settings, own=dataset)).record)
     monkeypatch.chdir(tmp_path)
     used, total = reproduce(document)["patterns"].testable.n_rows, rows.any(axis=1).sum()
     assert f"{total:,} rows: {used:,} in the " in document

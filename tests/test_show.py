@@ -13,7 +13,7 @@ from ui.report import report
 from views import _engine, show
 
 from .conftest import ROOT
-from .pages import opened
+from .pages import opened, visitor_of
 from .test_reports import reproduce
 
 DIAMOND = Poset.from_covers([("⊥", "a"), ("⊥", "b"), ("a", "⊤"), ("b", "⊤")])
@@ -37,7 +37,7 @@ def drawn(parts, name):
     ],
 )
 def test_the_figure_is_the_apps(page, settings, variable, component, tmp_path, monkeypatch):
-    record = opened(page, settings).session_state["record"]
+    record = visitor_of(opened(page, settings)).record
     monkeypatch.chdir(tmp_path)
     result = reproduce(report(record))[variable]
     assert drawn(show(result).parts, component) == drawn(record.parts, component)

@@ -37,11 +37,7 @@ def test_first_come_first_served_and_back_of_the_line_after_a_slice():
 def test_a_large_file_waits_its_turn_and_a_small_one_does_not():
     def page_of(rows):
         upload = Upload("mine.txt", b"milk,eggs\nmilk\n" * rows)
-        state = {
-            "data.uploads": {"own-1": Dataset("mine.txt", lambda: upload, own=True)},
-            "data.source": "own-1",
-        }
-        return text_of(opened("data", {}, **state))
+        return text_of(opened("data", {}, Dataset("mine.txt", lambda: upload, own=True)))
 
     def let_in():
         while len(turns._line) < 2:

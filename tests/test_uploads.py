@@ -10,7 +10,7 @@ from engine import fit_blocks
 from ui.catalogue import PAGES
 from ui.report import report
 
-from .pages import finished, opened, text_of
+from .pages import finished, opened, text_of, visitor_of
 from .test_reports import reproduce
 
 
@@ -29,12 +29,12 @@ def labelled(widgets, label):
 
 def change(app, **settings):
     for name, value in settings.items():
-        app.session_state[f"blocks.{name}"] = value
+        visitor_of(app).settings[f"blocks.{name}"] = value
     return finished(app.run())
 
 
 def fit_of(app):
-    return app.session_state["blocks.live"].result()
+    return visitor_of(app).fits.in_view.result()
 
 
 @pytest.fixture
@@ -67,10 +67,10 @@ def test_a_fit_comes_back_with_its_reading_seed_and_sweeps(app):
 
 
 def test_raising_sweeps_continues_the_chains_and_lowering_them_keeps_the_longer_fit(app):
-    live = app.session_state["blocks.live"]
+    live = visitor_of(app).fits.in_view
     finished(labelled(app.button, "Continue").click().run())
     longer = fit_of(change(app, sweeps=24))
-    assert app.session_state["blocks.live"] is live
+    assert visitor_of(app).fits.in_view is live
     assert longer.blocks.equals(fit_blocks(longer.matrix, "irm", sweeps=24).blocks)
     assert fit_of(change(app, sweeps=12)).sweeps == 12
     assert fit_of(change(app, sweeps=24)) is longer
@@ -80,13 +80,13 @@ def test_removing_a_file_frees_its_fits(app):
     upload(app, "m.csv", matrix(7))
     finished(labelled(app.button, "Remove the data in use").click().run())
     assert app.file_uploader[0].value is None
-    assert not app.session_state["blocks.uploads"]
-    assert not any(about.dataset.own for about in app.session_state["blocks.fits"].kept.values())
+    assert not visitor_of(app).files["blocks"].uploads
+    assert not any(about.dataset.own for about in visitor_of(app).fits.kept.values())
 
 
 def test_a_report_names_the_file_and_asks_for_no_click(app):
     change(upload(app, "survey.csv", matrix(7)), view="blocks")
-    document = report(app.session_state["record"])
+    document = report(visitor_of(app).record)
     assert "Click a block" in text_of(app)
     assert "Click a block" not in document
     assert "<td>Data</td><td>survey.csv</td>" in document
@@ -98,7 +98,7 @@ def test_a_report_names_the_file_and_asks_for_no_click(app):
     [("data", {}), ("draw", {}), ("tilings", {"rows": "60"}), ("arrays", {"view": "three"})],
 )
 def test_a_reports_python_prints_its_result_whole(page, settings, capsys, tmp_path, monkeypatch):
-    document = report(opened(page, settings).session_state["record"])
+    document = report(visitor_of(opened(page, settings)).record)
     monkeypatch.chdir(tmp_path)
     narrow = ("display.max_columns", 4, "display.max_rows", 4, "display.max_colwidth", 6)
     with pd.option_context(*narrow, "display.expand_frame_repr", True), np.printoptions():
@@ -119,6 +119,6 @@ def test_a_reports_python_prints_its_result_whole(page, settings, capsys, tmp_pa
     ids=str,
 )
 def test_no_report_tells_its_reader_to_use_the_page(page, settings):
-    document = report(opened(page, settings).session_state["record"])
+    document = report(visitor_of(opened(page, settings)).record)
     words = document[document.index("<body") : document.index("<script")]
     assert not re.findall(r"[Cc]lick|Select (?:an|one)|Drag|open “", words)

@@ -6,11 +6,12 @@ import streamlit as st
 from views.charts import apply_theme, enlarge_type
 
 from . import record
+from .state import visitor
 
 
 def show_chart(chart: go.Figure, key: str) -> None:
     apply_theme(chart, st.context.theme.type or "light")
-    if st.session_state.get("presenting"):
+    if visitor().presenting:
         enlarge_type(chart)
     record.shown("chart", chart)
     config = {"displaylogo": False, "displayModeBar": "hover", "showSendToCloud": False}

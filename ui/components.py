@@ -9,18 +9,19 @@ import streamlit as st
 from views.assets import source_of
 
 from . import record
-from .gestures import Dispatcher, Gesture, Handler
+from .gestures import Gesture, Handler
+from .state import visitor, widget_value
 
 __all__ = ["Gesture", "Handler", "button_row", "mount"]
 
 
 def mount(name: str, key: str, data: dict[str, Any], handle: Handler | None = None) -> None:
     """Show a component. `handle` gets each of its gestures once, before the page runs again."""
-    dispatcher: Dispatcher = st.session_state.setdefault("dispatcher", Dispatcher())
+    dispatcher = visitor().dispatcher
     dispatcher.handlers[key] = handle
 
     def receive() -> None:
-        dispatcher.deliver(st.session_state[key].get("gestures") or [], key)
+        dispatcher.deliver(widget_value(key).get("gestures") or [], key)
 
     render = st.components.v2.component(
         f"posetile_{name}", js=source_of(name, "js"), css=source_of(name, "css")

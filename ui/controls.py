@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, TypeVar
 from uuid import uuid4
 
 import pandas as pd
@@ -12,9 +12,11 @@ import streamlit as st
 
 from engine.data.export import to_csv
 
-from . import record
-from .links import name_of, setting
+from . import links, record, settings
+from .links import name_of
+from .state import Widget, visitor, widget_value
 
+Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)
 Style = Literal["menu", "buttons", "radio"]
 
@@ -39,15 +41,14 @@ def panel(label: str, icon: str, **details: Any) -> Iterator[bool]:
         _closed.reset(token)
 
 
-class Shown(NamedTuple):
-    """The widget that stands for a setting, and the value on which the two last agreed."""
+def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
+    """Return a setting's value, and put it in the link and the report.
 
-    widget_key: str
-    value: object
-
-
-def _shown() -> dict[str, Shown]:
-    return st.session_state.setdefault("widgets", {})
+    Each control does this. Call it yourself for a setting that has no widget, such as a selection.
+    """
+    value = links.sync_setting(key, default, valid)
+    record.setting(name_of(key), value)
+    return value
 
 
 def take_changes() -> None:
@@ -55,11 +56,12 @@ def take_changes() -> None:
 
     Every run begins with this, since a quick second gesture can cut a widget's callback short.
     """
-    state, shown = st.session_state, _shown()
-    for key, (widget_key, value) in list(shown.items()):
-        if (new := state.get(widget_key, value)) != value and state.get(key) == value:
-            state[key] = new
-            shown[key] = Shown(widget_key, new)
+    for key, widget in list(visitor().widgets.items()):
+        new = widget_value(widget.key, widget.value)
+        if new != widget.value and settings.get(key) == widget.value:
+            state = visitor()
+            state.settings[key] = new
+            state.widgets[key] = Widget(widget.key, new)
 
 
 @contextmanager
@@ -81,11 +83,11 @@ def _widget(make: Callable[..., object], key: str, label: str, **details: Any) -
     late values then count for nothing.
     """
     record.current().labels[name_of(key)] = label
-    shown, value = _shown(), st.session_state[key]
-    if key not in shown or shown[key].value != value:
-        shown[key] = Shown(f"{key}.{uuid4().hex}", value)
+    value, widgets = settings.get(key), visitor().widgets
+    if key not in widgets or widgets[key].value != value:
+        widgets[key] = Widget(f"{key}.{uuid4().hex}", value)
     if not _closed.get():
-        make(label, key=shown[key].widget_key, on_change=take_changes, **details)
+        make(label, key=widgets[key].key, on_change=take_changes, **details)
 
 
 def choice(
@@ -132,7 +134,8 @@ def within(low: Number, high: Number) -> Callable[[Any], bool]:
 def slider(
     label: str, low: Number, high: Number, key: str, default: Number, **details: Any
 ) -> Number:
-    value = st.session_state[key] = type(low)(setting(key, default, within(low, high)))
+    value = type(low)(setting(key, default, within(low, high)))
+    settings.put(key, value)
     _widget(st.slider, key, label, min_value=low, max_value=high, value=value, **details)
     return value
 
@@ -140,7 +143,8 @@ def slider(
 def amount(
     label: str, low: Number, high: Number, key: str, default: Number, **details: Any
 ) -> Number:
-    value = st.session_state[key] = type(low)(setting(key, default, within(low, high)))
+    value = type(low)(setting(key, default, within(low, high)))
+    settings.put(key, value)
     _widget(st.number_input, key, label, min_value=low, max_value=high, value=value, **details)
     return value
 
@@ -152,9 +156,17 @@ def switch(label: str, key: str, default: bool = False, **details: Any) -> bool:
 
 
 def stops(label: str, values: Sequence[float], key: str, default: float, **details: Any) -> float:
-    value = st.session_state[key] = float(setting(key, default, lambda value: value in values))
+    value = float(setting(key, default, lambda value: value in values))
+    settings.put(key, value)
     details["format_func"] = "{:g}".format
     _widget(st.select_slider, key, label, options=values, value=value, **details)
+    return value
+
+
+def text_field(label: str, key: str, default: str, **details: Any) -> str:
+    """Show a field for one line of text, and return the text."""
+    value = setting(key, default, lambda value: isinstance(value, str))
+    _widget(st.text_input, key, label, value=value, **details)
     return value
 
 

@@ -9,67 +9,73 @@ from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from . import record
+from . import settings
+from .state import visitor
 
 Value = TypeVar("Value")
 
 
 def begin() -> None:
     """Take up the address that the visitor came by. Later changes to it are our own."""
-    if "link.incoming" not in st.session_state:
-        st.session_state["link.incoming"] = st.query_params.to_dict()
-    st.session_state["link.outgoing"] = {}
-    st.session_state["link.private"] = False
-    st.session_state["link.damaged"] = []
-    st.session_state["link.left out"] = {}
+    if visitor().link.incoming is None:
+        incoming = st.query_params.to_dict()
+        visitor().link.incoming = incoming
+    link = visitor().link
+    link.outgoing = {}
+    link.private = False
+    link.damaged = []
+    link.left_out = {}
 
 
-def follow(settings: Mapping[str, str], needed: Collection[str] = ()) -> None:
-    """Set up the next page as a link with these settings would, and the rest by default. Those
-    that the page does not use are damage only if they are `needed`."""
-    st.session_state["link.incoming"] = dict(settings)
-    st.session_state["link.spare"] = settings.keys() - needed
-    st.session_state["link.reset"] = set()  # the keys that are back at their defaults so far
-    st.session_state["link.followed"] = followed() + 1
+def follow(values: Mapping[str, str], needed: Collection[str] = ()) -> None:
+    """Set up the next page as a link with these values would, and the rest by default.
+
+    Those that the page does not use count as damage only if they are `needed`.
+    """
+    link = visitor().link
+    link.incoming = dict(values)
+    link.optional = values.keys() - needed
+    link.reset = set()
+    link.times_followed += 1
 
 
 def following() -> bool:
-    return "link.reset" in st.session_state
+    """Return whether this run sets the page up after a call of `follow`."""
+    return visitor().link.reset is not None
 
 
-def followed() -> int:
-    return int(st.session_state.get("link.followed", 0))
-
-
-def carries_settings() -> bool:
-    return bool(st.session_state["link.incoming"])
+def times_followed() -> int:
+    """Return how often `follow` has been called for this visitor."""
+    return visitor().link.times_followed
 
 
 def incoming_names() -> set[str]:
     """Return the names in a link just followed that the page has not taken yet."""
-    return set(st.session_state["link.incoming"])
+    return set(visitor().link.incoming or ())
 
 
 def keep_private() -> None:
-    """The page shows the visitor's own data, so nothing more goes into the address."""
-    st.session_state["link.private"] = True
-    st.session_state["link.outgoing"] = {}
+    """Keep everything more out of the address, since the page shows the visitor's own data."""
+    link = visitor().link
+    link.private = True
+    link.outgoing = {}
 
 
 def is_private() -> bool:
-    return bool(st.session_state["link.private"])
+    """Return whether the page shows the visitor's own data."""
+    return visitor().link.private
 
 
 def leave_out(what: str, too_large: bool = True) -> None:
     """Note that something on the page is not in the address, because of its size or its kind."""
-    st.session_state["link.left out"][what] = too_large
+    visitor().link.left_out[what] = too_large
 
 
-def shortfall() -> str:
-    """What someone who follows the link will not get."""
+def omissions() -> str:
+    """Return sentences that say what someone who follows the link will not get."""
     if is_private():
         return "Your own file and its settings never go into a link. Send a report, or the file."
-    left_out, sentences = st.session_state["link.left out"], []
+    left_out, sentences = visitor().link.left_out, []
     if large := [what for what, too_large in left_out.items() if too_large]:
         sentences.append(
             f"Too large for a link: {' and '.join(large)}. Send a report, or a saved drawing."
@@ -80,23 +86,26 @@ def shortfall() -> str:
 
 
 def outgoing() -> dict[str, str]:
-    return {name: text for name, text in st.session_state["link.outgoing"].items() if text}
+    """Return the names and values that the page has put into the address so far."""
+    return {name: text for name, text in visitor().link.outgoing.items() if text}
 
 
 def take(name: str, decode: Callable[[str], Value]) -> Value | None:
-    """What a link just followed says under this name, if it does and `decode` accepts it."""
-    if name not in st.session_state["link.incoming"]:
+    """Take a value out of a link just followed. Return None if it has none, or `decode` fails."""
+    link = visitor().link
+    if not link.incoming or name not in link.incoming:
         return None
     try:
-        return decode(st.session_state["link.incoming"].pop(name))
+        return decode(link.incoming.pop(name))
     except (ValueError, TypeError, LookupError, RecursionError):
-        st.session_state["link.damaged"].append(name)
+        link.damaged.append(name)
         return None
 
 
 def give(name: str, text: str | None) -> None:
     """Put a value into the address, or with no text take it out."""
-    st.session_state["link.outgoing"][name] = "" if st.session_state["link.private"] else text
+    link = visitor().link
+    link.outgoing[name] = "" if link.private else text or ""
 
 
 def name_of(key: str) -> str:
@@ -104,9 +113,12 @@ def name_of(key: str) -> str:
     return key.split(".")[-1]
 
 
-def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
-    """The current value: from a link just followed, else from this session, else the default."""
-    name, state, plain = name_of(key), st.session_state, isinstance(default, str)
+def sync_setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
+    """Bring a setting and the address into agreement, and return the setting's value.
+
+    It comes from a link just followed, else from this session, else it is the default.
+    """
+    name, plain = name_of(key), isinstance(default, str)
 
     def decode(text: str) -> object:
         value = text if plain else json.loads(text)
@@ -115,27 +127,29 @@ def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
         return value
 
     # Only once: a page may ask again, and so does the next run if a click cuts this one short.
-    if following() and key not in state["link.reset"]:
-        state["link.reset"].add(key)
-        state[key] = default
-    if key not in state or not valid(state[key]):
-        state[key] = default
+    state = visitor()
+    if state.link.reset is not None and key not in state.link.reset:
+        state.link.reset.add(key)
+        state.settings[key] = default
+    if key not in state.settings or not valid(state.settings[key]):
+        settings.put(key, default)
     if (linked := take(name, decode)) is not None:
-        state[key] = linked
-    value = record.current().settings[name] = state[key]
+        settings.put(key, linked)
+    value = settings.get(key)
     give(name, "" if value == default else value if plain else _compact(value))
     return cast(Value, value)
 
 
 def finish(whole_page: bool = True) -> list[str]:
-    """Write the address. Returns the names in a visitor's link that could not be used."""
-    state = st.session_state
-    spare = state.pop("link.spare", ())
+    """Write the address. Return the names in a visitor's link that could not be used."""
+    link = visitor().link
     # The settings of controls that an error kept away are not damage.
-    unknown = [name for name in state["link.incoming"] if whole_page and name not in spare]
-    damaged = [*state["link.damaged"], *unknown]
-    state["link.incoming"], state["link.damaged"] = {}, []
-    state.pop("link.reset", None)
+    unknown = [name for name in link.incoming or () if whole_page and name not in link.optional]
+    damaged = [*link.damaged, *unknown]
+    link.incoming = {}
+    link.optional = set()
+    link.damaged = []
+    link.reset = None
     # Even if it seems unchanged: on a slow network, `st.query_params` is behind the browser.
     st.query_params.from_dict(outgoing())
     return damaged

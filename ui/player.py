@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-import streamlit as st
-
-from . import links
+from . import links, settings
 from .components import mount
-from .state import forget_when_changed
+from .settings import forget_when_changed
 
 STEP = "player.step"  # the one that a link asked for
 
@@ -26,12 +24,12 @@ def player(
     A new run keeps its place, unless `story` or the stage changes, or a lesson sets the page up.
     If the run has phases, whose last steps are `phase_ends`, it keeps its place in the phase.
     """
-    story = f"{stage} {story} {links.followed()}"
+    story = f"{stage} {story} {links.times_followed()}"
     usual = min(start, steps)
     forget_when_changed(STEP, story, STEP)
     if (linked := links.take("step", lambda words: range(steps + 1).index(int(words)))) is not None:
-        st.session_state[STEP] = linked
-    start = min(st.session_state.get(STEP, usual), steps)
+        settings.put(STEP, linked)
+    start = min(settings.get(STEP, usual), steps)
     # The browser keeps the address up with the step from here on, so that the server stays idle.
     links.give("step", "" if start == usual else str(start))
     data = {

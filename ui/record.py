@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-import streamlit as st
-
 import engine
 from engine import Upload
+
+from .state import visitor
 
 # The import and the lines without which pandas or NumPy would print "..." for part of a result.
 PRINT_IN_FULL: dict[str, tuple[list[str], list[str]]] = {
@@ -39,12 +39,20 @@ class Record:
 
 
 def begin() -> None:
-    st.session_state["record"] = Record()
+    """Start a new record, for a run of the whole page."""
+    visitor().record = Record()
 
 
 def current() -> Record:
-    record: Record = st.session_state["record"]
+    """Return the record of the page as it stands."""
+    record = visitor().record
+    assert record is not None, "the shell begins a record before any page runs"
     return record
+
+
+def setting(name: str, value: object) -> None:
+    """List a setting in the report."""
+    current().settings[name] = value
 
 
 def shown(kind: str, content: Any) -> None:

@@ -33,8 +33,8 @@ def share_panel() -> None:
     kinds = {kind for kind, _ in record.current().parts}
     local = [words for kind, words in BROWSER_ONLY.items() if kind in kinds]
     with st.container(width=520):
-        if shortfall := links.shortfall():
-            text.say(shortfall, style="notice")
+        if omissions := links.omissions():
+            text.say(omissions, style="notice")
         else:
             text.say("This address opens the page as you see it, with its settings and seed.")
         mount("address", "address", {"address": address})

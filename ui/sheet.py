@@ -1,9 +1,9 @@
 """A sortable table whose selection is the diagram's."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 import pandas as pd
-import streamlit as st
 
 from views import markup
 from views.hasse import Highlights
@@ -12,8 +12,18 @@ from views.theme import DIRECTIONS, QUANTITIES, ROLES
 
 from . import record
 from .components import Gesture, Handler, mount
+from .state import visitor
 
 PAGE_ROWS, REPORT_ROWS = 20, 2_000
+
+
+@dataclass
+class SheetView:
+    """How a visitor has sorted a table, and which page of it is shown."""
+
+    sort: str | None = None  # a column's name, after + or -
+    page: int = 0
+    selected: int | None = None  # the row whose page was last turned to
 
 
 def sheet(
@@ -32,27 +42,25 @@ def sheet(
     `frame` is indexed as `highlights` are, and its first column holds the labels. `roles` marks
     rows with the colour of a direction.
     """
-    view = st.session_state.setdefault(f"view.{key}", {"sort": None, "page": 0, "at": None})
+    view = visitor().sheets.setdefault(key, SheetView())
 
     def on_gesture(gesture: Gesture) -> None:
         if gesture["type"] == "sort":
             cycle = [f"-{gesture['column']}", f"+{gesture['column']}", None]
-            view["sort"] = (
-                cycle[cycle.index(view["sort"]) + 1] if view["sort"] in cycle[:2] else cycle[0]
-            )
-            view["page"] = 0
+            view.sort = cycle[cycle.index(view.sort) + 1] if view.sort in cycle[:2] else cycle[0]
+            view.page = 0
         elif gesture["type"] == "turn":
-            view["page"] += int(gesture["by"])
+            view.page += int(gesture["by"])
         else:
             handle(gesture)
 
-    if view["sort"] and view["sort"][1:] in frame:
-        frame = frame.sort_values(view["sort"][1:], ascending=view["sort"][0] == "+", kind="stable")
-    if highlights.selected != view["at"] and highlights.selected in frame.index:
-        view["page"] = frame.index.get_loc(highlights.selected) // PAGE_ROWS
-    view["at"] = highlights.selected
-    view["page"] = min(max(view["page"], 0), max(len(frame) - 1, 0) // PAGE_ROWS)
-    first = view["page"] * PAGE_ROWS
+    if view.sort and view.sort[1:] in frame:
+        frame = frame.sort_values(view.sort[1:], ascending=view.sort[0] == "+", kind="stable")
+    if highlights.selected != view.selected and highlights.selected in frame.index:
+        view.page = frame.index.get_loc(highlights.selected) // PAGE_ROWS
+    view.selected = highlights.selected
+    view.page = min(max(view.page, 0), max(len(frame) - 1, 0) // PAGE_ROWS)
+    first = view.page * PAGE_ROWS
     page = frame.iloc[first : first + PAGE_ROWS]
 
     marks = {
@@ -70,7 +78,7 @@ def sheet(
         ],
         "first": first,
         "total": len(frame),
-        "sort": view["sort"],
+        "sort": view.sort,
         "selected": highlights.selected,
         "palette": ROLES | DIRECTIONS,
         "height": height,

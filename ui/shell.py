@@ -19,10 +19,10 @@ from .lessons import guide
 from .report import report
 from .server import downloads, upkeep
 from .share import share_panel
+from .state import visitor
 
 Arguments = ParamSpec("Arguments")
 
-DAMAGED = "link.notice"
 COMPLAINTS = (
     (
         "Part of this link is damaged or out of range ({}), so it was not used. Ask for the link"
@@ -49,17 +49,17 @@ def enter(body: Callable[[], None]) -> None:
     corner, notices = st.container(key="corner", horizontal=True, width="content"), st.empty()
     if (due := guide.page_due(name)) is not None:
         if due not in PAGES:
-            st.session_state.pop(guide.KEY)
+            guide.leave()
             text.error(
                 f"The lesson names the page {due!r}, which does not exist. See docs/teaching.md."
             )
         else:
             go(due)
-    by_lesson = guide.KEY in st.session_state and links.following()
-    presenting = st.session_state.get("presenting", False)
+    by_lesson = guide.is_open() and links.following()
+    presenting = visitor().presenting
     if presenting:
         st.html(ASSETS / "presenting.css")
-    spot = st.container() if guide.KEY in st.session_state else None
+    spot = st.container() if guide.is_open() else None
     whole_page = True
     try:
         body()
@@ -77,18 +77,22 @@ def enter(body: Callable[[], None]) -> None:
 
 
 def _link_notice(page: str, damaged: list[str], by_lesson: bool) -> None:
-    """It stays until it is read, since a page may run again by itself."""
+    """Say what was wrong with a link, until that is dismissed: a page may run again by itself."""
     if damaged:
-        st.session_state[DAMAGED] = (page, COMPLAINTS[by_lesson].format(listed(damaged)))
+        visitor().link.complaint = (page, COMPLAINTS[by_lesson].format(listed(damaged)))
     elif by_lesson:
-        st.session_state.pop(DAMAGED, None)
-    where, complaint = st.session_state.get(DAMAGED, ("", ""))
+        _dismiss_link_notice()
+    where, complaint = visitor().link.complaint or ("", "")
     if where != page:
-        st.session_state.pop(DAMAGED, None)
+        _dismiss_link_notice()
         return
     with controls.toolbar(), record.paused():
         text.say(complaint, style="notice")
-        st.button("Dismiss", on_click=st.session_state.pop, args=(DAMAGED, None))
+        st.button("Dismiss", on_click=_dismiss_link_notice)
+
+
+def _dismiss_link_notice() -> None:
+    visitor().link.complaint = None
 
 
 def _corner_tools(name: str, presenting: bool) -> None:
@@ -114,9 +118,13 @@ def _corner_tools(name: str, presenting: bool) -> None:
         "Leave" if presenting else "Present",
         icon=":material/fullscreen_exit:" if presenting else ":material/co_present:",
         type="tertiary",
-        on_click=st.session_state.__setitem__,
-        args=("presenting", not presenting),
+        on_click=_present,
+        args=(not presenting,),
     )
+
+
+def _present(on: bool) -> None:
+    visitor().presenting = on
 
 
 def fragment(body: Callable[Arguments, None]) -> Callable[Arguments, None]:
@@ -151,7 +159,7 @@ def _navigate() -> None:
     record.begin()
     links.begin()
     if links.take("present", ["on"].index) is not None:
-        st.session_state["presenting"] = True
+        _present(True)
     guide.take_link()
     name = page.url_path or "home"
     tab.attach(name)  # outside the page's own script, so that it lasts through a change of page

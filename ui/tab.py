@@ -1,7 +1,5 @@
 """What belongs to the browser's tab and to no page: its keys, its history, and its uploads."""
 
-from uuid import uuid4
-
 import streamlit as st
 
 from engine.english import listed
@@ -10,19 +8,17 @@ from . import controls, record, text
 from .components import Gesture, mount
 from .data.sources import remove_uploaded, upload_titles
 from .lessons import guide
-
-LOST = "tab.lost uploads"
+from .state import visitor
 
 
 def attach(page: str) -> None:
     """Mount the invisible component that watches the tab."""
-    state = st.session_state
     data = {
-        "session": state.setdefault("tab.session", uuid4().hex),
+        "session": visitor().dispatcher.session,
         "uploads": upload_titles(),
-        "lesson": guide.KEY in state,
+        "lesson": guide.is_open(),
         "held": guide.held_on(page),
-        "presenting": state.get("presenting", False),
+        "presenting": visitor().presenting,
     }
     with st.container(key="tab"), record.paused():
         mount("tab", "browser-tab", data, _handle)
@@ -35,18 +31,18 @@ def _handle(gesture: Gesture) -> None:
         case {"type": "arrived"}:
             guide.release()
         case {"type": "leave"}:
-            st.session_state["presenting"] = False
+            visitor().presenting = False
         case {"type": "remove", "kind": str(kind), "title": str(title)}:
             remove_uploaded(kind, title)
         case {"type": "lost", "uploads": list(titles)}:
-            st.session_state[LOST] = [str(title) for title in titles]
+            visitor().lost_uploads = [str(title) for title in titles]
 
 
 def lost_uploads_notice() -> None:
     """Name the files that this tab had in an earlier session, until they are given again."""
     present = upload_titles()
-    lost = [title for title in st.session_state.get(LOST, ()) if title not in present]
-    st.session_state[LOST] = lost
+    lost = [title for title in visitor().lost_uploads if title not in present]
+    visitor().lost_uploads = lost
     if lost:
         with controls.toolbar(), record.paused():
             text.say(
@@ -54,4 +50,4 @@ def lost_uploads_notice() -> None:
                 f" longer here: {listed(lost)}. Load it again under “Your data”.",
                 style="notice",
             )
-            st.button("Dismiss", "tab.dismiss", on_click=st.session_state.pop, args=(LOST, None))
+            st.button("Dismiss", "tab.dismiss", on_click=lambda: visitor().lost_uploads.clear())

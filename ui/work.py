@@ -10,7 +10,7 @@ from engine import InputError
 
 from . import record, text
 from .server.turns import WAITING, Turn
-from .state import remembered
+from .state import remembered, stop_if_out_of_date, visitor
 
 Value = TypeVar("Value")
 Progress = Callable[[str], None]
@@ -27,7 +27,7 @@ def in_turn(
         with Turn() as turn:
             with st.spinner(WAITING):
                 while not turn.take():
-                    st.session_state.get(slot)  # here Streamlit ends a script that is out of date
+                    stop_if_out_of_date()
             with st.spinner(f"{doing}…"):
                 return compute()
 
@@ -36,18 +36,18 @@ def in_turn(
 
 def long_task(slot: str, inputs: object, compute: Callable[[Progress], Value]) -> Value:
     """Like `remembered`. Any click ends the script at the next progress report, Stop included."""
-    stopped = f"stopped.{slot}"
-    if stopped in st.session_state and st.session_state[stopped] == inputs:
-        st.button(
-            "Start again", key=f"again.{slot}", on_click=st.session_state.pop, args=(stopped,)
-        )
+
+    def stop() -> None:
+        visitor().stopped[slot] = inputs
+
+    def allow_again() -> None:
+        visitor().stopped.pop(slot, None)
+
+    if slot in visitor().stopped and visitor().stopped[slot] == inputs:
+        st.button("Start again", key=f"again.{slot}", on_click=allow_again)
         raise InputError("Stopped. Start again, or choose something smaller.")
-    st.session_state.pop(stopped, None)
-    return remembered(
-        slot,
-        inputs,
-        lambda: with_progress(slot, compute, lambda: st.session_state.update({stopped: inputs})),
-    )
+    allow_again()
+    return remembered(slot, inputs, lambda: with_progress(slot, compute, stop))
 
 
 def with_progress(

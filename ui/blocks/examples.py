@@ -16,15 +16,18 @@ from engine.partitions.synthetic import noisy_matrix, planted_matrix
 from ..data.sources import Dataset
 
 
-def simulated(
+def simulated_dataset(
     title: str, values: Integers, truth: Arrangement, credit: str = "Simulated."
 ) -> Dataset:
+    """Return a simulated matrix as a data set that knows its true blocks."""
     frame = pd.DataFrame(values).add_prefix("c").add_prefix("r", axis=0)
     upload = Upload("simulated-matrix.csv", frame.to_csv().encode())
     return Dataset(title, lambda: upload, credit, truth=truth)
 
 
 def _network(name: str, weight: str | None = None) -> Callable[[], Upload]:
+    """Return a loader of the adjacency matrix of one of NetworkX's graphs."""
+
     @cache
     def load() -> Upload:
         import networkx as nx
@@ -43,7 +46,7 @@ def _pinwheel() -> Dataset:
     values, rows, columns = planted_matrix(
         PINWHEEL, np.array([0.9, 0.1, 0.3, 0.5, 0.7]), 100, np.random.default_rng(0)
     )
-    return simulated(
+    return simulated_dataset(
         "Pinwheel (simulated)",
         values,
         Arrangement(rows, columns, PINWHEEL),
@@ -51,9 +54,10 @@ def _pinwheel() -> Dataset:
     )
 
 
-def sampled(title: str, run: ArrayRun, seed: int) -> Dataset:
+def sampled_dataset(title: str, run: ArrayRun, seed: int) -> Dataset:
+    """Return a noisy matrix whose blocks are those of a draw from an array model."""
     truth = Arrangement.sorted_by(run.labels, run.orders)
-    return simulated(
+    return simulated_dataset(
         f"{title} sample (simulated)",
         noisy_matrix(run.labels, seed),
         truth,
@@ -63,7 +67,9 @@ def sampled(title: str, run: ArrayRun, seed: int) -> Dataset:
 
 EXAMPLES: dict[str, Callable[[], Dataset]] = {
     "pinwheel": _pinwheel,
-    "sample": lambda: sampled("Tiling model", ArrayRun.of(80, 80, "tiling", 3, 2.0, 0.5, 0.0), 3),
+    "sample": lambda: sampled_dataset(
+        "Tiling model", ArrayRun.of(80, 80, "tiling", 3, 2.0, 0.5, 0.0), 3
+    ),
     "karate": lambda: Dataset(
         "Karate club", _network("karate_club"), "Zachary (1977), from NetworkX."
     ),
@@ -87,4 +93,5 @@ EXAMPLES: dict[str, Callable[[], Dataset]] = {
 
 @cache
 def examples() -> dict[str, Dataset]:
+    """Return the example matrices, by their names in links."""
     return {name: make() for name, make in EXAMPLES.items()}

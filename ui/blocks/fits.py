@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-import streamlit as st
+import pandas as pd
 
 from engine.inference.fit import MAX_SWEEPS, SWEEPS, Fitting
 
-from .. import controls, links
-from ..data.sources import Dataset, uploads
+from .. import controls, links, settings
+from ..data.sources import Dataset, data_files
+from ..state import visitor
 from .live import Halt, LiveFit
 from .reading import LoadedMatrix
 
 MAX_FITS, MAX_CELLS = 40, 50_000_000  # beyond these, the least recently seen make room
-SWEEPS_KEY, IN_VIEW = "blocks.sweeps", "blocks.live"
+SWEEPS_KEY = "blocks.sweeps"
 
 
-class Subject(NamedTuple):
+class FitInputs(NamedTuple):
     """All that a fit depends on, except its number of sweeps."""
 
     dataset: Dataset
@@ -26,17 +28,25 @@ class Subject(NamedTuple):
 
 
 @dataclass
-class Fits:
-    kept: dict[LiveFit, Subject] = field(default_factory=dict)  # least recently seen first
-    asked: int = SWEEPS  # by the visitor or a link; new fits get as many
-    in_control: int | None = None  # the sweeps that the page last showed in the control
+class VisitorFits:
+    """The fits and model comparisons that one visitor has made."""
 
-    def latest(self, subject: Subject) -> LiveFit | None:
-        return next((live for live in reversed(self.kept) if self.kept[live] == subject), None)
+    kept: dict[LiveFit, FitInputs] = field(default_factory=dict)  # least recently seen first
+    sweeps_asked: int = SWEEPS  # by the visitor or a link; new fits get as many
+    sweeps_shown: int | None = None  # the sweeps that the page last showed in the control
+    in_view: LiveFit | None = None
+    # By data set, and then by reading and seed.
+    comparisons: WeakKeyDictionary[Dataset, dict[tuple[str, int], pd.DataFrame]] = field(
+        default_factory=WeakKeyDictionary
+    )
 
-    def with_sweeps(self, subject: Subject, sweeps: int) -> LiveFit | None:
+    def latest(self, inputs: FitInputs) -> LiveFit | None:
+        """Return the fit of these inputs that was seen last."""
+        return next((live for live in reversed(self.kept) if self.kept[live] == inputs), None)
+
+    def with_sweeps(self, inputs: FitInputs, sweeps: int) -> LiveFit | None:
         """Return a fit of that many sweeps: one that is kept, or else a shorter one continued."""
-        candidates = [live for live, about in self.kept.items() if about == subject]
+        candidates = [live for live, its in self.kept.items() if its == inputs]
         if exact := next((live for live in candidates if live.sweeps == sweeps), None):
             return exact
         shorter = [live for live in candidates if live.can_end_at(sweeps)]
@@ -45,56 +55,63 @@ class Fits:
             furthest.run_to(sweeps)
         return furthest
 
-    def keep(self, live: LiveFit, subject: Subject) -> None:
+    def keep(self, live: LiveFit, inputs: FitInputs) -> None:
+        """Keep a fit as the one seen last, and drop old ones beyond the limits."""
         self.kept.pop(live, None)
-        self.kept[live] = subject
-        while len(self.kept) > 1 and (len(self.kept) > MAX_FITS or self._cells() > MAX_CELLS):
+        self.kept[live] = inputs
+        while len(self.kept) > 1 and (len(self.kept) > MAX_FITS or self._n_cells() > MAX_CELLS):
             del self.kept[next(iter(self.kept))]
 
     def drop_removed_uploads(self) -> None:
-        present = uploads("blocks").values()
+        """Drop the fits of uploads that are gone."""
+        present = data_files("blocks").uploads.values()
         self.kept = {
-            live: about
-            for live, about in self.kept.items()
-            if not about.dataset.own or about.dataset in present
+            live: its
+            for live, its in self.kept.items()
+            if not its.dataset.own or its.dataset in present
         }
 
-    def _cells(self) -> int:
+    def _n_cells(self) -> int:
         sizes = {id(live.fitting.cells): live.fitting.cells.coded.size for live in self.kept}
         return sum(sizes.values())
 
 
-def choose(loaded: LoadedMatrix, model: str, seed: int) -> LiveFit:
+def visitor_fits() -> VisitorFits:
+    """Return this visitor's fits."""
+    state = visitor()
+    state.fits = state.fits or VisitorFits()
+    return state.fits
+
+
+def current_fit(loaded: LoadedMatrix, model: str, seed: int) -> LiveFit:
     """Show the control for sweeps, and return the fit to show, started if need be.
 
     A change in the control applies to the fit in view. Otherwise the control follows that fit,
     through Continue and through a change of matrix or model.
     """
-    fits: Fits = st.session_state.setdefault("blocks.fits", Fits())
+    fits = visitor_fits()
     fits.drop_removed_uploads()
-    subject = Subject(*loaded.identity, model, seed)
-    sweeps = links.setting(SWEEPS_KEY, SWEEPS, controls.within(4, MAX_SWEEPS))
-    if sweeps != fits.in_control or links.following():
-        fits.asked = sweeps
-        live = fits.with_sweeps(subject, sweeps)
+    inputs = FitInputs(*loaded.identity, model, seed)
+    sweeps = controls.setting(SWEEPS_KEY, SWEEPS, controls.within(4, MAX_SWEEPS))
+    if sweeps != fits.sweeps_shown or links.following():
+        fits.sweeps_asked = sweeps
+        live = fits.with_sweeps(inputs, sweeps)
     else:
-        live = fits.latest(subject)
-    live = live or LiveFit(Fitting(loaded.matrix, loaded.cells, model, seed), fits.asked)
-    fits.keep(live, subject)
-    show(live)
-    st.session_state[SWEEPS_KEY] = fits.in_control = live.sweeps
+        live = fits.latest(inputs)
+    live = live or LiveFit(Fitting(loaded.matrix, loaded.cells, model, seed), fits.sweeps_asked)
+    fits.keep(live, inputs)
+    put_in_view(live)
+    settings.put(SWEEPS_KEY, live.sweeps)
+    fits.sweeps_shown = live.sweeps
     controls.amount("Sweeps of each chain", 4, MAX_SWEEPS, SWEEPS_KEY, SWEEPS, step=SWEEPS)
     return live
 
 
-def show(live: LiveFit | None) -> None:
+def put_in_view(live: LiveFit | None) -> None:
     """Put a fit in view, or none, and pause the one that was."""
-    earlier = st.session_state.get(IN_VIEW)
-    if earlier not in (None, live):
-        earlier.stop(Halt.OUT_OF_VIEW)
-    if live is None:
-        st.session_state.pop(IN_VIEW, None)
-        return
-    st.session_state[IN_VIEW] = live
-    if live.halt is Halt.OUT_OF_VIEW:
+    fits = visitor_fits()
+    if fits.in_view is not None and fits.in_view is not live:
+        fits.in_view.stop(Halt.OUT_OF_VIEW)
+    fits.in_view = live
+    if live is not None and live.halt is Halt.OUT_OF_VIEW:
         live.run_to(live.sweeps)

@@ -3,17 +3,11 @@
 import threading
 from enum import Enum, auto
 
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-
 from engine import BlockFit
 from engine.inference.fit import MAX_SWEEPS, Fitting
 
+from ..server import sessions
 from ..server.turns import Turn
-
-
-def visitor_is_there(session: str) -> bool:
-    return runtime.exists() and runtime.get_instance().is_active_session(session)
 
 
 class Halt(Enum):
@@ -66,6 +60,7 @@ class LiveFit:
         return rounds <= self.fitting.rounds_for(sweeps)
 
     def stop(self, reason: Halt = Halt.STOPPED) -> None:
+        """Halt the chains after the round that is under way."""
         if self.running:
             self.halt = reason
             self._stop.set()
@@ -82,8 +77,7 @@ class LiveFit:
         self.starts += 1
         self.halt = self._result = None
         self._stop = threading.Event()
-        context = get_script_run_ctx()
-        arguments = (self._thread, self._stop, context.session_id if context else "")
+        arguments = (self._thread, self._stop, sessions.current_id())
         self._thread = threading.Thread(
             target=self._work, args=arguments, name="posetile-fit", daemon=True
         )
@@ -95,7 +89,7 @@ class LiveFit:
         try:
             with Turn() as turn:
                 while not stop.is_set():
-                    if not visitor_is_there(session):
+                    if not sessions.is_connected(session):
                         self.halt = Halt.DISCONNECTED
                         break
                     self.waiting = not turn.take()

@@ -14,9 +14,10 @@ from engine.inference.cells import Cells
 from engine.inference.likelihoods import LIKELIHOODS
 
 from .. import controls
-from ..data.reading import Choices, file_panel
-from ..data.sources import Dataset, choose_dataset
-from ..state import keep_for_each, remembered
+from ..data.reading import ReadingControls, file_panel
+from ..data.sources import Dataset, choose_dataset, chosen_name
+from ..settings import keep_for_each
+from ..state import remembered
 from .examples import examples
 
 AUTOMATIC = {"auto": "as recognised"}
@@ -25,6 +26,8 @@ LABELS = AUTOMATIC | {"yes": "in the first column", "no": "none"}
 
 @dataclass(frozen=True)
 class LoadedMatrix:
+    """A data set, the options that it was read with, and the matrix that they gave."""
+
     dataset: Dataset
     options: Options
     arguments: dict[str, Any]  # the other ones of `read_matrix`
@@ -38,13 +41,13 @@ class LoadedMatrix:
 
 
 def load_matrix() -> LoadedMatrix:
-    """Call it inside a toolbar."""
+    """Show the data menu and the reading panel, and return the matrix. Call it in a toolbar."""
     dataset = choose_dataset("blocks", examples())
-    source = st.session_state["blocks.source"]
+    source = chosen_name("blocks")
     keep_for_each("blocks.file", source, "blocks.form", "blocks.labels", "blocks.likelihood")
-    choices = Choices("blocks", dataset, for_matrix(Options()))
+    reading = ReadingControls("blocks", dataset, for_matrix(Options()))
     with controls.panel("How it was read", "rule") as is_open, st.container(width=660):
-        account = st.container()
+        description = st.container()
         with controls.toolbar():
             form = controls.choice(
                 "Form", AUTOMATIC | FORMS, "blocks.form", style="menu", width=210
@@ -62,11 +65,11 @@ def load_matrix() -> LoadedMatrix:
             "row_labels": None if labels == "auto" else labels == "yes",
             "categorical": kind == "categorical",
         }
-        matrix = choices.read(partial(interpret_matrix, **arguments), arguments)
+        matrix = reading.read(partial(interpret_matrix, **arguments), arguments)
         if is_open:
-            with account:
+            with description:
                 file_panel(
-                    choices, [str(matrix)] if isinstance(matrix, InputError) else matrix.describe()
+                    reading, [str(matrix)] if isinstance(matrix, InputError) else matrix.describe()
                 )
     if isinstance(matrix, InputError):
         raise InputError(f"{matrix} Reading choices are under “How it was read”.")
@@ -75,4 +78,4 @@ def load_matrix() -> LoadedMatrix:
         (matrix, kind),
         lambda: Cells.of(matrix, None if kind == "auto" else kind),
     )
-    return LoadedMatrix(dataset, choices.options, arguments, matrix, cells)
+    return LoadedMatrix(dataset, reading.options, arguments, matrix, cells)

@@ -1,9 +1,6 @@
 """What a stopped fit has to say, one view at a time."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from engine import BlockFit, compare_models
@@ -19,16 +16,21 @@ from ..charts import show_chart
 from ..data.sources import Dataset
 from ..state import remembered
 from ..work import in_turn, long_task
+from .fits import visitor_fits
 
 MAX_LISTED, MAX_PAIRED = 200, 150
 
 
-def blocks(fit: BlockFit, selected: int | None) -> None:
-    table, where = remembered("blocks.table", fit, lambda: fit.blocks), fit.best.arrangement
-    spans = boxes_of(where.tiling)
+def show_blocks(fit: BlockFit, selected: int | None) -> None:
+    """List the largest blocks, and the members of the selected one."""
+    table, arrangement = remembered("blocks.table", fit, lambda: fit.blocks), fit.best.arrangement
+    spans = boxes_of(arrangement.tiling)
 
     def members(block: int, side: int, most: int) -> str:
-        groups, labels = ((where.rows, fit.matrix.rows), (where.columns, fit.matrix.columns))[side]
+        groups, labels = (
+            (arrangement.rows, fit.matrix.rows),
+            (arrangement.columns, fit.matrix.columns),
+        )[side]
         low, high = spans[block, 2 * side : 2 * side + 2]
         return listed(labels[(low <= groups) & (groups < high)].map(str).tolist(), most)
 
@@ -57,7 +59,8 @@ def blocks(fit: BlockFit, selected: int | None) -> None:
     )
 
 
-def pairings(fit: BlockFit) -> None:
+def show_pairings(fit: BlockFit) -> None:
+    """Chart the posterior probability that two rows share a block."""
     order = np.argsort(fit.best.arrangement.rows, kind="stable")
     rows = order[np.unique(np.linspace(0, len(order) - 1, MAX_PAIRED).astype(int))]
     together = remembered("blocks.together", fit, lambda: fit.together(rows))
@@ -70,7 +73,8 @@ def pairings(fit: BlockFit) -> None:
     )
 
 
-def cells(fit: BlockFit) -> None:
+def show_cells(fit: BlockFit) -> None:
+    """List the most surprising cells, and predictions for the missing ones."""
     missing, surprises = in_turn(
         "blocks.cells", fit, lambda: (fit.missing(MAX_LISTED), fit.surprises(8)), "Scoring cells"
     )
@@ -89,12 +93,11 @@ def cells(fit: BlockFit) -> None:
     )
 
 
-def comparison(fit: BlockFit, seed: int, identity: tuple[Dataset, str]) -> None:
+def show_comparison(fit: BlockFit, seed: int, identity: tuple[Dataset, str]) -> None:
     """Show the models' held-out log-loss. It is kept for each `identity` of a matrix, and seed."""
     matrix, likelihood = fit.matrix, fit.cells.likelihood
     dataset, reading = identity
-    by_dataset = st.session_state.setdefault("blocks.comparisons", WeakKeyDictionary())
-    tables: dict[tuple[str, int], pd.DataFrame] = by_dataset.setdefault(dataset, {})
+    tables = visitor_fits().comparisons.setdefault(dataset, {})
     if (reading, seed) not in tables:
         tables[reading, seed] = long_task(
             "blocks.comparison",
@@ -122,7 +125,8 @@ def comparison(fit: BlockFit, seed: int, identity: tuple[Dataset, str]) -> None:
     )
 
 
-def downloads(fit: BlockFit) -> None:
+def download_menu(fit: BlockFit) -> None:
+    """Show a menu of the fit's tables as CSV files."""
     with st.popover("Download", icon=":material/download:", key="panel.Download"):
         controls.download_table(
             "Groups of rows and columns", "assignments.csv", lambda: fit.assignments

@@ -1,8 +1,6 @@
 """The current data set, items, σ and rules: the toolbar that the data pages share."""
 
-from dataclasses import dataclass
-
-import streamlit as st
+from dataclasses import dataclass, replace
 
 from engine import Decomposition, InputError, Interactions, Patterns, decompose
 from engine.data.options import Options
@@ -10,12 +8,13 @@ from engine.english import listed
 from engine.information.threshold import n_frequent, readable_count
 from engine.search.suggestion import Suggestion, suggest
 
-from .. import controls, links, record
-from ..state import forget_when_changed, remembered
+from .. import controls, record, settings
+from ..settings import forget_when_changed
+from ..state import remembered, visitor
 from ..work import in_turn
 from . import search, threshold
 from .examples import EXAMPLES
-from .reading import attempt, read_with_panel
+from .reading import read_with_panel, result_or_error
 from .sources import Dataset, choose_dataset
 
 MAX_LISTED_ITEMS = 2_000
@@ -67,9 +66,12 @@ class Loaded:
     dataset: Dataset
     options: Options
     patterns: Patterns
+    search_settings: search.SearchSettings
 
     def found(self) -> Interactions:
-        return search.findings(self.patterns, search.current_settings(self.patterns))
+        """Return what the search finds in the whole file."""
+        self.search_settings.list_in_report()
+        return search.findings(self.patterns, self.search_settings)
 
     def suggestion(self) -> Suggestion:
         return suggest(self.patterns, self.found)
@@ -79,7 +81,8 @@ class Loaded:
         record.current().reading = patterns.testable.describe
         if columns is None and patterns.items != self.patterns.items:
             columns = [item.name for item in patterns.items]
-        call = self.dataset.noted("read_patterns", self.options, Options(), columns=columns)
+        self.dataset.attach_to_report()
+        call = self.dataset.reading_call("read_patterns", self.options, Options(), columns=columns)
         return f"patterns = {call}" + ".all_rows()" * patterns.records.complete
 
     def selection(self, slot: str, names: tuple[str, ...] | None) -> Patterns:
@@ -99,7 +102,17 @@ class Loaded:
 
 
 @dataclass
+class ItemChoice:
+    """The chosen items as last shown, and as the visitor last edited them."""
+
+    shown: list[str] | None = None
+    edited: list[str] | None = None
+
+
+@dataclass(frozen=True)
 class Analysis:
+    """Some items of a data set, with the threshold and the rules that decompose them."""
+
     loaded: Loaded
     patterns: Patterns
     picked: str  # which items these are, in words
@@ -111,16 +124,19 @@ class Analysis:
         """The rows that σ is applied to."""
         return self.patterns.testable if self.rules["rare"] == "drop" else self.patterns
 
-    def read_threshold(self) -> None:
-        """Take σ as it is now, since the slider moves it without the toolbar running again."""
+    def at_current_threshold(self) -> "Analysis":
+        """Return this with σ as it is now: the slider moves it without the toolbar running."""
         n_rows = self.used.n_rows
         default = min(self.loaded.dataset.paper_count or readable_count(self.used), n_rows)
-        self.min_count = links.setting(threshold.KEY, default, controls.within(1, n_rows))
+        min_count = controls.setting(threshold.KEY, default, controls.within(1, n_rows))
+        return replace(self, min_count=min_count)
 
     def result(self) -> Decomposition | InputError:
         inputs = (self.patterns, self.min_count, self.rules)
         heavy = n_frequent(self.used, self.min_count) > HEAVY_ELEMENTS
-        return in_turn("data.result", inputs, lambda: attempt(self.latest), "Scoring", heavy)
+        return in_turn(
+            "data.result", inputs, lambda: result_or_error(self.decomposed), "Scoring", heavy
+        )
 
     def code(self) -> list[str]:
         rules = ", ".join(f"{rule}={value!r}" for rule, value in self.rules.items())
@@ -128,8 +144,8 @@ class Analysis:
         record.current().reading = self.used.describe
         return [reading, f"result = decompose(patterns, min_count={self.min_count}, {rules})"]
 
-    def latest(self) -> Decomposition:
-        """Needs no session, so a download may call it."""
+    def decomposed(self) -> Decomposition:
+        """Return the decomposition, computed afresh and with no session."""
         return decompose(self.patterns, None, min_count=self.min_count, **self.rules)
 
 
@@ -139,7 +155,7 @@ def load() -> Loaded:
     patterns, options = read_with_panel(dataset)
     if isinstance(patterns, InputError):
         raise InputError(f"{patterns} Reading choices are under “How it was read”.")
-    return Loaded(dataset, options, patterns)
+    return Loaded(dataset, options, patterns, search.sync_settings(patterns))
 
 
 def chosen_finding(loaded: Loaded) -> list[str]:
@@ -150,19 +166,19 @@ def chosen_finding(loaded: Loaded) -> list[str]:
             not names or set(names) <= loaded.found().columns.keys()
         )
 
-    return links.setting(FINDING, [], valid)
+    return controls.setting(FINDING, [], valid)
 
 
 def select_finding(names: tuple[str, ...]) -> None:
     """The pages on posets then open on these variables."""
-    st.session_state[FINDING] = list(names)
+    settings.put(FINDING, list(names))
     if names:
-        st.session_state[WAY] = "suggested"
+        settings.put(WAY, "suggested")
 
 
 def configure(loaded: Loaded) -> Analysis:
-    dataset, state = loaded.dataset, st.session_state
-    way = links.setting(WAY, "all" if dataset.paper_count else "suggested", WAYS.__contains__)
+    dataset = loaded.dataset
+    way = controls.setting(WAY, "all" if dataset.paper_count else "suggested", WAYS.__contains__)
     # A search shows its progress, so it runs before the panel and not inside it.
     suggestion = Suggestion(None, "") if way == "all" else _suggestion(loaded)
     with controls.panel("Items", "checklist"):
@@ -171,9 +187,9 @@ def configure(loaded: Loaded) -> Analysis:
     patterns.require_rows()
 
     choice = {
-        "suggested": state.get(FINDING),
-        "top": state.get("data.top"),
-        "chosen": state.get("data.edited items"),
+        "suggested": settings.get(FINDING),
+        "top": settings.get("data.top"),
+        "chosen": _item_choice().edited,
     }
     forget_when_changed("data.patterns", (dataset, way, choice.get(way) or None), threshold.KEY)
     with controls.panel("σ and rules", "tune") as is_open:
@@ -184,8 +200,7 @@ def configure(loaded: Loaded) -> Analysis:
             )
             for rule, (label, options) in RULES.items()
         }
-        setup = Analysis(loaded, patterns, picked, rules)
-        setup.read_threshold()
+        setup = Analysis(loaded, patterns, picked, rules).at_current_threshold()
         if fields:
             with fields:
                 threshold.threshold_fields(setup.used.n_rows, setup.min_count)
@@ -225,20 +240,25 @@ def _choose_items(loaded: Loaded, suggestion: Suggestion) -> tuple[tuple[str, ..
 
 
 def _chosen_items(whole: Patterns, default: list[str]) -> tuple[str, ...]:
-    state = st.session_state
     everything = remembered("data.names", whole, lambda: _item_names(whole))
-    before = state.get(ITEMS, [])
-    if ITEMS in state:
-        state[ITEMS] = carried_over(
-            before, {item.name: item.variable for item in whole.records.items}
-        )
-    carried = state.get(ITEMS, [])
+    before = settings.get(ITEMS, [])
+    if before:
+        variables = {item.name: item.variable for item in whole.records.items}
+        settings.put(ITEMS, carried_over(before, variables))
+    carried = settings.get(ITEMS, [])
     offered = list(dict.fromkeys([*everything[:MAX_LISTED_ITEMS], *default, *carried]))
     names = controls.several("Items, commonest first", offered, ITEMS, default, width=420)
-    if names != state.get("data.shown items") and carried == before:  # the visitor's own change
-        state["data.edited items"] = names
-    state["data.shown items"] = names
+    choice = _item_choice()
+    if names != choice.shown and carried == before:  # the visitor's own change
+        choice.edited = names
+    choice.shown = names
     return tuple(names)
+
+
+def _item_choice() -> ItemChoice:
+    state = visitor()
+    state.item_choice = state.item_choice or ItemChoice()
+    return state.item_choice
 
 
 def carried_over(chosen: list[str], variables: dict[str, str]) -> list[str]:

@@ -7,7 +7,7 @@ from engine import InputError, Interactions
 from views import findings as view
 from views import hasse, markup
 
-from .. import controls, links, record, shell, text
+from .. import controls, record, settings, shell, text
 from ..components import Gesture, Handler, mount
 from ..hasse import colour_choice
 from ..sheet import sheet
@@ -20,24 +20,24 @@ WHAT_NEXT = (
 )
 
 
-def show(loaded: analysis.Loaded, found: Interactions, settings: search.Settings) -> None:
+def show(loaded: analysis.Loaded, found: Interactions) -> None:
     names = analysis.chosen_finding(loaded)
-    focus = links.setting(FOCUS, "", lambda name: not name or name in found.columns)
+    focus = controls.setting(FOCUS, "", lambda name: not name or name in found.columns)
     members = found.table["items"]
     table = remembered("data.findings", found, lambda: view.readable_table(found))
     selected = next((k for k, items in enumerate(members) if set(items) == set(names)), None)
-    code = [loaded.reading_code(loaded.patterns), search.search_code(found, settings)]
+    code = [loaded.reading_code(loaded.patterns), search.search_code(found, loaded.search_settings)]
     record.facts({"findings": len(found)})
 
     def select(gesture: Gesture) -> None:
         if gesture["type"] == "focus":
-            again = gesture["name"] == st.session_state[FOCUS]
-            st.session_state[FOCUS] = "" if again else gesture["name"] or ""
+            again = gesture["name"] == settings.get(FOCUS)
+            settings.put(FOCUS, "" if again else gesture["name"] or "")
         else:
             analysis.select_finding(next(iter(members[table["finding"] == gesture["label"]]), ()))
 
     if found.stopped:
-        search.offer_more(found)
+        search.offer_more(found, loaded.search_settings.effort)
     if not len(found) and not names:
         text.show(
             markup.line(markup.strong(found.verdict), " ", found.searched),
@@ -79,8 +79,8 @@ def _ranking(
     if len(matching) < len(found):
         with controls.toolbar(), record.paused():
             text.say(f"{len(matching):,} of {len(found):,} findings match.", style="quiet")
-            if st.session_state[FOCUS]:
-                st.button("Show all", on_click=st.session_state.pop, args=(FOCUS, None))
+            if settings.get(FOCUS):
+                st.button("Show all", on_click=settings.forget, args=(FOCUS,))
     return matching
 
 
@@ -104,7 +104,7 @@ def _papers_view(
         )
         colour = colour_choice("data.colour", quiet=True)
         if st.button("Split its entropy", icon=":material/waterfall_chart:"):
-            st.session_state["subject.from"] = "data"
+            settings.put("subject.from", "data")
             shell.go("entropy")
     if selected is None:
         text.say("With the present settings, these variables are not a finding.", style="notice")

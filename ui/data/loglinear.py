@@ -10,24 +10,19 @@ from views import charts, markup, mosaic
 from views.loglinear import MAX_POINTS, mosaic_chart, observed_against_fitted
 from views.numerals import number_text, p_value_text
 
-from .. import controls, links, record, text
+from .. import controls, record, text
 from ..charts import show_chart
-from ..state import forget_when_changed, remembered
+from ..settings import forget_when_changed
+from ..state import remembered
 from ..work import long_task
 
 MAX_MAP, MAX_LISTED, MAX_TERMS = 60, 64, 500
 
 
 def show(table: FullTable, setup: list[str]) -> None:
-    formula = links.setting("hierarchy.model", ".**2", lambda value: isinstance(value, str))
-    st.session_state["hierarchy.model"] = formula
     with controls.toolbar():
-        st.text_input(
-            "Model",
-            key="hierarchy.model",
-            persist_state="session",
-            label_visibility="collapsed",
-            width=420,
+        formula = controls.text_field(
+            "Model", "hierarchy.model", ".**2", label_visibility="collapsed", width=420
         )
         text.say(
             "a*b + c joins a with b; (a + b + c)**2 has all pairs; a dot is every variable.",

@@ -10,10 +10,11 @@ from engine import Decomposition, InputError, Interactions
 from engine.arrays import Integers
 from views import decomposition, hasse, markup
 
-from .. import links, record, shell, text
+from .. import controls, links, record, settings, shell, text
 from ..components import Gesture, mount
+from ..settings import forget_when_changed
 from ..sheet import sheet
-from ..state import forget_when_changed, remembered
+from ..state import remembered
 from . import analysis, explain, table_tools
 from .threshold import threshold_slider
 
@@ -98,7 +99,7 @@ def _at_threshold(
     setup: analysis.Analysis, found: Interactions | None, code: list[str]
 ) -> _Shown | None:
     """Show the σ slider, and score the poset that it gives."""
-    setup.read_threshold()
+    setup = setup.at_current_threshold()
     result = setup.result()
     threshold_slider(
         setup.used, setup.min_count, None if isinstance(result, InputError) else len(result.poset)
@@ -127,15 +128,15 @@ def _at_threshold(
     )
     forget_when_changed(SELECTED, setup.patterns.items, SELECTED)
     # A selection outlives a σ that drops its pattern, but is in no link meanwhile.
-    known = ("", st.session_state.get(SELECTED))
-    label = links.setting(SELECTED, "", lambda v: v in known or (ranked["pattern"] == v).any())
+    known = ("", settings.get(SELECTED))
+    label = controls.setting(SELECTED, "", lambda v: v in known or (ranked["pattern"] == v).any())
     x = next(iter(ranked.index[ranked["pattern"] == label]), None) if label else None
     links.give("selected", "" if x is None else label)
     return _Shown(result, ranked, decomposition.highlights(result, ranked["verdict"], x))
 
 
 def _select(gesture: Gesture) -> None:
-    st.session_state[SELECTED] = gesture["label"] or ""
+    settings.put(SELECTED, gesture["label"] or "")
 
 
 def _details(shown: _Shown) -> list[markup.Safe]:

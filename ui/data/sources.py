@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -11,7 +11,8 @@ from engine.data.options import Options
 from engine.data.source import LOADERS
 from engine.inference.arrangement import Arrangement
 
-from .. import controls, links, record
+from .. import controls, links, record, settings
+from ..state import visitor, widget_value
 
 HEAVY_BYTES = 1_000_000
 MAX_UPLOADS = 3
@@ -19,6 +20,8 @@ MAX_UPLOADS = 3
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """A file that a page can analyse: an example, or the visitor's own."""
+
     title: str
     load: Callable[[], Upload]
     credit: str = ""
@@ -27,48 +30,85 @@ class Dataset:
     paper_count: int | None = None  # a threshold from the paper, which brings its rules along
 
     @property
-    def heavy(self) -> bool:
+    def slow_to_read(self) -> bool:
         """Whether reading it may take long. A packed file's size says little."""
         return self.own and (
             len(self.load().content) > HEAVY_BYTES or self.load().suffix in LOADERS
         )
 
-    def noted(self, function: str, options: Options, start: Options, **named: object) -> str:
-        """Puts data that is not the visitor's own file in the report. Gives the call that reads
-        it."""
-        name = self.load().name
-        record.current().attachment = None if name == self.title else self.load
-        changed = {k: v for k, v in vars(options).items() if v != getattr(start, k)}
-        return record.call(
-            function, name, **{k: v for k, v in named.items() if v is not None}, **changed
-        )
+    def same_file(self, other: "Dataset") -> bool:
+        """Return whether both have the same title and the same bytes."""
+        return self.title == other.title and self.load().content == other.load().content
+
+    def attach_to_report(self) -> None:
+        """Put the data in the report, unless it is a file that the visitor has."""
+        record.current().attachment = None if self.load().name == self.title else self.load
+
+    def reading_call(
+        self, function: str, options: Options, defaults: Options, **named: object
+    ) -> str:
+        """Return the Python call that reads the file, with the options that are off `defaults`."""
+        changed = {k: v for k, v in vars(options).items() if v != getattr(defaults, k)}
+        given = {k: v for k, v in named.items() if v is not None}
+        return record.call(function, self.load().name, **given, **changed)
 
 
-def uploads(kind: str) -> dict[str, Dataset]:
-    """Return the visitor's own data sets of one kind, oldest first."""
-    return st.session_state.setdefault(f"{kind}.uploads", {})
+@dataclass
+class DataFiles:
+    """A visitor's files of one kind, and how they are read. All are by the name in the menu."""
+
+    uploads: dict[str, Dataset] = field(default_factory=dict)  # oldest first
+    unreadable: set[str] = field(default_factory=set)  # these are the first to make room
+    options: dict[str, Options] = field(default_factory=dict)  # where changed, of examples too
+    n_added: int = 0
+    in_uploader: str = ""  # the upload that the uploader shows
+    uploader_file_id: str = ""  # Streamlit's id of the file that was taken last
+    uploader_resets: int = 0
+
+    def add(self, dataset: Dataset) -> str:
+        """Keep an upload as the newest, and return its name. The same file keeps its results."""
+        name = next((name for name, old in self.uploads.items() if old.same_file(dataset)), None)
+        if name is None:
+            self._make_room()
+            self.n_added += 1
+            name = f"own-{self.n_added}"
+        self.uploads[name] = self.uploads.pop(name, dataset)
+        return name
+
+    def _make_room(self) -> None:
+        """Drop old uploads. The new one may be refused, so it displaces no readable one yet."""
+        for name in [name for name in self.uploads if name not in self.unreadable][:-MAX_UPLOADS]:
+            del self.uploads[name]
+        for name in [name for name in self.uploads if name in self.unreadable]:
+            if len(self.uploads) >= MAX_UPLOADS:
+                del self.uploads[name]
 
 
-def refused(kind: str) -> set[str]:
-    """The uploads that could not be read, which are the first to make room."""
-    return st.session_state.setdefault(f"{kind}.refused", set())
+def data_files(kind: str) -> DataFiles:
+    """Return the visitor's files of one kind: "data" for patterns, or "blocks" for matrices."""
+    return visitor().files.setdefault(kind, DataFiles())
+
+
+def chosen_name(kind: str) -> str:
+    """Return the name in the menu of the data set in use."""
+    return settings.get(f"{kind}.source")
 
 
 def upload_titles() -> list[str]:
     """Return the titles of all the visitor's own data sets that could be read."""
     titles = (
         dataset.title
-        for kind in st.session_state.get("upload kinds", ())
-        for name, dataset in uploads(kind).items()
-        if name not in refused(kind)
+        for files in visitor().files.values()
+        for name, dataset in files.uploads.items()
+        if name not in files.unreadable
     )
     return list(dict.fromkeys(titles))
 
 
 def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:
-    """A menu and an upload button. `kind` names the session's collection of files."""
+    """Show a menu of data sets and an upload button, and return the chosen data set."""
     _take_file(kind)  # in case a quick gesture has cut the uploader's callback short
-    datasets = {**dict(reversed(uploads(kind).items())), **examples}
+    datasets = {**dict(reversed(data_files(kind).uploads.items())), **examples}
     name = controls.choice(
         "Data",
         _titles(datasets),
@@ -81,7 +121,7 @@ def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:
     # Always built, so that a long upload goes on when the popover closes.
     with st.popover("Your data", icon=":material/upload:", type="primary", key=f"upload.{kind}"):
         _upload_controls(kind)
-        if name in uploads(kind):
+        if name in data_files(kind).uploads:
             st.button(
                 "Remove the data in use",
                 icon=":material/delete:",
@@ -114,63 +154,42 @@ def _upload_controls(kind: str) -> None:
 
 def _uploader_key(kind: str) -> str:
     """Return the uploader's key. Only a new key empties an uploader."""
-    return f"{kind}.file.{st.session_state.get(f'{kind}.removals', 0)}"
+    return f"{kind}.file.{data_files(kind).uploader_resets}"
 
 
 def _take_file(kind: str) -> None:
-    """Adopt the uploader's file, if it is new.
+    """Add the uploader's file to the uploads, if it is new.
 
     The uploader is also empty while one file replaces another, so ui/tab.py reports its ×.
     """
-    state = st.session_state
-    file = state.get(_uploader_key(kind))
-    if file and file.file_id != state.get(f"{kind}.file id"):
+    file, files = widget_value(_uploader_key(kind)), data_files(kind)
+    if file and file.file_id != files.uploader_file_id:
         upload = Upload(file.name, file.getvalue())
-        adopt(kind, Dataset(file.name, lambda: upload, own=True))
-        state[f"{kind}.in uploader"] = state[f"{kind}.source"]
-        state[f"{kind}.file id"] = file.file_id
+        files.in_uploader = add_upload(kind, Dataset(file.name, lambda: upload, own=True))
+        files.uploader_file_id = file.file_id
 
 
 def _take_text(kind: str) -> None:
-    upload = Upload("pasted.txt", st.session_state[f"{kind}.pasted"].encode())
-    adopt(kind, Dataset("Pasted rows", lambda: upload, own=True))
+    upload = Upload("pasted.txt", widget_value(f"{kind}.pasted").encode())
+    add_upload(kind, Dataset("Pasted rows", lambda: upload, own=True))
 
 
-def adopt(kind: str, dataset: Dataset) -> None:
-    """Make a visitor's own data the current choice. The same data again keeps its results."""
-    state, own = st.session_state, uploads(kind)
-    state.setdefault("upload kinds", set()).add(kind)
-    name = next((name for name, old in own.items() if _same(old, dataset)), None)
-    if name is None:
-        _make_room(own, refused(kind))
-        state[f"{kind}.serial"] = state.get(f"{kind}.serial", 0) + 1
-        name = f"own-{state[f'{kind}.serial']}"
-    own[name] = own.pop(name, dataset)
-    state[f"{kind}.source"] = name
-
-
-def _same(one: Dataset, other: Dataset) -> bool:
-    return one.title == other.title and one.load().content == other.load().content
-
-
-def _make_room(own: dict[str, Dataset], unreadable: set[str]) -> None:
-    """Drop old uploads before a new one. It may be refused, so it displaces no readable one yet."""
-    for name in [name for name in own if name not in unreadable][:-MAX_UPLOADS]:
-        del own[name]
-    for name in [name for name in own if name in unreadable]:
-        if len(own) >= MAX_UPLOADS:
-            del own[name]
+def add_upload(kind: str, dataset: Dataset) -> str:
+    """Keep a visitor's own data and make it the current choice. Return its name in the menu."""
+    name = data_files(kind).add(dataset)
+    settings.put(f"{kind}.source", name)
+    return name
 
 
 def remove_uploaded(kind: str, title: str) -> None:
     """Remove the file that the uploader took last, if it has this title."""
-    name = st.session_state.get(f"{kind}.in uploader", "")
-    if name in uploads(kind) and uploads(kind)[name].title == title:
-        del uploads(kind)[name]
+    files = data_files(kind)
+    if (dataset := files.uploads.get(files.in_uploader)) and dataset.title == title:
+        del files.uploads[files.in_uploader]
 
 
 def _remove(kind: str, name: str) -> None:
-    state = st.session_state
-    uploads(kind).pop(name, None)
-    if state.get(f"{kind}.in uploader") == name:
-        state[f"{kind}.removals"] = state.get(f"{kind}.removals", 0) + 1
+    files = data_files(kind)
+    files.uploads.pop(name, None)
+    if files.in_uploader == name:
+        files.uploader_resets += 1

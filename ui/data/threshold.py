@@ -9,8 +9,9 @@ from engine import Patterns
 from engine.information.threshold import least_count, share_text, threshold_curve
 from views.theme import GREEN, ORANGE
 
+from .. import settings
 from ..components import mount
-from ..state import remembered
+from ..state import remembered, set_widget_value, widget_value
 
 KEY = "data.min_count"
 MAX_STOPS = 120
@@ -55,13 +56,11 @@ def _stop(count: int, n_rows: int, size: int, height: float, share: float) -> di
 
 
 def threshold_fields(n_rows: int, min_count: int) -> None:
-    state = st.session_state
-    state["data.as_count"] = min_count
-    if (
-        least_count(n_rows, state.get("data.as_share", 0.0), None) != min_count
-        or "data.as_share" not in state
-    ):
-        state["data.as_share"] = float(share_text(min_count, n_rows))
+    """Show fields in which to type σ, as a share and as a count."""
+    set_widget_value("data.as_count", min_count)
+    share = widget_value("data.as_share")
+    if share is None or least_count(n_rows, share, None) != min_count:
+        set_widget_value("data.as_share", float(share_text(min_count, n_rows)))
     st.number_input(
         "σ as a share",
         0.0,
@@ -70,7 +69,7 @@ def threshold_fields(n_rows: int, min_count: int) -> None:
         format="%g",
         key="data.as_share",
         width=130,
-        on_change=lambda: _set(least_count(n_rows, state["data.as_share"], None)),
+        on_change=lambda: _set(least_count(n_rows, widget_value("data.as_share"), None)),
     )
     st.number_input(
         "σ as a count",
@@ -78,9 +77,9 @@ def threshold_fields(n_rows: int, min_count: int) -> None:
         n_rows,
         key="data.as_count",
         width=130,
-        on_change=lambda: _set(state["data.as_count"]),
+        on_change=lambda: _set(widget_value("data.as_count")),
     )
 
 
 def _set(count: int) -> None:
-    st.session_state[KEY] = count
+    settings.put(KEY, count)

@@ -13,13 +13,14 @@ from views import markup
 from views.numerals import number_text
 
 from .. import links, record, text
+from ..state import visitor
 from .files import Lesson, Step, lesson_files, read_lesson
-
-KEY = "lesson"
 
 
 @dataclass
-class Place:
+class LessonProgress:
+    """Where a visitor is in a lesson."""
+
     name: str
     lesson: Lesson
     number: int
@@ -35,10 +36,21 @@ class Place:
         return self.lesson.steps[self.number]
 
 
-def start(name: str, number: int = 0) -> Place:
+def start(name: str, number: int = 0) -> LessonProgress:
     lesson = read_lesson(lesson_files()[name])
-    place = st.session_state[KEY] = Place(name, lesson, range(len(lesson.steps))[number])
-    return place
+    progress = LessonProgress(name, lesson, range(len(lesson.steps))[number])
+    visitor().lesson = progress
+    return progress
+
+
+def is_open() -> bool:
+    """Return whether the visitor is in a lesson."""
+    return visitor().lesson is not None
+
+
+def leave() -> None:
+    """Close the lesson, and leave the page as it is."""
+    visitor().lesson = None
 
 
 def turn(steps: int, hold: bool = False) -> None:
@@ -47,24 +59,24 @@ def turn(steps: int, hold: bool = False) -> None:
     After quick key presses, requests for the old page may still be on their way. With `hold`
     they lead to the step's page too, until `release` is called.
     """
-    old: Place | None = st.session_state.get(KEY)
+    old = visitor().lesson
     if old and old.number + steps in range(len(old.lesson.steps)):
-        new = Place(old.name, old.lesson, old.number + steps)
+        new = LessonProgress(old.name, old.lesson, old.number + steps)
         new.held = old.held or (hold and new.step.page != old.step.page)
-        st.session_state[KEY] = new
+        visitor().lesson = new
 
 
 def held_on(page: str) -> bool:
-    place: Place | None = st.session_state.get(KEY)
-    return place is not None and place.held and place.step.page == page
+    progress = visitor().lesson
+    return progress is not None and progress.held and progress.step.page == page
 
 
 def release() -> None:
-    if KEY in st.session_state:
-        st.session_state[KEY].held = False
+    if progress := visitor().lesson:
+        progress.held = False
 
 
-def _start_from_link(words: str) -> Place:
+def _start_from_link(words: str) -> LessonProgress:
     name, _, number = words.rpartition(".")
     if int(number) < 1:
         raise ValueError(words)
@@ -76,100 +88,104 @@ def take_link() -> None:
 
     A link with nothing but the step's name asks for that step's own setup.
     """
-    place = links.take("lesson", _start_from_link)
-    if place is None:
+    progress = links.take("lesson", _start_from_link)
+    if progress is None:
         return
-    place.due = not links.carries_settings()
-    choices = {str(number): choice for number, choice in enumerate(place.step.choices, 1)}
-    place.prediction = links.take("prediction", choices.__getitem__)
+    progress.due = not links.incoming_names()
+    choices = {str(number): choice for number, choice in enumerate(progress.step.choices, 1)}
+    progress.prediction = links.take("prediction", choices.__getitem__)
     tried = links.take("tried", {"no": False, "yes": True}.__getitem__)
-    place.tried = bool(tried and place.prediction)
+    progress.tried = bool(tried and progress.prediction)
     value = links.take("answer", lambda words: int(words) if words.isdigit() else float(words))
-    place.value = value if place.tried else None
+    progress.value = value if progress.tried else None
 
 
-def _give_link(place: Place) -> None:
-    links.give("lesson", f"{place.name}.{place.number + 1}")
+def _give_link(progress: LessonProgress) -> None:
+    links.give("lesson", f"{progress.name}.{progress.number + 1}")
     # Always there, so that a page whose settings are all at their defaults is not set up anew.
-    links.give("tried", "yes" if place.tried else "no")
-    if place.prediction is not None:
-        links.give("prediction", str(list(place.step.choices).index(place.prediction) + 1))
-    if place.value is not None and place.private:
+    links.give("tried", "yes" if progress.tried else "no")
+    if progress.prediction is not None:
+        links.give("prediction", str(list(progress.step.choices).index(progress.prediction) + 1))
+    if progress.value is not None and progress.private:
         links.leave_out("the lesson's answer for your own data", too_large=False)
-    elif place.value is not None:
-        links.give("answer", str(place.value))
+    elif progress.value is not None:
+        links.give("answer", str(progress.value))
 
 
 def page_due(page: str) -> str | None:
     """Set the current step up if that is due. If it is on another page, return that instead."""
-    place: Place | None = st.session_state.get(KEY)
-    if place and (place.due or place.held) and place.step.page != page:
-        return place.step.page
-    if place and place.due:
-        latest = place.step.change if place.tried else place.step.setup
-        links.follow(place.step.setup | latest, needed=latest)
-        place.due = False
+    progress = visitor().lesson
+    if progress and (progress.due or progress.held) and progress.step.page != page:
+        return progress.step.page
+    if progress and progress.due:
+        latest = progress.step.change if progress.tried else progress.step.setup
+        links.follow(progress.step.setup | latest, needed=latest)
+        progress.due = False
     return None
 
 
 def card(page: str, spot: DeltaGenerator) -> None:
-    place: Place | None = st.session_state.get(KEY)
-    if place is None:
+    progress = visitor().lesson
+    if progress is None:
         return
-    step, last = place.step, len(place.lesson.steps) - 1
+    step, last = progress.step, len(progress.lesson.steps) - 1
     shown = record.current()
-    if place.tried and place.value is None and page == step.page:
-        place.value = shown.facts.get(step.fact)
-        place.private = links.is_private()
-    _give_link(place)
+    if progress.tried and progress.value is None and page == step.page:
+        progress.value = shown.facts.get(step.fact)
+        progress.private = links.is_private()
+    _give_link(progress)
     with spot, st.container(key="card"), record.paused():
         text.show(
-            markup.line(f"{place.lesson.title}: {place.number + 1} of {last + 1}", style="quiet"),
+            markup.line(
+                f"{progress.lesson.title}: {progress.number + 1} of {last + 1}", style="quiet"
+            ),
             markup.heading(step.title),
             markup.line(step.claim),
             markup.line(markup.strong(step.question)),
         )
         if page != step.page:
             st.button("Back to this step", on_click=turn, args=(0,), type="primary")
-        elif not place.tried:
+        elif not progress.tried:
             for choice in step.choices:
                 st.button(
                     text.label(choice),
                     f"lesson.choice.{choice}",
                     on_click=setattr,
-                    args=(place, "prediction", choice),
+                    args=(progress, "prediction", choice),
                     width="stretch",
-                    type="primary" if choice == place.prediction else "secondary",
+                    type="primary" if choice == progress.prediction else "secondary",
                 )
             st.button(
                 "Try it",
                 icon=":material/science:",
                 on_click=_try,
-                args=(place,),
-                disabled=place.prediction is None,
+                args=(progress,),
+                disabled=progress.prediction is None,
             )
         else:
-            text.show(*_verdict(place, list(shown.facts)))
+            text.show(*_verdict(progress, list(shown.facts)))
         with st.container(horizontal=True):
-            st.button("Back", "lesson.back", on_click=turn, args=(-1,), disabled=place.number == 0)
             st.button(
-                "Next", "lesson.next", on_click=turn, args=(1,), disabled=place.number == last
+                "Back", "lesson.back", on_click=turn, args=(-1,), disabled=progress.number == 0
             )
-        st.button(
-            "Leave the lesson", on_click=st.session_state.pop, args=(KEY, None), type="tertiary"
-        )
+            st.button(
+                "Next", "lesson.next", on_click=turn, args=(1,), disabled=progress.number == last
+            )
+        st.button("Leave the lesson", on_click=leave, type="tertiary")
 
 
-def _verdict(place: Place, facts: list[str]) -> list[markup.Safe]:
-    if place.value is None and facts:
-        words = f"The lesson asks for the fact “{place.step.fact}”, but this view has only"
+def _verdict(progress: LessonProgress, facts: list[str]) -> list[markup.Safe]:
+    if progress.value is None and facts:
+        words = f"The lesson asks for the fact “{progress.step.fact}”, but this view has only"
         return [markup.line(f"{words} {listed(facts, 12)}.", style="notice error")]
-    if place.value is None:
+    if progress.value is None:
         return [markup.line("The page has no answer yet.", style="quiet")]
-    right = place.step.right_choice(place.value)
-    opening = "✓ Yes: " if right == place.prediction else f"You said “{place.prediction}”. It is: "
-    answer = place.step.answer.replace("{%}", f"{place.value:.0%}").replace(
-        "{}", number_text(place.value, rounding=1e-9)
+    right = progress.step.right_choice(progress.value)
+    opening = (
+        "✓ Yes: " if right == progress.prediction else f"You said “{progress.prediction}”. It is: "
+    )
+    answer = progress.step.answer.replace("{%}", f"{progress.value:.0%}").replace(
+        "{}", number_text(progress.value, rounding=1e-9)
     )
     return [
         markup.line(opening, markup.strong(right), ". ", answer, style="notice"),
@@ -177,5 +193,5 @@ def _verdict(place: Place, facts: list[str]) -> list[markup.Safe]:
     ]
 
 
-def _try(place: Place) -> None:
-    place.tried = place.due = True
+def _try(progress: LessonProgress) -> None:
+    progress.tried = progress.due = True

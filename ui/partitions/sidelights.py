@@ -13,7 +13,7 @@ from views.theme import GREEN
 
 from .. import controls, record, shell, text
 from ..charts import show_chart
-from ..posets.sketchbook import session_sketchbook
+from ..posets.menu import visitor_drawings
 from . import parameters
 
 LAWS = {"restaurant": "Restaurant", "process": "Tiling process"}
@@ -84,7 +84,7 @@ def bridge() -> None:
             "entropy": "Split its entropy",
         }.items():
             if st.button(title, type="primary"):
-                session_sketchbook().open(refinement_drawing(law), "A law on partitions")
+                visitor_drawings().open(refinement_drawing(law), "A law on partitions")
                 shell.go(name, {})
     record.code(
         [],

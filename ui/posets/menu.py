@@ -10,28 +10,35 @@ from engine.drawing.gallery import GALLERY, gallery_drawing
 
 from .. import links, record
 from ..components import mount
-from ..state import remembered
-from .sketchbook import MAX_NAME, Sketchbook, session_sketchbook
+from ..state import remembered, visitor
+from .open_drawings import MAX_NAME, OpenDrawings
 
 MAX_LINK = 1_800  # characters; longer addresses break in mail and chat
 
 
-def drawing_menu() -> Sketchbook:
-    """Show the menu, and return the sketchbook with the chosen drawing open."""
-    book = session_sketchbook()
+def visitor_drawings() -> OpenDrawings:
+    """Return this visitor's open drawings."""
+    state = visitor()
+    state.drawings = state.drawings or OpenDrawings()
+    return state.drawings
+
+
+def drawing_menu() -> OpenDrawings:
+    """Show the menu, and return the visitor's drawings with the chosen one open."""
+    drawings = visitor_drawings()
     linked = links.take("poset", lambda text: text if text in GALLERY else from_link(text))
     if isinstance(linked, Drawing):
-        book.open(linked, "From a link", keep=False)
+        drawings.open(linked, "From a link", keep=False)
     elif linked:
-        book.open_example(linked)
-    _put_in_address(book)
+        drawings.open_example(linked)
+    _put_in_address(drawings)
     with st.container(width=340), record.paused():
-        mount("drawing-menu", "drawing-menu", _menu_data(book), book.handle)
-    return book
+        mount("drawing-menu", "drawing-menu", _menu_data(drawings), drawings.handle)
+    return drawings
 
 
-def _put_in_address(book: Sketchbook) -> None:
-    drawing = book.drawing
+def _put_in_address(drawings: OpenDrawings) -> None:
+    drawing = drawings.drawing
     if drawing.private:
         links.keep_private()
         return
@@ -46,11 +53,11 @@ def _example_name(drawing: Drawing) -> str:
     return next((name for name in GALLERY if gallery_drawing(name) == drawing), "")
 
 
-def _menu_data(book: Sketchbook) -> dict[str, Any]:
-    current = book.current
+def _menu_data(drawings: OpenDrawings) -> dict[str, Any]:
+    current = drawings.current
     # One that came by a link is not to be stored, but the browser may know it as its own.
-    documents = book.unstored + [current] * (not current.example and not current.revision)
-    drawings = remembered(
+    documents = drawings.unstored + [current] * (not current.example and not current.revision)
+    contents = remembered(
         "drawing.documents",
         [(each.id, each.revision) for each in documents],
         lambda: [
@@ -69,10 +76,10 @@ def _menu_data(book: Sketchbook) -> dict[str, Any]:
         "name": current.name,
         "example": current.example,
         "examples": {name: title for name, (title, _) in GALLERY.items()},
-        "drawings": drawings,
-        "deleted": book.deleted,
-        "revision": book.revision,
-        "chosen": book.chosen,
-        "problem": book.problem,
+        "drawings": contents,
+        "deleted": drawings.deleted,
+        "revision": drawings.revision,
+        "chosen": drawings.chosen,
+        "problem": drawings.problem,
         "longest_name": MAX_NAME,
     }

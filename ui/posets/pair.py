@@ -12,7 +12,7 @@ from .. import controls
 from ..data.analysis import MAX_LISTED_ITEMS, Analysis
 from ..state import remembered
 from ..work import in_turn
-from .sketchbook import Sketchbook
+from .open_drawings import OpenDrawings
 from .subject import Subject, choose_origin, subject_code, subject_of
 
 Value = TypeVar("Value")
@@ -34,21 +34,23 @@ class Pair:
 class PairSource:
     """Where P comes from, and what Q is: `edited`, `uniform`, or `without` and an item."""
 
-    origin: Sketchbook | Analysis
+    origin: OpenDrawings | Analysis
     second: str
 
     @property
-    def book(self) -> Sketchbook | None:
-        return self.origin if isinstance(self.origin, Sketchbook) else None
+    def drawings(self) -> OpenDrawings | None:
+        return self.origin if isinstance(self.origin, OpenDrawings) else None
 
     def weights(self) -> dict[str, list[float]]:
         """The columns of a drawing's weights that P and Q are made from."""
         fields = ["weight", "second_weight"] if self.second == "edited" else ["weight"]
-        return {name: self.book.drawing.weights(name) for name in fields} if self.book else {}
+        return (
+            {name: self.drawings.drawing.weights(name) for name in fields} if self.drawings else {}
+        )
 
     def weightless(self) -> str:
         """`P`, `Q` or `P and of Q`, if a drawing lacks only a positive weight for it."""
-        if not self.book or len(self.book.drawing.minimal) != 1:
+        if not self.drawings or len(self.drawings.drawing.minimal) != 1:
             return ""
         columns = zip("PQ", self.weights().values(), strict=False)
         return " and of ".join(name for name, weights in columns if not any(weights))
@@ -64,8 +66,8 @@ class PairSource:
         subject = subject_of(origin)
 
         def second() -> Distribution:
-            if self.book and self.second == "edited":
-                return aligned(subject.p, self.book.drawing.distribution("second_weight"))
+            if self.drawings and self.second == "edited":
+                return aligned(subject.p, self.drawings.drawing.distribution("second_weight"))
             return Distribution.uniform(subject.p.poset)
 
         return remembered("pair", (subject, self.second), lambda: Pair(subject, second()))
@@ -75,7 +77,7 @@ class PairSource:
         origin = self.origin
         if self.second == "uniform":
             return [*subject_code(origin), "Q = Distribution.uniform(poset)"]
-        if isinstance(origin, Sketchbook):
+        if isinstance(origin, OpenDrawings):
             weights = origin.drawing.weights("second_weight")
             return [*subject_code(origin), f"Q = Distribution(poset, {weights})"]
         item = self.second.removeprefix("without ")
@@ -89,7 +91,7 @@ class PairSource:
 def choose_pair_source() -> PairSource:
     """Show the controls that choose P and Q. Call it inside a toolbar."""
     origin = choose_origin()
-    if isinstance(origin, Sketchbook):
+    if isinstance(origin, OpenDrawings):
         kinds = {"edited": "Q as edited", "uniform": "Q uniform"}
         return PairSource(origin, controls.choice("Q", kinds, "subject.q", quiet=True))
     names = origin.loaded.patterns.frequencies.index[:MAX_LISTED_ITEMS]

@@ -3,18 +3,17 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
-import streamlit as st
-
 from engine import Poset
 from engine.arrays import Floats
 from engine.drawing.history import History
 from engine.information.chain import MAX_STEPS
 from views import hasse
 
-from .. import links
+from .. import controls, links, settings
 from ..components import Gesture, button_row, mount
 from ..data.analysis import Analysis
-from .sketchbook import Sketchbook
+from ..state import visitor
+from .open_drawings import OpenDrawings
 
 SET, CHAIN = "subject.set", "entropy.chain"
 MAX_LINKED_SET = 30
@@ -26,7 +25,7 @@ CHAIN_BUTTONS = {
 }
 
 
-class _PickedOn(NamedTuple):
+class PickedOn(NamedTuple):
     """The poset whose names a setting holds."""
 
     labels: int  # a hash of them
@@ -37,9 +36,9 @@ class _PickedOn(NamedTuple):
 class PickedSet:
     """The set I, shared by the pages. Clicking an element puts it in or takes it out."""
 
-    def __init__(self, poset: Poset, origin: Sketchbook | Analysis) -> None:
+    def __init__(self, poset: Poset, origin: OpenDrawings | Analysis) -> None:
         self.poset = poset
-        self._history = origin.editor.history if isinstance(origin, Sketchbook) else None
+        self._history = origin.editor.history if isinstance(origin, OpenDrawings) else None
         self._upper = set(poset.labels[1:].tolist())
         self._follow_edits(SET, self._surviving)
         default = (
@@ -47,7 +46,7 @@ class PickedSet:
             if len(poset) > 3
             else poset.labels[1:][-1:].tolist()
         )
-        self.labels: list[Hashable] = links.setting(SET, default, self._is_set)
+        self.labels: list[Hashable] = controls.setting(SET, default, self._is_set)
         if len(self.labels) > MAX_LINKED_SET:
             links.give("set", "")
             links.leave_out("the set I")
@@ -58,17 +57,18 @@ class PickedSet:
 
     def _follow_edits(self, key: str, revise: Callable[[Any, int], object]) -> None:
         """Carry a setting through edits of the drawing, and drop it for another poset."""
-        state, history = st.session_state, self._history
-        now = _PickedOn(
+        history = self._history
+        now = PickedOn(
             hash(frozenset(self._upper)), history, len(history.renames if history else ())
         )
-        before = state.get(f"picked on.{key}", now)
-        if key in state and before != now:
+        state = visitor()
+        before = state.picked_on.get(key, now)
+        if key in state.settings and before != now:
             if history and before.history is history:
-                state[key] = revise(state[key], before.renames)
+                state.settings[key] = revise(state.settings[key], before.renames)
             elif before.labels != now.labels:
-                del state[key]
-        state[f"picked on.{key}"] = now
+                del state.settings[key]
+        state.picked_on[key] = now
 
     def _surviving(self, labels: Iterable[str], since: int) -> list[str]:
         """Those of `labels` that the drawing still has, under their present names."""
@@ -79,15 +79,15 @@ class PickedSet:
 
     def toggle(self, gesture: Gesture) -> None:
         """Put a clicked element into the set, or take it out."""
-        label, labels = gesture.get("label"), st.session_state.get(SET, [])
+        label, labels = gesture.get("label"), settings.get(SET, [])
         if gesture["type"] == "select" and label in self._upper:
             others = [other for other in labels if other != label]
-            st.session_state[SET] = others if label in labels else [*others, label]
+            settings.put(SET, others if label in labels else [*others, label])
 
     def pick_only(self, gesture: Gesture) -> None:
         """Make a clicked element the whole set."""
         if gesture["type"] == "select" and gesture["label"] in self._upper:
-            st.session_state[SET] = [gesture["label"]]
+            settings.put(SET, [gesture["label"]])
 
     def shortcuts(self) -> None:
         """Show buttons that pick whole levels."""
@@ -100,7 +100,7 @@ class PickedSet:
         }
 
         def pick(gesture: Gesture) -> None:
-            st.session_state[SET] = self.poset.labels[members[gesture["type"]]].tolist()
+            settings.put(SET, self.poset.labels[members[gesture["type"]]].tolist())
 
         button_row("set-shortcuts", SHORTCUTS, pick)
 
@@ -120,7 +120,7 @@ class PickedSet:
             CHAIN,
             lambda sets, since: [left for each in sets if (left := self._surviving(each, since))],
         )
-        sets: list[list[Hashable]] = links.setting(
+        sets: list[list[Hashable]] = controls.setting(
             CHAIN,
             [],
             lambda v: isinstance(v, list) and len(v) <= MAX_STEPS and all(map(self._is_set, v)),
@@ -136,7 +136,7 @@ class PickedSet:
 
 
 def _change_chain(gesture: Gesture) -> None:
-    state = st.session_state
+    state = visitor().settings  # one call, so that no run stops between two of the writes
     sets, picked = state.get(CHAIN, []), state.get(SET, [])
     match gesture["type"]:
         case "add" if picked and len(sets) < MAX_STEPS:

@@ -2,19 +2,17 @@
 
 from dataclasses import dataclass
 
-import streamlit as st
-
 from engine import Distribution, InputError
 from engine.drawing.drawing import Drawing
 from views import hasse
 
-from .. import controls, links, text
+from .. import controls, settings, text
 from ..components import Gesture, mount
 from ..data import analysis
 from ..state import remembered
 from .drawn import drawing_code, drawn_scene
 from .menu import drawing_menu
-from .sketchbook import Sketchbook
+from .open_drawings import OpenDrawings
 
 SELECTED = "subject.selected"
 
@@ -43,18 +41,18 @@ class Subject:
     def diagram(self) -> None:
         """Show the poset, with an element to select."""
         poset = self.p.poset
-        label = links.setting(SELECTED, "", lambda label: not label or label in poset.labels)
+        label = controls.setting(SELECTED, "", lambda label: not label or label in poset.labels)
         x = poset.position(label) if label else None
 
         def select(gesture: Gesture) -> None:
-            st.session_state[SELECTED] = gesture["label"] or ""
+            settings.put(SELECTED, gesture["label"] or "")
 
         highlights = hasse.Highlights.around(poset, x)
         data = hasse.diagram(self.scene, "theta", self.p.theta.to_numpy(), highlights, 430)
         mount("hasse", "viewer", data, select)
 
 
-def choose_origin() -> Sketchbook | analysis.Analysis:
+def choose_origin() -> OpenDrawings | analysis.Analysis:
     """Call it inside a toolbar."""
     if (
         controls.choice("From", {"drawing": "Drawing", "data": "Data"}, "subject.from", quiet=True)
@@ -64,9 +62,9 @@ def choose_origin() -> Sketchbook | analysis.Analysis:
     return drawing_menu()
 
 
-def subject_code(origin: Sketchbook | analysis.Analysis) -> list[str]:
+def subject_code(origin: OpenDrawings | analysis.Analysis) -> list[str]:
     """Lines that define `poset` and `P`."""
-    if isinstance(origin, Sketchbook):
+    if isinstance(origin, OpenDrawings):
         return drawing_code(origin.drawing)
     return [
         *origin.code(),
@@ -75,8 +73,8 @@ def subject_code(origin: Sketchbook | analysis.Analysis) -> list[str]:
     ]
 
 
-def subject_of(origin: Sketchbook | analysis.Analysis) -> Subject:
-    if isinstance(origin, Sketchbook):
+def subject_of(origin: OpenDrawings | analysis.Analysis) -> Subject:
+    if isinstance(origin, OpenDrawings):
         return remembered("subject", origin.drawing, lambda: Subject.drawn(origin.drawing))
     result = origin.result()
     if isinstance(result, InputError):

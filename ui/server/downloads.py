@@ -17,6 +17,8 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from streamlit.runtime.media_file_storage import MediaFileKind, MediaFileStorage
 
+from ..state import visitor
+
 KEEP_SECONDS = 60  # from making a file until the browser must have asked for it
 
 
@@ -52,7 +54,7 @@ def _register(
     element_id: str,
 ) -> str:
     """Note what a button now offers. Returns the id that the browser sends on a click."""
-    button: Button = st.session_state.setdefault("downloads", {}).setdefault(element_id, Button())
+    button = visitor().downloads.setdefault(element_id, Button())
     button.make, button.mimetype, button.file_name = make, mimetype, file_name
     _buttons[button.id] = button
     return button.id

@@ -7,8 +7,6 @@ visitor chooses it.
 from dataclasses import dataclass, field
 from uuid import uuid4
 
-import streamlit as st
-
 from engine import InputError
 from engine.drawing.drawing import Drawing
 from engine.drawing.files import from_json
@@ -30,7 +28,7 @@ class Document:
     editor: Editor
     name: str
     example: str = ""  # the gallery's name for it, until it is changed
-    revision: int = 0  # the sketchbook's count of changes, at this one's latest
+    revision: int = 0  # the count of changes to all drawings, at this one's latest
     edited: bool = False
     id: str = field(default_factory=lambda: uuid4().hex)
 
@@ -41,7 +39,9 @@ class Document:
         return cls(Editor(drawing), name, example)
 
 
-class Sketchbook:
+class OpenDrawings:
+    """A visitor's open drawings, of which one is `current`."""
+
     def __init__(self) -> None:
         self.current = Document.of_example(FIRST_EXAMPLE)
         self.changed: dict[str, Document] = {}  # by id, least recently changed first
@@ -123,11 +123,3 @@ class Sketchbook:
         self.deleted.append(key)
         if key == self.current.id:
             self.open_example(FIRST_EXAMPLE)
-
-
-def session_sketchbook() -> Sketchbook:
-    """This visitor's sketchbook."""
-    if "sketchbook" not in st.session_state:
-        st.session_state["sketchbook"] = Sketchbook()
-    book: Sketchbook = st.session_state["sketchbook"]
-    return book

@@ -25,15 +25,16 @@ def halt_notice(live: LiveFit, fit: BlockFit | None) -> list[str]:
     return [f"{cause} stopped {done}.", markup.hint(" Continue runs the rest.")]
 
 
-def under_way(live: LiveFit, picture: Picture, was_running: bool) -> None:
+def show_progress(live: LiveFit, picture: Picture, was_running: bool) -> None:
+    """Show one chain's latest sample and the traces. Run the whole page once the fit ends."""
     if was_running and not live.running:
         st.rerun()
     record.restart("under way")
     latest = live.fitting.chains[0].latest
     left, right = st.columns(COLUMNS)
     with left:
-        where = latest.in_order().arrangement if latest else None
-        mount("matrix", "matrix", picture.arranged(where))
+        arrangement = latest.in_order().arrangement if latest else None
+        mount("matrix", "matrix", picture.arranged(arrangement))
     if not was_running:
         return
     with right:
