@@ -61,7 +61,7 @@ def page() -> None:
                 "algorithm", (which, chosen), lambda: replay(p, q, chosen, which)
             )
             record.code(source.code(), f"R = mix(P, Q, {chosen})", "print(R.table)")
-            player("algorithm", run, len(run["frames"]) - 1, 1, 1.0, story=f"{which}{chosen}")
+            player("algorithm", run, len(run["frames"]) - 1, 1, 1.0, identity=f"{which}{chosen}")
             if shortfall:
                 text.say(shortfall, style="notice")
         except InputError as error:

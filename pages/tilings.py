@@ -54,7 +54,7 @@ def page() -> None:
             prints="arrays",
         )
         steps, start = steps_and_start(run)
-        player("tiling", run, steps, start, max(1.2, steps / 60), story=view)
+        player("tiling", run, steps, start, max(1.2, steps / 60), identity=view)
 
 
 def eight(p: float) -> None:

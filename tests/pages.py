@@ -55,9 +55,9 @@ def view_of(app):
         if kind == "chart":
             view.append(content.to_json())
         elif kind != "text":
-            # `story` only tells a player when to start over, and each visitor has their own undo.
+            # `identity` only tells a player when to start over, and undo is personal.
             data = json.loads(content)
-            view.append({key: data[key] for key in data.keys() - {"story", "editing", "tools"}})
+            view.append({key: data[key] for key in data.keys() - {"identity", "editing", "tools"}})
     return view
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from views.assets import source_of
+from views.assets import component_script, component_style
 
 from . import record
 from .gestures import Gesture, Handler
@@ -24,7 +24,7 @@ def mount(name: str, key: str, data: dict[str, Any], handle: Handler | None = No
         dispatcher.deliver(widget_value(key).get("gestures") or [], key)
 
     render = st.components.v2.component(
-        f"posetile_{name}", js=source_of(name, "js"), css=source_of(name, "css")
+        f"posetile_{name}", js=component_script(name), css=component_style(name)
     )
     # As one string: Streamlit would search a dictionary for data frames, which takes longer.
     view = json.dumps(data, allow_nan=False)

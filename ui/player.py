@@ -16,17 +16,17 @@ def player(
     steps: int,
     start: int,
     rate: float,
-    story: str = "",
+    identity: str = "",
     phase_ends: Sequence[int] = (),
 ) -> None:
     """Show a run from step `start` on, at `rate` steps a second.
 
-    A new run keeps its place, unless `story` or the stage changes, or a lesson sets the page up.
+    A new run keeps its place, unless `identity` or the stage changes, or a lesson sets the page up.
     If the run has phases, whose last steps are `phase_ends`, it keeps its place in the phase.
     """
-    story = f"{stage} {story} {links.times_followed()}"
+    identity = f"{stage} {identity} {links.times_followed()}"
     usual = min(start, steps)
-    forget_when_changed(STEP, story, STEP)
+    forget_when_changed(STEP, identity, STEP)
     if (linked := links.take("step", lambda words: range(steps + 1).index(int(words)))) is not None:
         settings.put(STEP, linked)
     start = min(settings.get(STEP, usual), steps)
@@ -38,7 +38,7 @@ def player(
         "steps": steps,
         "start": start,
         "rate": rate,
-        "story": story,
+        "identity": identity,
         "phase_ends": [*phase_ends, steps],
         "link": None if links.is_private() else {"usual": usual},
     }

@@ -1,28 +1,37 @@
 """Where the project's files are, and the sources of the components among them."""
 
+import json
+import re
 from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ASSETS = ROOT / "assets"
-
-SCRIPTS = {
-    "drawing-menu": ["drawing-store", "drawing-menu"],
-    "hasse": ["hasse-view", "hasse-edit"],
-    "player": [
-        "pen",
-        "stage-algorithm",
-        "stage-restaurant",
-        "stage-tiling",
-        "stage-arrays",
-        "player",
-    ],
-}
+COMPONENTS = ASSETS / "components"
+IMPORT = re.compile(r' from "\./(.+?)";$', re.MULTILINE)
 
 
 @cache
-def source_of(name: str, ending: str) -> str:
-    """Return a component's whole script (`js`) or style sheet (`css`)."""
-    parts = ["gestures", *SCRIPTS.get(name, [name])] if ending == "js" else [name]
-    paths = [ASSETS / "components" / f"{part}.{ending}" for part in ["shared", *parts]]
-    return "\n".join(path.read_text("utf-8") for path in paths if path.exists())
+def component_script(component: str) -> str:
+    """Return a module that holds a component's modules as text, and exports the component."""
+    sources: dict[str, str] = {}
+    unread = [f"{component}.js"]
+    while unread:
+        name = unread.pop()
+        sources[name] = _read(name)
+        unread += [file for file in IMPORT.findall(sources[name]) if file not in sources]
+    imports = {name: IMPORT.findall(source) for name, source in sources.items()}
+    in_order = {name: sources[name] for name in TopologicalSorter(imports).static_order()}
+    return f"{_read('loader.js')}export default loadComponent({json.dumps(in_order)});\n"
+
+
+@cache
+def component_style(component: str) -> str:
+    """Return the shared style sheet, followed by the component's own if it has one."""
+    names = ["shared.css", f"{component}.css"]
+    return "\n".join(_read(name) for name in names if (COMPONENTS / name).exists())
+
+
+def _read(name: str) -> str:
+    return (COMPONENTS / name).read_text("utf-8")

@@ -7,7 +7,7 @@ from typing import Any
 
 from plotly.offline import get_plotlyjs
 
-from .assets import ASSETS, source_of
+from .assets import ASSETS, component_script, component_style
 from .markup import without_hints
 from .theme import INK
 
@@ -30,7 +30,7 @@ def document(parts: Sequence[Part], title: str, framed: bool = False) -> str:
         else:
             data = json.dumps(json.loads(content) | {"editable": False, "link": None})
             components[number] = {"name": kind, "data": data}
-            sources[kind] = {ending: source_of(kind, ending) for ending in ("js", "css")}
+            sources[kind] = {"js": component_script(kind), "css": component_style(kind)}
     fields = {
         "title": escape(title),
         "style": (ASSETS / "page.css").read_text("utf-8"),

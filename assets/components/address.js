@@ -1,8 +1,11 @@
 // The address to share, with the step that a player in this browser has reached.
 
+import { component, View } from "./component.js";
+import { button, html } from "./dom.js";
+
 class Address extends View {
-  constructor(root, line) {
-    super(root, line);
+  constructor(root, channel) {
+    super(root, channel);
     this.code = html("code");
     this.button = button("Copy", "Copy the address", () => this.copy());
     root.append(html("div", { class: "frame bar" }, this.code, this.button));
@@ -15,7 +18,8 @@ class Address extends View {
   }
 
   draw() {
-    const address = new URL(this.data.address), step = new URL(location).searchParams.get("step");
+    const address = new URL(this.data.address);
+    const step = new URL(location).searchParams.get("step");
     if (step === null) address.searchParams.delete("step");
     else address.searchParams.set("step", step);
     if (this.code.textContent === address.href) return;

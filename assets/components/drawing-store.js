@@ -17,7 +17,7 @@ function attempt(action, otherwise) {
 }
 
 // An entry is {key, name, size, changed, content}, where `content` is the text of a drawing's file.
-class DrawingStore {
+export class DrawingStore {
   unstored = new Map(); // by key: the entries that the browser refused, which last as long as the tab
   synced = new Map(); // by the id of a drawing that is open in Python: its {key, name, content} when last read or written
 
@@ -28,24 +28,46 @@ class DrawingStore {
   migrate() {
     const contents = JSON.parse(localStorage.getItem(OLD_LIST)) ?? [];
     contents.forEach((content, i) => {
-      if (!this.withContent(content)) this.write(newId(), this.freeName(`Drawing ${i + 1}`), content, Date.now() - contents.length + i);
+      if (!this.withContent(content))
+        this.write(
+          newId(),
+          this.freeName(`Drawing ${i + 1}`),
+          content,
+          Date.now() - contents.length + i,
+        );
     });
     if (!this.unstored.size) localStorage.removeItem(OLD_LIST);
   }
 
   read(key) {
-    const entry = this.unstored.get(key) ?? attempt(() => JSON.parse(localStorage.getItem(PREFIX + key)));
-    return typeof entry?.name === "string" && typeof entry.content === "string" ? { ...entry, key } : null;
+    const entry =
+      this.unstored.get(key) ?? attempt(() => JSON.parse(localStorage.getItem(PREFIX + key)));
+    return typeof entry?.name === "string" && typeof entry.content === "string"
+      ? { ...entry, key }
+      : null;
   }
 
   entries() {
-    const stored = attempt(() => Object.keys(localStorage), []).filter((item) => item.startsWith(PREFIX));
-    const keys = new Set([...stored.map((item) => item.slice(PREFIX.length)), ...this.unstored.keys()]);
-    return [...keys].map((key) => this.read(key)).filter(Boolean).sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+    const stored = attempt(() => Object.keys(localStorage), []).filter((item) =>
+      item.startsWith(PREFIX),
+    );
+    const keys = new Set([
+      ...stored.map((item) => item.slice(PREFIX.length)),
+      ...this.unstored.keys(),
+    ]);
+    return [...keys]
+      .map((key) => this.read(key))
+      .filter(Boolean)
+      .sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
   }
 
   write(key, name, content, changed = Date.now()) {
-    const entry = { name, size: attempt(() => JSON.parse(content).elements.length, 0), changed, content };
+    const entry = {
+      name,
+      size: attempt(() => JSON.parse(content).elements.length, 0),
+      changed,
+      content,
+    };
     try {
       localStorage.setItem(PREFIX + key, JSON.stringify(entry));
       this.unstored.delete(key);
@@ -59,7 +81,11 @@ class DrawingStore {
   }
 
   freeName(name, ownKey) {
-    const taken = new Set(this.entries().filter((entry) => entry.key !== ownKey).map((entry) => entry.name));
+    const taken = new Set(
+      this.entries()
+        .filter((entry) => entry.key !== ownKey)
+        .map((entry) => entry.name),
+    );
     let free = name;
     for (let n = 2; taken.has(free); n++) free = `${name} ${n}`;
     return free;
@@ -67,13 +93,16 @@ class DrawingStore {
 
   // The entry of an open drawing, unless another tab has changed or deleted it since.
   ownEntry(id) {
-    const synced = this.synced.get(id), entry = synced && this.read(synced.key);
+    const synced = this.synced.get(id);
+    const entry = synced && this.read(synced.key);
     return entry && entry.content === synced.content ? entry : null;
   }
 
   // The id under which Python is to open an entry. It keeps its id, and so its undo history, if it can.
   idFor({ key, name, content }) {
-    const known = [...this.synced].find(([, synced]) => synced.key === key && synced.content === content);
+    const known = [...this.synced].find(
+      ([, synced]) => synced.key === key && synced.content === content,
+    );
     if (known) return known[0];
     const id = newId();
     this.synced.set(id, { key, name, content });
@@ -90,8 +119,11 @@ class DrawingStore {
   save({ id, name, content }) {
     const synced = this.synced.get(id);
     if (synced?.name === name && synced.content === content) return null;
-    const own = this.ownEntry(id), stored = synced && this.read(synced.key), key = own?.key ?? newId();
-    const wanted = stored && name === synced.name ? stored.name : name, given = this.freeName(wanted, key);
+    const own = this.ownEntry(id);
+    const stored = synced && this.read(synced.key);
+    const key = own?.key ?? newId();
+    const wanted = stored && name === synced.name ? stored.name : name;
+    const given = this.freeName(wanted, key);
     this.write(key, given, content);
     this.synced.set(id, { key, name, content });
     return stored && !own ? given : null;
@@ -112,6 +144,9 @@ class DrawingStore {
 
   // The drawing that this tab had open, or else the one that was changed last.
   latest() {
-    return this.read(attempt(() => sessionStorage.getItem(LAST_OPEN))) ?? this.entries().sort((a, b) => b.changed - a.changed)[0];
+    return (
+      this.read(attempt(() => sessionStorage.getItem(LAST_OPEN))) ??
+      this.entries().sort((a, b) => b.changed - a.changed)[0]
+    );
   }
 }

@@ -8,27 +8,30 @@ class GestureQueue {
   serial = 0;
   confirmed = 0;
   unconfirmed = []; // sent, and repeated with every request until Python confirms them
-  waiting = []; // {line, action, needsReply}: those from the first that needs Python's reply on
-  carrier = null; // the line whose state holds `unconfirmed`
+  waiting = []; // {channel, action, needsReply}: those from the first that needs Python's reply on
+  carrier = null; // the channel whose state holds `unconfirmed`
   running = false;
 
   // Requests made while the network is down are dropped, and Streamlit does not make them again.
   constructor() {
     const app = document.querySelector(`[${CONNECTION}]`);
-    const resend = () => app.getAttribute(CONNECTION) === "CONNECTED" && this.carrier && this.transmit(this.carrier);
+    const resend = () =>
+      app.getAttribute(CONNECTION) === "CONNECTED" && this.carrier && this.transmit(this.carrier);
     if (app) new MutationObserver(resend).observe(app, { attributeFilter: [CONNECTION] });
   }
 
   confirm({ session, confirmed }) {
-    this.unconfirmed = this.unconfirmed.filter((gesture) => gesture.session === session && gesture.serial > confirmed);
+    this.unconfirmed = this.unconfirmed.filter(
+      (gesture) => gesture.session === session && gesture.serial > confirmed,
+    );
     Object.assign(this, { session, confirmed, serial: Math.max(this.serial, confirmed) });
   }
 
   // As state, which Streamlit repeats. A trigger is lost when another request overtakes it.
-  transmit(line) {
-    if (!line.setState || !this.unconfirmed.length) return;
-    this.carrier = line;
-    line.setState("gestures", [...this.unconfirmed]);
+  transmit(channel) {
+    if (!channel.setState || !this.unconfirmed.length) return;
+    this.carrier = channel;
+    channel.setState("gestures", [...this.unconfirmed]);
   }
 
   schedule(entry) {
@@ -36,14 +39,15 @@ class GestureQueue {
     this.run();
   }
 
-  isReady({ line, needsReply }) {
-    return !needsReply || (!this.unconfirmed.length && line.confirmed === this.confirmed);
+  isReady({ channel, needsReply }) {
+    return !needsReply || (!this.unconfirmed.length && channel.confirmed === this.confirmed);
   }
 
   // A component that is gone draws no reply. Read against its old picture, its gestures could hit the wrong element.
-  abandon(line) {
-    const first = this.waiting.findIndex((entry) => entry.line === line && entry.needsReply);
-    if (first >= 0) this.waiting = this.waiting.filter((entry, i) => i < first || entry.line !== line);
+  abandon(channel) {
+    const first = this.waiting.findIndex((entry) => entry.channel === channel && entry.needsReply);
+    if (first >= 0)
+      this.waiting = this.waiting.filter((entry, i) => i < first || entry.channel !== channel);
     this.run();
   }
 
@@ -62,10 +66,12 @@ class GestureQueue {
   }
 }
 
-const queue = (globalThis.posetileGestures ??= new GestureQueue());
+// Each component loads its own copy of this module, so the queue is kept on the window.
+globalThis.posetileGestures ??= new GestureQueue();
+const queue = globalThis.posetileGestures;
 
 // One component's use of the queue.
-class Line {
+export class Channel {
   closed = false;
 
   // This component's gestures that Python has been sent, and has not confirmed.
@@ -99,7 +105,14 @@ class Line {
     const seen = this.confirmed;
     let gesture;
     this.inTurn(() => {
-      gesture = { seen, ...details, type, component: this.key, session: this.session, serial: ++queue.serial };
+      gesture = {
+        seen,
+        ...details,
+        type,
+        component: this.key,
+        session: this.session,
+        serial: ++queue.serial,
+      };
       queue.unconfirmed.push(gesture);
       queue.transmit(this);
     });
@@ -108,11 +121,11 @@ class Line {
 
   // Runs `action` after all earlier gestures have been sent, which is usually at once.
   inTurn(action) {
-    queue.schedule({ line: this, action, needsReply: false });
+    queue.schedule({ channel: this, action, needsReply: false });
   }
 
   // Runs `action` once this component shows the effect of all earlier gestures.
   afterReply(action) {
-    queue.schedule({ line: this, action, needsReply: true });
+    queue.schedule({ channel: this, action, needsReply: true });
   }
 }

@@ -1,9 +1,28 @@
 // Replays a run that Python has already computed, so the server is idle while it plays.
 
+import { component, View } from "./component.js";
+import { button, html, svg, themeOf } from "./dom.js";
+import { clamp } from "./numbers.js";
+import { CanvasPen, SvgPen } from "./pen.js";
+import { saveButtons } from "./save.js";
+import { PANEL_HEIGHT } from "./stage.js";
+import { algorithmStage } from "./stage-algorithm.js";
+import { arraysStage } from "./stage-arrays.js";
+import { restaurantStage } from "./stage-restaurant.js";
+import { tilingStage } from "./stage-tiling.js";
+
+const STAGES = {
+  algorithm: algorithmStage,
+  arrays: arraysStage,
+  restaurant: restaurantStage,
+  tiling: tilingStage,
+};
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 64];
 const ADDRESS_DELAY = 150; // ms; browsers limit how often the address may change
-const USES_ARROWS = "input, select, textarea, [role=slider], [role=radio], [role=listbox], [role=menu], [role=application]";
-const USES_SPACE = "textarea, input:not([type=range], [type=number], [type=radio], [type=checkbox], [aria-expanded=false]), [role=listbox], [role=menu], [role=application]";
+const USES_ARROWS =
+  "input, select, textarea, [role=slider], [role=radio], [role=listbox], [role=menu], [role=application]";
+const USES_SPACE =
+  "textarea, input:not([type=range], [type=number], [type=radio], [type=checkbox], [aria-expanded=false]), [role=listbox], [role=menu], [role=application]";
 const PRESSED_BY_SPACE = "button, a, summary, select, input:not([type=range], [type=number])";
 
 // The time in a new run that is as far into the same phase, or at its end if `time` is.
@@ -18,28 +37,49 @@ class Player extends View {
   playing = false;
   tabbing = false; // whether the focus was last moved by keyboard
 
-  constructor(root, line) {
-    super(root, line);
+  constructor(root, channel) {
+    super(root, channel);
     this.canvas = html("canvas", { role: "img", tabindex: 0, onclick: () => this.toggle() });
     this.caption = html("p", { class: "caption" });
     this.counter = html("span", { class: "counter" });
     this.play = button("▶ Play", "Play or pause", () => this.toggle());
     this.play.classList.add("play");
-    this.scrubber = html("input", { type: "range", min: 0, class: "gap", "aria-label": "Step", oninput: () => this.seek(Number(this.scrubber.value)) });
-    this.speed = html("select", { "aria-label": "Speed" }, SPEEDS.map((speed) => html("option", { value: speed, selected: speed === 1 }, `${speed}×`)));
+    this.scrubber = html("input", {
+      type: "range",
+      min: 0,
+      class: "gap",
+      "aria-label": "Step",
+      oninput: () => this.seek(Number(this.scrubber.value)),
+    });
+    this.speed = html(
+      "select",
+      { "aria-label": "Speed" },
+      SPEEDS.map((speed) => html("option", { value: speed, selected: speed === 1 }, `${speed}×`)),
+    );
     const stepping = [
       button("↺", "Back to the start", () => this.seek(0)),
       button("‹", "Step back", () => this.stepBack()),
       this.play,
       button("›", "Step forward", () => this.stepForward()),
     ];
-    const bar = html("div", { class: "bar" }, stepping, this.scrubber, this.counter, this.speed, saveButtons(() => this.asSvg(), "frame"));
+    const bar = html(
+      "div",
+      { class: "bar" },
+      stepping,
+      this.scrubber,
+      this.counter,
+      this.speed,
+      saveButtons(() => this.asSvg(), "frame"),
+    );
     root.append(html("div", { class: "frame" }, this.canvas, this.caption, bar));
     this.path = location.pathname;
     this.listeners = new AbortController();
     const { signal } = this.listeners;
     document.addEventListener("keydown", (event) => this.key(event), { capture: true, signal });
-    document.addEventListener("pointerdown", () => (this.tabbing = false), { capture: true, signal });
+    document.addEventListener("pointerdown", () => (this.tabbing = false), {
+      capture: true,
+      signal,
+    });
     window.addEventListener("posetile:address", () => this.writeAddress(), { signal });
   }
 
@@ -54,9 +94,23 @@ class Player extends View {
   // The keys work from anywhere on the page that has no use for them itself.
   key(event) {
     if (event.key === "Tab") this.tabbing = true;
-    const action = { " ": () => this.toggle(), ArrowLeft: () => this.stepBack(), ArrowRight: () => this.stepForward(), Home: () => this.seek(0), End: () => this.seek(this.data.steps) }[event.key];
-    const target = event.composedPath()[0], isSpace = event.key === " ";
-    if (!action || event.altKey || event.ctrlKey || event.metaKey || target.closest(isSpace ? USES_SPACE : USES_ARROWS)) return;
+    const action = {
+      " ": () => this.toggle(),
+      ArrowLeft: () => this.stepBack(),
+      ArrowRight: () => this.stepForward(),
+      Home: () => this.seek(0),
+      End: () => this.seek(this.data.steps),
+    }[event.key];
+    const target = event.composedPath()[0];
+    const isSpace = event.key === " ";
+    if (
+      !action ||
+      event.altKey ||
+      event.ctrlKey ||
+      event.metaKey ||
+      target.closest(isSpace ? USES_SPACE : USES_ARROWS)
+    )
+      return;
     if (isSpace && target.closest(PRESSED_BY_SPACE)) {
       if (this.tabbing) return;
       target.blur(); // it has the focus only because it was clicked
@@ -67,7 +121,10 @@ class Player extends View {
   }
 
   update(data) {
-    this.time = data.story === this.data?.story ? samePlace(this.time, this.data.phase_ends, data.phase_ends) : data.start;
+    this.time =
+      data.identity === this.data?.identity
+        ? samePlace(this.time, this.data.phase_ends, data.phase_ends)
+        : data.start;
     this.stage = STAGES[data.stage](data.run);
     this.scrubber.max = data.steps;
     this.theme = themeOf(this.root);
@@ -78,7 +135,9 @@ class Player extends View {
   // Keeps the step in the address. `link` is null in a report, and for the visitor's own data.
   writeAddress() {
     if (location.pathname !== this.path || !this.data) return;
-    const address = new URL(location), step = Math.floor(this.time), { link } = this.data;
+    const address = new URL(location);
+    const step = Math.floor(this.time);
+    const { link } = this.data;
     const wanted = link && step !== link.usual ? String(step) : null;
     if (address.searchParams.get("step") === wanted) return;
     if (wanted === null) address.searchParams.delete("step");
@@ -102,11 +161,15 @@ class Player extends View {
   toggle() {
     if (this.playing) return this.seek(Math.floor(this.time));
     if (this.time >= this.data.steps) this.time = 0;
-    const run = (this.playing = {});
+    const run = {};
+    this.playing = run;
     let last;
     const tick = (now) => {
       if (this.playing !== run) return;
-      this.time = Math.min(this.time + (Math.min(now - (last ?? now), 100) / 1000) * this.data.rate * this.speed.value, this.data.steps);
+      this.time = Math.min(
+        this.time + (Math.min(now - (last ?? now), 100) / 1000) * this.data.rate * this.speed.value,
+        this.data.steps,
+      );
       last = now;
       if (this.time < this.data.steps) requestAnimationFrame(tick);
       else this.playing = false;
@@ -117,27 +180,41 @@ class Player extends View {
 
   // Panels stand side by side, or one under another on a phone.
   get frame() {
-    const { panels } = this.stage, stacked = this.root.clientWidth < 620, widths = panels.map((panel) => panel.width);
+    const { panels } = this.stage;
+    const stacked = this.root.clientWidth < 620;
+    const widths = panels.map((panel) => panel.width);
     const width = stacked ? Math.max(...widths) : widths.reduce((sum, w) => sum + w);
-    const places = panels.map((panel, i) => (stacked ? [(width - panel.width) / 2, i * PANEL_HEIGHT] : [widths.slice(0, i).reduce((sum, w) => sum + w, 0), 0]));
+    const places = panels.map((panel, i) =>
+      stacked
+        ? [(width - panel.width) / 2, i * PANEL_HEIGHT]
+        : [widths.slice(0, i).reduce((sum, w) => sum + w, 0), 0],
+    );
     return { places, width: width + 16, height: PANEL_HEIGHT * (stacked ? panels.length : 1) + 12 };
   }
 
   paint(pen, { places }) {
     const step = Math.floor(this.time);
-    this.stage.panels.forEach((panel, i) => pen.within(places[i][0] + 8, places[i][1] + 8, () => panel.draw(pen, step, this.time - step)));
+    this.stage.panels.forEach((panel, i) => {
+      pen.within(places[i][0] + 8, places[i][1] + 8, () => panel.draw(pen, step, this.time - step));
+    });
   }
 
   draw() {
-    const frame = this.frame, { canvas } = this, step = Math.floor(this.time);
-    const scale = Math.max(this.root.clientWidth - 2, 1) / frame.width, density = scale * devicePixelRatio;
+    const frame = this.frame;
+    const { canvas } = this;
+    const step = Math.floor(this.time);
+    const scale = Math.max(this.root.clientWidth - 2, 1) / frame.width;
+    const density = scale * devicePixelRatio;
     const [width, height] = [Math.round(frame.width * density), Math.round(frame.height * density)];
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     const context = canvas.getContext("2d");
     context.setTransform(density, 0, 0, density, 0, 0);
     context.clearRect(0, 0, frame.width, frame.height);
     this.paint(new CanvasPen(context, this.theme), frame);
-    const show = (element, words) => element.textContent !== words && (element.textContent = words);
+    const show = (element, words) => {
+      if (element.textContent !== words) element.textContent = words;
+    };
     show(this.caption, this.stage.caption(step));
     show(this.counter, `${step} / ${this.data.steps}`);
     show(this.play, this.playing ? "❚❚ Pause" : "▶ Play");
@@ -151,7 +228,8 @@ class Player extends View {
   }
 
   asSvg() {
-    const frame = this.frame, picture = svg("svg", { width: frame.width, height: frame.height });
+    const frame = this.frame;
+    const picture = svg("svg", { width: frame.width, height: frame.height });
     this.paint(new SvgPen(picture, this.theme), frame);
     return picture;
   }

@@ -1,6 +1,10 @@
 // One page of a table whose rows are linked to a diagram. Python sorts, pages and formats it.
 // A reply changes the table in place, so that it takes away no click, caret or half-typed number.
 
+import { component, View } from "./component.js";
+import { button, fill, html } from "./dom.js";
+import { clamp } from "./numbers.js";
+
 function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
@@ -13,10 +17,14 @@ class Field {
   constructor(send) {
     this.send = send;
     this.input = html("input", {
-      class: "cell", inputmode: "decimal", autocomplete: "off",
+      class: "cell",
+      inputmode: "decimal",
+      autocomplete: "off",
       onclick: (event) => event.stopPropagation(),
       onfocus: () => this.input.select(),
-      oninput: () => { this.typed = true; },
+      oninput: () => {
+        this.typed = true;
+      },
       onblur: () => this.commit(),
       onkeydown: (event) => this.key(event),
     });
@@ -50,21 +58,42 @@ class Field {
 }
 
 class Row {
-  constructor(columns, line) {
+  constructor(columns, channel) {
     this.columns = columns;
     this.parts = columns.map(({ name, editable }, j) => {
       if (j === 0) return html("button");
-      return editable ? new Field((text) => line.send("edit", { label: this.label, column: name, text })) : html("span");
+      return editable
+        ? new Field((text) => channel.send("edit", { label: this.label, column: name, text }))
+        : html("span");
     });
-    const cells = this.parts.map((part, j) => (j === 0 ? html("th", { scope: "row" }, part) : html("td", { "data-column": columns[j].name }, part.input ?? part)));
-    this.element = html("tr", { onclick: () => line.send("select", { label: this.label }) }, cells);
+    const cells = this.parts.map((part, j) =>
+      j === 0
+        ? html("th", { scope: "row" }, part)
+        : html("td", { "data-column": columns[j].name }, part.input ?? part),
+    );
+    this.element = html(
+      "tr",
+      { onclick: () => channel.send("select", { label: this.label }) },
+      cells,
+    );
   }
 
   show({ label, cells, role }, palette) {
     this.label = this.parts[0].title = label;
-    fill(this.element, { class: role ?? "", "data-label": label, style: palette[role] ? `--colour:${palette[role]}` : "" }, []);
+    fill(
+      this.element,
+      {
+        class: role ?? "",
+        "data-label": label,
+        style: palette[role] ? `--colour:${palette[role]}` : "",
+      },
+      [],
+    );
     this.parts.forEach((part, j) => {
-      if (!part.input) return setText(part, cells[j]);
+      if (!part.input) {
+        setText(part, cells[j]);
+        return;
+      }
       part.input.setAttribute("aria-label", `${this.columns[j].title} of ${label}`);
       part.show(cells[j]);
     });
@@ -74,15 +103,15 @@ class Row {
 class Sheet extends View {
   rows = [];
 
-  constructor(root, line) {
-    super(root, line);
+  constructor(root, channel) {
+    super(root, channel);
     this.head = html("tr");
     this.body = html("tbody");
     this.table = html("table", {}, html("thead", {}, this.head), this.body);
     this.scroller = html("div", { class: "scroller", onscroll: () => this.draw() }, this.table);
     this.range = html("span", { class: "quiet gap" });
-    this.earlier = button("‹", "Earlier rows", () => line.send("turn", { by: -1 }));
-    this.later = button("›", "Later rows", () => line.send("turn", { by: 1 }));
+    this.earlier = button("‹", "Earlier rows", () => channel.send("turn", { by: -1 }));
+    this.later = button("›", "Later rows", () => channel.send("turn", { by: 1 }));
     this.pager = html("div", { class: "bar" }, this.range, this.earlier, this.later);
     root.append(html("div", { class: "frame" }, this.scroller, this.pager));
   }
@@ -102,11 +131,16 @@ class Sheet extends View {
     this.showPager();
     this.draw();
 
-    const selected = this.body.querySelector(".selected"), headHeight = this.head.offsetHeight;
+    const selected = this.body.querySelector(".selected");
+    const headHeight = this.head.offsetHeight;
     if (data.first !== before?.first || data.sort !== before?.sort) this.scroller.scrollTop = 0;
     if (selected && data.selected !== before?.selected) {
       const top = selected.offsetTop;
-      this.scroller.scrollTop = clamp(this.scroller.scrollTop, top + selected.offsetHeight - this.scroller.clientHeight, top - headHeight);
+      this.scroller.scrollTop = clamp(
+        this.scroller.scrollTop,
+        top + selected.offsetHeight - this.scroller.clientHeight,
+        top - headHeight,
+      );
     }
   }
 
@@ -118,29 +152,39 @@ class Sheet extends View {
   }
 
   heading({ name, help, colour }) {
-    const sorter = html("button", { title: help, style: colour && `border-bottom-color:${colour}`, onclick: () => this.line.send("sort", { column: name }) });
+    const sorter = html("button", {
+      title: help,
+      style: colour && `border-bottom-color:${colour}`,
+      onclick: () => this.channel.send("sort", { column: name }),
+    });
     return html("th", { scope: "col" }, sorter);
   }
 
   showOrder() {
     this.data.columns.forEach(({ name, title }, j) => {
-      const heading = this.head.children[j], ascending = this.data.sort === `+${name}`, descending = this.data.sort === `-${name}`;
+      const heading = this.head.children[j];
+      const ascending = this.data.sort === `+${name}`;
+      const descending = this.data.sort === `-${name}`;
       heading.ariaSort = ascending ? "ascending" : descending ? "descending" : null;
       setText(heading.firstChild, title + (ascending ? " ▲" : descending ? " ▼" : ""));
     });
   }
 
   showRows() {
-    const { rows, columns, palette } = this.data, spare = new Set(this.rows);
-    const kept = rows.map(({ label }) => [...spare].find((row) => row.label === label && spare.delete(row)));
+    const { rows, columns, palette } = this.data;
+    const spare = new Set(this.rows);
+    const kept = rows.map(({ label }) =>
+      [...spare].find((row) => row.label === label && spare.delete(row)),
+    );
     const renamed = spare.size === 1 && rows.length === this.rows.length ? [...spare][0] : null;
     spare.delete(renamed);
-    spare.forEach((row) => row.element.remove());
-    this.rows = kept.map((row) => row ?? renamed ?? new Row(columns, this.line));
-    this.rows.forEach((row, i) => row.show(rows[i], palette));
+    for (const row of spare) row.element.remove();
+    this.rows = kept.map((row) => row ?? renamed ?? new Row(columns, this.channel));
+    for (const [i, row] of this.rows.entries()) row.show(rows[i], palette);
 
     // Moving a row would take the focus from it, so the others move around the one that has it.
-    const elements = this.rows.map((row) => row.element), active = this.root.getRootNode().activeElement;
+    const elements = this.rows.map((row) => row.element);
+    const active = this.root.getRootNode().activeElement;
     if (elements.every((element, i) => element === this.body.children[i])) return;
     const focused = elements.findIndex((element) => element.contains(active));
     if (focused < 0) return this.body.append(...elements);
@@ -149,7 +193,8 @@ class Sheet extends View {
   }
 
   showPager() {
-    const { first, rows, total } = this.data, last = first + rows.length;
+    const { first, rows, total } = this.data;
+    const last = first + rows.length;
     this.pager.hidden = total <= rows.length;
     this.range.textContent = `Rows ${(first + 1).toLocaleString("en")}–${last.toLocaleString("en")} of ${total.toLocaleString("en")}`;
     this.earlier.setAttribute("aria-disabled", first === 0);

@@ -1,8 +1,11 @@
 // Watches the browser's tab for ui/tab.py: the keys of a lecture, the Back button, and uploads.
 
+import { component, View } from "./component.js";
+
 const UPLOADS = "posetile.uploads";
 const OPEN_MENU = "[role=listbox], [role=menu], [role=dialog], [data-testid=stPopoverBody]";
-const USES_ARROWS = "input, select, textarea, [role=slider], [role=radio], [role=listbox], [role=menu], [role=application]";
+const USES_ARROWS =
+  "input, select, textarea, [role=slider], [role=radio], [role=listbox], [role=menu], [role=application]";
 
 // Streamlit adds an entry to the history whenever a setting changes the address, but going back
 // to one undoes nothing. With one entry a page, Back leaves the page.
@@ -23,16 +26,23 @@ function keepOneEntryAPage() {
 }
 
 class Tab extends View {
-  constructor(root, line) {
-    super(root, line);
+  constructor(root, channel) {
+    super(root, channel);
     keepOneEntryAPage();
     this.listeners = new AbortController();
     const { signal } = this.listeners;
     // Before any control sees the key: a slider would take Page Down, and a menu close on Esc.
-    window.addEventListener("keydown", (event) => this.lectureKey(event), { capture: true, signal });
+    window.addEventListener("keydown", (event) => this.lectureKey(event), {
+      capture: true,
+      signal,
+    });
     window.addEventListener("keydown", (event) => this.arrowKey(event), { signal });
     window.addEventListener("click", (event) => this.removeClick(event), { capture: true, signal });
-    window.addEventListener("beforeunload", (event) => this.data.uploads.length && event.preventDefault(), { signal });
+    window.addEventListener(
+      "beforeunload",
+      (event) => this.data.uploads.length && event.preventDefault(),
+      { signal },
+    );
   }
 
   stop() {
@@ -41,7 +51,7 @@ class Tab extends View {
 
   update(data) {
     this.data = data;
-    if (data.held && !this.line.pending.length) this.line.send("arrived");
+    if (data.held && !this.channel.pending.length) this.channel.send("arrived");
     this.noteUploads(data);
   }
 
@@ -49,8 +59,12 @@ class Tab extends View {
   noteUploads(data) {
     try {
       const earlier = JSON.parse(sessionStorage.getItem(UPLOADS));
-      if (earlier?.uploads.length && earlier.session !== data.session) this.line.send("lost", { uploads: earlier.uploads });
-      sessionStorage.setItem(UPLOADS, JSON.stringify({ session: data.session, uploads: data.uploads }));
+      if (earlier?.uploads.length && earlier.session !== data.session)
+        this.channel.send("lost", { uploads: earlier.uploads });
+      sessionStorage.setItem(
+        UPLOADS,
+        JSON.stringify({ session: data.session, uploads: data.uploads }),
+      );
     } catch {
       // Storage is switched off. The browser still asks before a reload.
     }
@@ -61,37 +75,54 @@ class Tab extends View {
     const cross = target.closest("[data-testid=stFileChipDeleteBtn]")?.querySelector("button");
     const title = cross?.getAttribute("aria-label").match(/^Remove (.*)/s)?.[1];
     const kind = cross?.closest("[class*=st-key-]")?.className.match(/st-key-(\w+)-file-/)?.[1];
-    if (title && kind) this.line.send("remove", { kind, title });
+    if (title && kind) this.channel.send("remove", { kind, title });
   }
 
   lectureKey(event) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    const { lesson, presenting } = this.data, steps = { PageUp: -1, PageDown: 1 }[event.key];
-    if (event.key === "Escape" && presenting && !event.repeat && !escapeIsTaken(event)) this.line.send("leave");
+    const { lesson, presenting } = this.data;
+    const steps = { PageUp: -1, PageDown: 1 }[event.key];
+    if (event.key === "Escape" && presenting && !event.repeat && !escapeIsTaken(event))
+      this.channel.send("leave");
     if (!steps || !(lesson || presenting)) return;
     event.preventDefault();
     event.stopPropagation();
-    if (lesson) this.line.send("turn", { steps });
+    if (lesson) this.channel.send("turn", { steps });
     else stepOrScroll(steps);
   }
 
   // A player keeps the arrows for its own steps, so they do not get here.
   arrowKey(event) {
-    const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key], modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (steps && this.data.lesson && !modified && !event.defaultPrevented && !event.composedPath()[0].closest(USES_ARROWS)) this.line.send("turn", { steps });
+    const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    if (
+      steps &&
+      this.data.lesson &&
+      !modified &&
+      !event.defaultPrevented &&
+      !event.composedPath()[0].closest(USES_ARROWS)
+    )
+      this.channel.send("turn", { steps });
   }
 }
 
 // Esc first closes a menu, or cancels typing in a diagram or table.
 function escapeIsTaken(event) {
-  const target = event.composedPath()[0], inComponent = target !== event.target;
+  const target = event.composedPath()[0];
+  const inComponent = target !== event.target;
   const typing = inComponent && target.matches("input:not([type=range]), textarea, option");
-  return typing || [...document.querySelectorAll(OPEN_MENU)].some((menu) => menu.getClientRects().length);
+  return (
+    typing || [...document.querySelectorAll(OPEN_MENU)].some((menu) => menu.getClientRects().length)
+  );
 }
 
 // Outside a lesson, a clicker steps the page's player as the arrows do, or else scrolls.
 function stepOrScroll(steps) {
-  const arrow = new KeyboardEvent("keydown", { key: steps > 0 ? "ArrowRight" : "ArrowLeft", bubbles: true, cancelable: true });
+  const arrow = new KeyboardEvent("keydown", {
+    key: steps > 0 ? "ArrowRight" : "ArrowLeft",
+    bubbles: true,
+    cancelable: true,
+  });
   const unused = document.body.dispatchEvent(arrow);
   if (unused) document.querySelector("[data-testid=stMain]").scrollBy(0, steps * 0.8 * innerHeight);
 }

@@ -1,20 +1,67 @@
 // One line a chain, redrawn in place as the fit runs.
 
+import { component, View } from "./component.js";
+import { svg, themeOf } from "./dom.js";
+import { clamp } from "./numbers.js";
+
 class Traces extends View {
   draw() {
-    const { panels, length, sweeps, colours } = this.data, { ink, font } = themeOf(this.root), width = this.root.clientWidth;
-    const words = (x, y, text, anchor, weight) => svg("text", { x, y, fill: ink, "font-size": 15, "text-anchor": anchor, "font-weight": weight }, text);
+    const { panels, length, sweeps, colours } = this.data;
+    const { ink, font } = themeOf(this.root);
+    const width = this.root.clientWidth;
+    const words = (x, y, text, anchor, weight) =>
+      svg(
+        "text",
+        { x, y, fill: ink, "font-size": 15, "text-anchor": anchor, "font-weight": weight },
+        text,
+      );
     const x = (step) => 66 + (step / Math.max(length - 1, 1)) * (width - 70);
     const parts = panels.flatMap(({ title, lines, low, high, ends }, k) => {
-      const top = 24 + k * 138, y = (value) => top + 104 * (high > low ? clamp((high - value) / (high - low), 0, 1) : 0.5);
+      const top = 24 + k * 138;
+      const y = (value) =>
+        top + 104 * (high > low ? clamp((high - value) / (high - low), 0, 1) : 0.5);
       return [
-        words(66, top - 8, title, "start", 700), words(60, top + 10, ends[1], "end"), words(60, top + 104, ends[0], "end"),
-        svg("rect", { x: 66, y: top, width: Math.max(x(length / 2) - 66, 0), height: 104, fill: ink, opacity: 0.08 }),
-        ...lines.map((line, chain) => svg("polyline", { points: line.map((value, step) => `${x(step).toFixed(1)},${y(value).toFixed(1)}`).join(" "), fill: "none", stroke: colours[chain % colours.length], "stroke-width": 1.5 })),
+        words(66, top - 8, title, "start", 700),
+        words(60, top + 10, ends[1], "end"),
+        words(60, top + 104, ends[0], "end"),
+        svg("rect", {
+          x: 66,
+          y: top,
+          width: Math.max(x(length / 2) - 66, 0),
+          height: 104,
+          fill: ink,
+          opacity: 0.08,
+        }),
+        ...lines.map((line, chain) =>
+          svg("polyline", {
+            points: line
+              .map((value, step) => `${x(step).toFixed(1)},${y(value).toFixed(1)}`)
+              .join(" "),
+            fill: "none",
+            stroke: colours[chain % colours.length],
+            "stroke-width": 1.5,
+          }),
+        ),
       ];
     });
-    const footer = [words(66, 284, "shaded: discarded", "start"), words(width - 4, 284, `${sweeps.toLocaleString("en")} sweeps`, "end")];
-    this.root.replaceChildren(svg("svg", { width: "100%", height: 290, role: "img", "aria-label": "Traces of the chains", "font-family": font }, parts, footer));
+    const footer = [
+      words(66, 284, "shaded: discarded", "start"),
+      words(width - 4, 284, `${sweeps.toLocaleString("en")} sweeps`, "end"),
+    ];
+    this.root.replaceChildren(
+      svg(
+        "svg",
+        {
+          width: "100%",
+          height: 290,
+          role: "img",
+          "aria-label": "Traces of the chains",
+          "font-family": font,
+        },
+        parts,
+        footer,
+      ),
+    );
   }
 }
 

@@ -4,8 +4,10 @@ import shutil
 
 import pytest
 
+from engine import Poset
 from engine.drawing.files import from_json
 from engine.drawing.gallery import gallery_drawing
+from views import show
 
 webdriver = pytest.importorskip("selenium.webdriver", reason="needs Selenium, to drive Firefox")
 waiting = pytest.importorskip("selenium.webdriver.support.wait")
@@ -74,3 +76,16 @@ def test_typing_dragging_and_downloads(firefox, address, tmp_path):
     find('.node[data-label="α"]')
     find("button", "Add ⊥").click()
     assert b"<h1>" in downloaded(find("button", "Report"), "posetile-draw.html")
+
+
+def test_a_figures_modules_load_from_a_file_and_in_a_cells_frame(firefox, tmp_path):
+    figure = show(Poset.from_covers([("low", "high")]))
+    figure.save(tmp_path / "figure.html")
+    (tmp_path / "cell.html").write_text(figure._repr_html_(), "utf-8-sig")
+    drawn = 'return document.querySelector(".figure")?.shadowRoot?.querySelectorAll(".node").length'
+    wait = waiting.WebDriverWait(firefox, 60, 0.1)
+    firefox.get((tmp_path / "figure.html").as_uri())
+    assert wait.until(lambda _: firefox.execute_script(drawn)) == 2
+    firefox.get((tmp_path / "cell.html").as_uri())
+    firefox.switch_to.frame(0)
+    assert wait.until(lambda _: firefox.execute_script(drawn)) == 2
