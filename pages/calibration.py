@@ -1,22 +1,15 @@
 """Why the defaults differ from the paper's rules: simulate, and count."""
 
-import textwrap
-
-import numpy as np
-import pandas as pd
-import plotly.graph_objects as go
-
 from engine.information.calibration import false_findings, rejection_rates
-from engine.information.decomposition import LEVEL
 from ui import controls, record, shell, text
 from ui.charts import show_chart
 from ui.partitions import parameters
 from ui.work import in_turn, long_task
-from views import charts
+from views.calibration import shares_chart
 from views.numerals import number_text
-from views.theme import BLUE
 
 VIEWS = {"false": "Nothing to find", "power": "One real interaction"}
+DEGREES = {"default": "1 degree of freedom (default)", "paper": "|S| − 1 = 7 degrees (paper)"}
 RULES = {
     "default": "Posetile's default",
     "no border": "no border correction",
@@ -51,7 +44,7 @@ def nothing_to_find() -> None:
         "calibration", arguments, lambda progress: false_findings(*arguments, progress)
     )
     shares = (found > 0).mean()
-    shares_chart(shares, RULES, "data sets with a false interaction")
+    show_chart(shares_chart(shares, RULES, "data sets with a false interaction"), "shares")
     means = "; ".join(f"{RULES[name]} {number_text(mean)}" for name, mean in found.mean().items())
     text.say(f"False interactions in a data set, on average: {means}. All data here is simulated.")
     text.say(
@@ -80,11 +73,7 @@ def one_interaction() -> None:
         lambda: rejection_rates(theta, rows, seed=seed),
         "Simulating",
     )
-    shares_chart(
-        shares,
-        {"default": "1 degree of freedom (default)", "paper": "|S| − 1 = 7 degrees (paper)"},
-        "data sets in which it is found",
-    )
+    show_chart(shares_chart(shares, DEGREES, "data sets in which it is found"), "shares")
     text.say(
         "2,000 simulated data sets of three items. One θ is tested, so G has one degree of freedom."
         " Counting seven hides real interactions."
@@ -95,28 +84,6 @@ def one_interaction() -> None:
         f"shares = rejection_rates({theta}, {rows}, seed={seed})",
         "print(shares)",
     )
-
-
-def shares_chart(shares: pd.Series, names: dict[str, str], title: str) -> None:
-    bars = go.Bar(
-        x=shares,
-        y=np.arange(len(shares)),
-        orientation="h",
-        name=title,
-        marker_color=BLUE,
-        text=[f"{share:.0%}" for share in shares],
-        textposition="outside",
-        hoverinfo="skip",
-    )
-    level = charts.dotted([LEVEL] * 2, [-0.5, len(shares) - 0.5], name=f"{LEVEL:.0%}")
-    wrapped = ["<br>".join(textwrap.wrap(names[name], 18)) for name in shares.index]
-    chart = charts.figure(
-        [bars, level.update(showlegend=True)],
-        380,
-        xaxis={"range": [0, 1.2], "tickformat": ".0%", "tickvals": [0, 0.5, 1]},
-        yaxis=charts.named_axis(wrapped) | {"ticktext": wrapped, "autorange": "reversed"},
-    )
-    show_chart(chart, "shares")
 
 
 shell.enter(page)

@@ -11,11 +11,11 @@ from engine.information.geometry import Triangle, difference_by_element, score_p
 from ui import controls, record, shell, text
 from ui.charts import show_chart
 from ui.components import Gesture
-from ui.posets.drawn import drawn_scene
 from ui.posets.pair import Pair, PairSource, choose_pair_source
 from ui.posets.picking import PickedSet
 from ui.sheet import sheet
 from views import charts, divergence, geometry, markup
+from views.hasse import drawn_scene
 from views.numerals import number_text
 
 VIEWS = {

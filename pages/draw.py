@@ -3,7 +3,6 @@
 from pathlib import PurePath
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from engine import Distribution, InputError, Upload
@@ -12,14 +11,14 @@ from ui import controls, links, record, shell, text
 from ui.charts import show_chart
 from ui.components import mount
 from ui.hasse import colour_choice
-from ui.posets.drawn import drawing_code, drawn_scene
+from ui.posets.drawn import drawing_code
 from ui.posets.editor import Editor
 from ui.posets.menu import drawing_menu, visitor_drawings
 from ui.posets.open_drawings import OpenDrawings
 from ui.sheet import sheet
 from ui.state import remembered, widget_value
-from views import charts, hasse, markup
-from views.coordinates import coordinates, sums
+from views import hasse, markup
+from views.coordinates import coordinates, incidence_chart, sums
 
 MAX_MATRIX = 64
 
@@ -51,7 +50,7 @@ def page() -> None:
     left, right = st.columns([1.4, 1])
     with left:
         diagram = hasse.diagram(
-            drawn_scene(drawing),
+            hasse.drawn_scene(drawing),
             quantity,
             table[quantity].to_numpy(),
             highlights,
@@ -135,12 +134,7 @@ def matrices(p: Distribution) -> None:
     for column, (name, caption) in zip(st.columns(2), captions.items(), strict=True):
         with column:
             text.say(caption + part)
-            show_chart(
-                charts.matrix(
-                    pd.DataFrame(getattr(poset, name).toarray(), poset.labels, poset.labels), 380, 4
-                ),
-                name,
-            )
+            show_chart(incidence_chart(poset, name), name)
 
 
 def open_uploaded_file(drawings: OpenDrawings) -> None:

@@ -7,17 +7,17 @@ import streamlit as st
 from engine import Distribution, entropy_steps, kl, knock_down
 from engine.english import listed
 from engine.information.chain import Groups, by_element, by_level, completed
+from engine.progress import Progress
 from ui import controls, record, shell, text
 from ui.charts import show_chart
 from ui.posets.picking import PickedSet
 from ui.posets.subject import Subject, choose_origin, subject_code, subject_of
 from ui.settings import forget_when_changed
 from ui.sheet import sheet
-from ui.work import Progress, long_task
-from views import charts, markup
-from views.entropy import UNITS, waterfall
+from ui.work import long_task
+from views import markup
+from views.entropy import UNITS, mixed_table, moved_chart, waterfall
 from views.numerals import number_text, p_value_text
-from views.theme import GREEN, PINK
 
 SPLITS = {"level": "By level", "element": "By element", "chain": "Your chain", "set": "One set"}
 
@@ -113,12 +113,7 @@ def one_set(subject: Subject, picked: PickedSet, unit: str, setup: list[str]) ->
         "entropy.set", (p, picked.labels), lambda progress: knock_down(p, picked.labels, progress)
     )
     r = test.mixed
-    moved = np.sort(np.argsort(-np.abs(p.values - r.values), kind="stable")[:12])
-    series = {
-        "P": (p.values[moved], GREEN),
-        "R: θ = 0 on I, and P's η elsewhere": (r.values[moved], PINK),
-    }
-    show_chart(charts.bars(p.poset.labels[moved], series, 280, "probability"), "mixed")
+    show_chart(moved_chart(p, r), "mixed")
     forget_when_changed("entropy.n", subject.n, "entropy.n")
     n = controls.amount(
         "Sample size N", 1, 10**15, "entropy.n", int(np.clip(round(subject.n), 1, 1e15)), width=180
@@ -160,23 +155,8 @@ def one_set(subject: Subject, picked: PickedSet, unit: str, setup: list[str]) ->
             style="quiet",
         ),
     )
-    columns = {
-        "element": p.poset.labels,
-        "p": p.p,
-        "r": r.p,
-        "theta": p.theta,
-        "theta_r": r.theta,
-        "eta": p.eta,
-        "eta_r": r.eta,
-    }
     sheet(
-        "mixed-table",
-        "P and R",
-        pd.DataFrame({name: np.asarray(v) for name, v in columns.items()}),
-        picked.highlights,
-        picked.toggle,
-        320,
-        digits=4,
+        "mixed-table", "P and R", mixed_table(p, r), picked.highlights, picked.toggle, 320, digits=4
     )
 
 

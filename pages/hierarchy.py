@@ -7,13 +7,13 @@ from engine.english import counted
 from engine.information.full_table import FullTable
 from ui import controls, record, shell, text
 from ui.charts import show_chart
-from ui.data import analysis, explain, loglinear
+from ui.data import analysis, loglinear
 from ui.settings import forget_when_changed
 from ui.state import remembered
 from ui.work import long_task
-from views import charts, markup
-from views.numerals import number_text, p_value_text
-from views.theme import GREY, PINK
+from views import explain, markup
+from views.orders import gains_chart, orders_table
+from views.theme import PINK
 
 VIEWS = {"orders": "Information by order", "model": "A log-linear model"}
 QUICK_CELLS = 1_024  # larger tables open on orders 1 and 2
@@ -83,36 +83,7 @@ def orders(table: FullTable, setup: list[str]) -> None:
             (table, highest),
             lambda progress: by_order(table, highest, progress),
         )
-        header = [
-            "order",
-            markup.symbol("gain"),
-            markup.symbol("deviance"),
-            markup.symbol("df"),
-            markup.symbol("chance"),
-            markup.symbol("p_value"),
-            "p of this order",
-        ]
-        rows = [
-            [
-                str(r.order),
-                number_text(r.gain, 4),
-                number_text(r.deviance, 5),
-                number_text(r.df),
-                number_text(r.chance),
-                p_value_text(r.p_value),
-                p_value_text(r.g_p_value) if r.order else "–",
-            ]
-            for r in found.itertuples()
-        ]
-        lines = [
-            markup.grid(rows, header),
-            markup.line(
-                "A small p-value says that the orders so far are not enough.", style="quiet"
-            ),
-        ]
-        if found[["p_value", "g_p_value"]].isna().any(axis=None):
-            lines.append(markup.line("A dash: too few rows to test so many θ.", style="quiet"))
-        text.show(*lines)
+        text.show(*orders_table(found))
         controls.download_table("CSV", "orders.csv", lambda: found)
     with left:
         share = share_of_pairs(found)
@@ -134,12 +105,7 @@ def orders(table: FullTable, setup: list[str]) -> None:
                 "These variables show no significant dependence for pairs to explain.",
                 style="formula",
             )
-        shown = found[2:] if len(found) > 2 else found[1:]
-        series = {
-            "gain, nats": (shown["gain"], PINK),
-            "by chance alone": (shown["g_chance"] / (2 * table.n), GREY),
-        }
-        show_chart(charts.bars([f"order {k}" for k in shown["order"]], series, 420), "orders")
+        show_chart(gains_chart(found, table.n), "orders")
 
 
 shell.enter(page)

@@ -103,10 +103,8 @@ def two_laws() -> None:
             controls.slider("Rows", 1, 3, "pitfalls.height", 3, width=90),
             controls.slider("Columns", 1, 3, "pitfalls.width", 3, width=90),
         )
-        rows, columns = (
-            kept_lines("rows", shape[0], DELETE["rows"]),
-            kept_lines("columns", shape[1], "1 2 3"),
-        )
+        rows = kept_lines("rows", shape[0], DELETE["rows"])
+        columns = kept_lines("columns", shape[1], "1 2 3")
         with st.popover("The paper's pitfalls"):
             for name, settings in PRESETS.items():
                 st.button(name, on_click=links.follow, args=(settings,))

@@ -7,13 +7,13 @@ from typing import TypeVar
 import streamlit as st
 
 from engine import InputError
+from engine.progress import Progress
 
 from . import record, text
 from .server.turns import WAITING, Turn
 from .state import remembered, stop_if_out_of_date, visitor
 
 Value = TypeVar("Value")
-Progress = Callable[[str], None]
 QUIET_SECONDS = 0.4  # work that ends sooner shows nothing, and needs no turn
 
 

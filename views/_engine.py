@@ -17,9 +17,11 @@ if TYPE_CHECKING:
         Distribution,
         InputError,
         Interactions,
+        Patterns,
         Poset,
         as_fraction,
         element_gains,
+        mix,
         restaurant_law,
         sample_partition,
         sample_tiling,
@@ -29,17 +31,26 @@ if TYPE_CHECKING:
     from engine.arrays import Flags, Floats, Integers
     from engine.data.matrix import Matrix
     from engine.drawing.drawing import Drawing
-    from engine.english import counted, shortened
+    from engine.english import counted, listed, shortened
     from engine.inference.arrangement import Arrangement
     from engine.inference.cells import Cells
     from engine.inference.chain import SWEEPS_PER_ROUND
     from engine.inference.fit import Fitting
     from engine.inference.models import MODEL_TITLES
+    from engine.information.algorithms import (
+        CLOSE,
+        Step,
+        bisection_steps,
+        cycling_steps,
+        newton_remaining,
+    )
     from engine.information.chain import KnockDown
     from engine.information.full_table import Variable
     from engine.information.geometry import Triangle, flat_families, simplex_corners
     from engine.information.loglinear import LogLinearFit
     from engine.information.samples import TwoSamples
+    from engine.information.threshold import share_text
+    from engine.levels import LEVEL
     from engine.order.layout import focus, layered_layout
     from engine.partitions.array_models import ArrayRun
     from engine.partitions.laws import Law, expected_tables, tables_law
@@ -59,27 +70,31 @@ if TYPE_CHECKING:
     from engine.partitions.survey import SMALL, Survey
     from engine.partitions.synthetic import noisy_matrix
     from engine.partitions.tiling import ALL_APART, expected_blocks, growth_rule, local_steps
+    from engine.search.explain import Explanation
 
 _NAMES = {
     "engine": (
         "BlockFit Decomposition Distribution InputError Interactions Poset as_fraction"
         " restaurant_law sample_partition sample_tiling tiling_probability element_gains"
-        " two_cells_together"
+        " two_cells_together mix Patterns"
     ),
     "engine.arrays": "Flags Floats Integers",
     "engine.data.matrix": "Matrix",
     "engine.drawing.drawing": "Drawing",
-    "engine.english": "counted shortened",
+    "engine.english": "counted listed shortened",
     "engine.inference.arrangement": "Arrangement",
     "engine.inference.cells": "Cells",
     "engine.inference.chain": "SWEEPS_PER_ROUND",
     "engine.inference.fit": "Fitting",
     "engine.inference.models": "MODEL_TITLES",
+    "engine.information.algorithms": "CLOSE Step bisection_steps cycling_steps newton_remaining",
     "engine.information.chain": "KnockDown",
     "engine.information.full_table": "Variable",
     "engine.information.geometry": "Triangle flat_families simplex_corners",
     "engine.information.loglinear": "LogLinearFit",
     "engine.information.samples": "TwoSamples",
+    "engine.information.threshold": "share_text",
+    "engine.levels": "LEVEL",
     "engine.order.layout": "focus layered_layout",
     "engine.partitions.array_models": "ArrayRun",
     "engine.partitions.laws": "Law expected_tables tables_law",
@@ -92,6 +107,7 @@ _NAMES = {
     "engine.partitions.survey": "SMALL Survey",
     "engine.partitions.synthetic": "noisy_matrix",
     "engine.partitions.tiling": "ALL_APART expected_blocks growth_rule local_steps",
+    "engine.search.explain": "Explanation",
 }
 _PREFIX = __name__.removesuffix("views._engine")  # "posetile." or ""
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
-from . import markup
-from ._engine import Distribution, Drawing, InputError, element_gains
+from . import charts, markup
+from ._engine import Distribution, Drawing, InputError, Poset, element_gains
 from .numerals import number_text
 from .theme import ROLES
 
@@ -49,3 +50,9 @@ def sums(p: Distribution, x: int) -> list[markup.Safe]:
             style="formula",
         ),
     ]
+
+
+def incidence_chart(poset: Poset, name: str) -> go.Figure:
+    """Draw a poset's `zeta` or `mobius` matrix."""
+    values = getattr(poset, name).toarray()
+    return charts.matrix(pd.DataFrame(values, poset.labels, poset.labels), 380, 4)

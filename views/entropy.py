@@ -1,16 +1,18 @@
-"""The fall from log|S| to H(P), as a waterfall."""
+"""The fall from log|S| to H(P), as a waterfall, and the mixed distribution of one set."""
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from . import charts
+from ._engine import Distribution
 from .numerals import number_text
 from .theme import GREEN, GREY, PINK
 
 UNITS = {"bits": np.log(2), "nats": 1.0}
 STEP_COLUMNS = ["step", "elements", "divergence", "entropy"]
 MAX_LABELLED = 7
+MAX_BARS = 12
 OUTSIDE = {
     "textposition": "outside",
     "cliponaxis": False,
@@ -99,3 +101,27 @@ def waterfall(steps: pd.DataFrame, unit: str, reverse: pd.DataFrame | None = Non
             "title": {"text": f"entropy, {unit}" + (" (axis cut)" if floor else "")},
         },
     )
+
+
+def moved_chart(p: Distribution, r: Distribution) -> go.Figure:
+    """Draw P beside the mixed distribution R, at the elements where they differ most."""
+    moved = np.sort(np.argsort(-np.abs(p.values - r.values), kind="stable")[:MAX_BARS])
+    series = {
+        "P": (p.values[moved], GREEN),
+        "R: θ = 0 on I, and P's η elsewhere": (r.values[moved], PINK),
+    }
+    return charts.bars(p.poset.labels[moved], series, 280, "probability")
+
+
+def mixed_table(p: Distribution, r: Distribution) -> pd.DataFrame:
+    """Return the three coordinates of P and of R, with a row for each element."""
+    columns = {
+        "element": p.poset.labels,
+        "p": p.p,
+        "r": r.p,
+        "theta": p.theta,
+        "theta_r": r.theta,
+        "eta": p.eta,
+        "eta_r": r.eta,
+    }
+    return pd.DataFrame({name: np.asarray(column) for name, column in columns.items()})

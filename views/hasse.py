@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._engine import Distribution, Floats, Integers, Poset, focus, layered_layout
+from ._engine import Distribution, Drawing, Floats, Integers, Poset, focus, layered_layout
 from .labels import shortened_patterns
 from .numerals import number_text
 from .theme import GREY, QUANTITIES, ROLES, SKY
@@ -181,3 +181,12 @@ def _legend(
     if highlights.marked:
         entries.append((None, "none", "★ interaction"))
     return entries
+
+
+def drawn_scene(drawing: Drawing) -> Scene:
+    """Return the scene with every element where it was drawn."""
+    order = drawing.order
+    points = np.array([(drawing.by_name[name].x, drawing.by_name[name].y) for name in order.labels])
+    return Scene(
+        np.arange(len(order)), list(order.labels), points.reshape(-1, 2), order.cover_positions
+    )

@@ -1,6 +1,7 @@
 """How well a log-linear model fits, cell by cell."""
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from . import charts
@@ -11,6 +12,7 @@ from .numerals import number_text
 from .theme import GREEN, GREY
 
 MAX_POINTS = 1_500
+MAX_MAP = 60  # levels in the map of pairs
 DARKEST_RESIDUAL = 4
 
 
@@ -114,3 +116,8 @@ def observed_against_fitted(fit: LogLinearFit) -> go.Figure:
         yaxis=axis | {"title": {"text": "observed count"}},
         margin={"t": 6},
     )
+
+
+def pairwise_chart(pairs: pd.DataFrame) -> go.Figure:
+    """Draw the first levels of `LogLinearFit.pairwise` as a heat map."""
+    return charts.matrix(pairs.iloc[:MAX_MAP, :MAX_MAP], 370, zero="")

@@ -1,6 +1,5 @@
 """What each testing rule does on simulated data whose truth is known."""
 
-from collections.abc import Callable
 from itertools import product
 
 import numpy as np
@@ -8,9 +7,11 @@ import pandas as pd
 from scipy import sparse
 
 from ..data.read import read_patterns
+from ..levels import LEVEL
 from ..order.containment import containment_zeta
 from ..order.poset import Poset
-from .decomposition import LEVEL, chi_squared_tail, decompose
+from ..progress import Progress
+from .decomposition import chi_squared_tail, decompose
 from .single import single_gains
 
 
@@ -21,7 +22,7 @@ def false_findings(
     min_count: int,
     runs: int,
     seed: int = 0,
-    progress: Callable[[str], None] | None = None,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Count the interactions that each testing rule finds among simulated independent items.
 

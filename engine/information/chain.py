@@ -1,6 +1,6 @@
 """Entropy, split along a chain of sets (the paper's eq. 10), and the test of one set."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.special import chdtrc
 
 from ..errors import InputError
 from ..order.poset import Poset
+from ..progress import Progress
 from ..summary import Summarised
 from .distribution import Distribution, kl
 from .mixing import mix, upper_positions
@@ -44,7 +45,7 @@ class KnockDown(Summarised):
 
 
 def knock_down(
-    p: Distribution, elements: Iterable[Hashable], progress: Callable[[str], None] | None = None
+    p: Distribution, elements: Iterable[Hashable], progress: Progress | None = None
 ) -> KnockDown:
     """Set θ to 0 on a set I while every other η stays, and measure what is lost.
 
@@ -104,7 +105,7 @@ def element_gains(p: Distribution) -> pd.Series:
 
 
 def entropy_steps(
-    p: Distribution, groups: Groups, progress: Callable[[str], None] | None = None
+    p: Distribution, groups: Groups, progress: Progress | None = None
 ) -> pd.DataFrame:
     """Split the fall from the uniform's entropy log|S| to H(P) into one step a group.
 

@@ -15,6 +15,7 @@ from ..compiled import SMALL_INPUT, always_compiled
 from ..data.read import as_patterns
 from ..english import counted
 from ..errors import InputError, require_choice
+from ..levels import LEVEL
 from ..order.border import Border
 from ..order.containment import support
 from ..order.poset import Poset
@@ -23,7 +24,6 @@ from .border_tests import BorderTests, border_tests
 from .single import shift_theta, single_gains
 from .threshold import Kept, keep_frequent, least_count, readable_count
 
-LEVEL = 0.05
 RARE_RULES = ("drop", "pool")
 DF_RULES = ("tested", "paper")
 CORRECTIONS = ("border", "kept")

@@ -1,6 +1,5 @@
 """Hierarchical log-linear models of a full table."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import Any
@@ -11,6 +10,8 @@ from scipy.special import gammaln, xlogy
 
 from ..arrays import Flags, Floats, Integers
 from ..errors import InputError
+from ..levels import LEVEL, Z
+from ..progress import Progress
 from ..summary import Summarised
 from .distribution import divergence_terms
 from .formula import included_terms
@@ -18,9 +19,6 @@ from .full_table import FullTable, Kronecker
 from .projection import ALWAYS_FACTORED, Operator, project
 from .sparse_tests import MAX_PARAMETERS, Information, Test, deviance_test, nested_test
 
-Progress = Callable[[str], None]
-LEVEL = 0.05
-Z = 1.959964  # 95% intervals
 MAX_NULL_SPACE = 2_000
 ROUNDING = 1e-13  # divergences below this are zero
 

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import require_whole
-from .loglinear import LEVEL, LogLinearFit, Progress, fit_free, table_of
+from ..levels import LEVEL
+from ..progress import Progress
+from .loglinear import LogLinearFit, fit_free, table_of
 from .sparse_tests import Test
 
 

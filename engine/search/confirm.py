@@ -1,11 +1,12 @@
 """From neighbourhoods to findings: a term counts only if it passes in each member's regression."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
 import numpy as np
 
 from ..english import listed
+from ..progress import Progress
 from .evidence import Estimate, Evidence
 from .neighbourhood import Neighbourhood
 from .regression import Fit, Regression
@@ -150,7 +151,7 @@ def _stand_ins(selection: Selection, term: Term) -> str:
     return ""
 
 
-def confirm(selection: Selection, progress: Callable[[str], None]) -> Iterator[Finding]:
+def confirm(selection: Selection, progress: Progress) -> Iterator[Finding]:
     """Each finding is told as its least convinced member sees it. To save time in a large file, one
     that is beyond doubt is told by its rarest member.
 

@@ -9,11 +9,11 @@ from scipy.optimize import brentq
 from scipy.special import xlogy
 
 from ..arrays import Floats, Integers, sums_by
+from ..levels import Z
 from .neighbourhood import Neighbourhood, with_pairs
 from .regression import Fit, Regression
 from .sample import Sample, Term
 
-Z = 1.959964  # 95% intervals
 WIDE_ERROR, INFINITE_ERROR = 0.7, 6.0  # standard errors of θ
 
 

@@ -1,7 +1,7 @@
 """The search for interactions, and its result."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, field, fields
 from functools import cached_property
@@ -15,6 +15,7 @@ from ..compiled import always_compiled
 from ..data.read import as_patterns
 from ..english import counted
 from ..errors import InputError, require_choice
+from ..progress import Progress
 from ..summary import Summarised
 from . import account
 from .confirm import Finding, confirm
@@ -22,7 +23,7 @@ from .explain import Explanation, explain_pair
 from .sample import Sample
 from .selection import Selection
 
-Progress = Callable[[str], None]
+LEAST_EFFORT = 1e-12  # enough for the first step of a search, and no more
 
 # The work of one run, in the units of `Sample.work`. Larger files get more, so as to finish too.
 LEAST_WORK, WORK_A_VALUE, WORK_A_VARIABLE = 2_500_000_000, 1_500, 600_000
@@ -145,7 +146,7 @@ class Search:
     @property
     def effort_spent(self) -> float:
         """Running a new search with this effort gives the findings that this one has now."""
-        return (self._spent - 0.5) / self._usual_work if self._spent else 1e-12
+        return (self._spent - 0.5) / self._usual_work if self._spent else LEAST_EFFORT
 
     def result(self, progress: Progress | None = None) -> Interactions:
         selection = self.selection

@@ -4,15 +4,15 @@ import pandas as pd
 import streamlit as st
 
 from engine import InputError, Interactions
+from views import explain, hasse, markup
 from views import findings as view
-from views import hasse, markup
 
 from .. import controls, record, settings, shell, text
 from ..components import Gesture, Handler, mount
 from ..hasse import colour_choice
 from ..sheet import sheet
 from ..state import remembered
-from . import analysis, explain, poset_view, search, table_tools
+from . import analysis, poset_view, search, table_tools
 
 FOCUS = "data.focus"
 WHAT_NEXT = (

@@ -6,8 +6,14 @@ import streamlit as st
 from engine import fit_loglinear
 from engine.information.full_table import FullTable
 from engine.information.loglinear import LogLinearFit
-from views import charts, markup, mosaic
-from views.loglinear import MAX_POINTS, mosaic_chart, observed_against_fitted
+from views import markup, mosaic
+from views.loglinear import (
+    MAX_MAP,
+    MAX_POINTS,
+    mosaic_chart,
+    observed_against_fitted,
+    pairwise_chart,
+)
 from views.numerals import number_text, p_value_text
 
 from .. import controls, record, text
@@ -16,7 +22,7 @@ from ..settings import forget_when_changed
 from ..state import remembered
 from ..work import long_task
 
-MAX_MAP, MAX_LISTED, MAX_TERMS = 60, 64, 500
+MAX_LISTED, MAX_TERMS = 64, 500
 
 
 def show(table: FullTable, setup: list[str]) -> None:
@@ -131,7 +137,7 @@ def _drop_tests(fit: LogLinearFit) -> None:
 
 def _pairs(fit: LogLinearFit) -> None:
     pairs = remembered("hierarchy.pairs", fit, fit.pairwise)
-    show_chart(charts.matrix(pairs.iloc[:MAX_MAP, :MAX_MAP], 370, zero=""), "pairs")
+    show_chart(pairwise_chart(pairs), "pairs")
     part = f" The first {MAX_MAP} levels are shown." if len(pairs) > MAX_MAP else ""
     text.say(
         "Pairwise θ: the log odds ratio of two levels, with the other variables at their"

@@ -8,14 +8,14 @@ import streamlit as st
 
 from engine import Decomposition, InputError, Interactions
 from engine.arrays import Integers
-from views import decomposition, hasse, markup
+from views import decomposition, explain, hasse, markup
 
 from .. import controls, links, record, settings, shell, text
 from ..components import Gesture, mount
 from ..settings import forget_when_changed
 from ..sheet import sheet
 from ..state import remembered
-from . import analysis, explain, table_tools
+from . import analysis, table_tools
 from .threshold import threshold_slider
 
 SELECTED = "data.selected"
@@ -61,7 +61,9 @@ def full(
             *notice,
             *matches,
             *_details(shown),
-            markup.line(explain.poset_rows(setup, result), drawn, style="quiet"),
+            markup.line(
+                explain.poset_rows(setup.patterns, setup.used, result), drawn, style="quiet"
+            ),
         )
 
 
@@ -91,7 +93,12 @@ def beside_findings(setup: analysis.Analysis, quantity: str, code: list[str]) ->
     text.show(
         *lines,
         *_details(shown),
-        markup.line(alone, explain.poset_rows(setup, shown.result), drawn, style="quiet"),
+        markup.line(
+            alone,
+            explain.poset_rows(setup.patterns, setup.used, shown.result),
+            drawn,
+            style="quiet",
+        ),
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from engine import Interactions, Patterns
-from engine.search.interactions import Search
+from engine.search.interactions import LEAST_EFFORT, Search
 
 from .. import controls, links, record, settings, text
 from ..settings import forget_when_changed
@@ -15,7 +15,7 @@ from ..state import remembered
 from ..work import with_progress
 
 EFFORT, ADJUST, SIZE, ORDER = "data.effort", "data.adjust", "data.size", "data.max_order"
-LEAST_EFFORT, MAX_EFFORT = 1e-12, 64.0
+MAX_EFFORT = 64.0
 MAX_OFFERED = 2_000
 SIZES = {"auto": "If the data call for it", "on": "Always", "off": "Never"}
 ORDERS = {"3": "Pairs and triples", "2": "Pairs only"}

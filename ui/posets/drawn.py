@@ -1,20 +1,8 @@
-"""A drawing as a diagram's scene, and as Python for a report."""
-
-import numpy as np
+"""A drawing as Python for a report."""
 
 from engine.drawing.drawing import Drawing
-from views.hasse import Scene
 
 from .. import record
-
-
-def drawn_scene(drawing: Drawing) -> Scene:
-    """Every element, where it was drawn."""
-    order = drawing.order
-    points = np.array([(drawing.by_name[name].x, drawing.by_name[name].y) for name in order.labels])
-    return Scene(
-        np.arange(len(order)), list(order.labels), points.reshape(-1, 2), order.cover_positions
-    )
 
 
 def drawing_code(drawing: Drawing) -> list[str]:

@@ -10,7 +10,7 @@ from .. import controls, settings, text
 from ..components import Gesture, mount
 from ..data import analysis
 from ..state import remembered
-from .drawn import drawing_code, drawn_scene
+from .drawn import drawing_code
 from .menu import drawing_menu
 from .open_drawings import OpenDrawings
 
@@ -32,7 +32,7 @@ class Subject:
 
     @classmethod
     def drawn(cls, drawing: Drawing) -> "Subject":
-        return cls(drawing.distribution(), sum(drawing.weights()), drawn_scene(drawing))
+        return cls(drawing.distribution(), sum(drawing.weights()), hasse.drawn_scene(drawing))
 
     def state_origin(self) -> None:
         if self.origin:

@@ -3,17 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from engine import Decomposition, Patterns
-from engine.english import counted, listed
-from engine.information.decomposition import LEVEL
-from engine.search.explain import Explanation
-from views import markup
-from views.decomposition import INDIRECT
-from views.hasse import Highlights
-from views.numerals import number_text, p_value_text
-from views.theme import ROLES
-
-from .analysis import Analysis
+from . import markup
+from ._engine import LEVEL, Decomposition, Explanation, Patterns, counted, listed
+from .decomposition import INDIRECT
+from .hasse import Highlights
+from .numerals import number_text, p_value_text
+from .theme import ROLES
 
 MAX_ROWS = 32
 
@@ -41,13 +36,13 @@ def rows_account(chosen: Patterns, used: Patterns, placed: dict[str, int]) -> st
     return f"{total}: {'; '.join(f'{n:,} {where}' for where, n in told.items())}."
 
 
-def poset_rows(setup: Analysis, result: Decomposition) -> str:
+def poset_rows(chosen: Patterns, used: Patterns, result: Decomposition) -> str:
     placed = {
         "in the poset": result.n - result.n_pooled,
         "rarer than σ and pooled into ⊥": result.n_pooled,
-        "rarer than σ": setup.used.n_rows - result.n,
+        "rarer than σ": used.n_rows - result.n,
     }
-    return rows_account(setup.patterns, setup.used, placed)
+    return rows_account(chosen, used, placed)
 
 
 def finding_sentence(row: pd.Series) -> markup.Safe:
