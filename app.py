@@ -19,7 +19,7 @@ def page() -> None:
         for name, words in WAYS_IN.items():
             if st.button(words, icon=PAGES[name].icon, type="primary", width=250):
                 shell.go(name)
-    pictured = [name for name, about in PAGES.items() if about.section]
+    pictured = [name for name, info in PAGES.items() if info.section]
     with st.container(key=st.context.theme.type), st.container(horizontal=True, key="gallery"):
         for name in pictured:
             with st.container(border=True, width=310, gap=None):

@@ -1,8 +1,10 @@
 """How a result appears in a notebook: a few sentences, and its table."""
 
 from html import escape
+from typing import TYPE_CHECKING
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_ROWS, MAX_COLUMNS = 30, 20
 
@@ -14,7 +16,7 @@ class Summarised:
         """Say in a few sentences what this is."""
         raise NotImplementedError
 
-    def _summary_table(self) -> pd.DataFrame:
+    def _summary_table(self) -> "pd.DataFrame":
         return getattr(self, "table")  # noqa: B009  (a field in some results, a property in others)
 
     def _repr_html_(self) -> str:

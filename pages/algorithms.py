@@ -31,7 +31,7 @@ def page() -> None:
         pair = source.pair()
         p, q = pair.subject.p, pair.q
         picked = PickedSet(p.poset, source.origin)
-    pair.subject.state_origin()
+    pair.subject.show_origin()
     stage, side = st.columns([3, 1])
     with stage:
         try:
@@ -40,7 +40,7 @@ def page() -> None:
                 raise InputError("The set I is empty. Click an element in the diagram.")
             if len(chosen) > MAX_SET:
                 raise InputError(f"Stepping is for up to {MAX_SET} elements in I. Pick fewer.")
-            run, shortfall = pair.solved(
+            run, shortfall = pair.remembered(
                 "algorithm", (which, chosen), lambda: replay(p, q, chosen, which)
             )
             record.code(source.code(), f"R = mix(P, Q, {chosen})", "print(R.table)")

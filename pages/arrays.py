@@ -12,7 +12,8 @@ from ui.data.sources import add_upload
 from ui.partitions import parameters
 from ui.player import player
 from ui.state import remembered
-from views import array_story, markup
+from views import markup
+from views.arrays import TITLES, in_stages, side_by_side
 from views.numerals import number_text
 
 VIEWS = {"stages": "The tiling model in stages", "three": "Three models"}
@@ -47,11 +48,9 @@ def page() -> None:
     together = two_cells_together(beta, p, None)
     record.facts({"together": together})
     if view == "stages":
-        story = remembered(
-            "arrays.story", inputs, lambda: array_story.in_stages(runs["tiling"], seed)
-        )
-        last = len(story["captions"]) - 1
-        player("arrays", story, last, last - 1, 1.5, view, story["phase_ends"])
+        frames = remembered("arrays.frames", inputs, lambda: in_stages(runs["tiling"], seed))
+        last = len(frames["captions"]) - 1
+        player("arrays", frames, last, last - 1, 1.5, view, frames["phase_ends"])
         text.say(
             "Two cells of a row share a block with probability 1/(1 + β(1 − p)) = ",
             markup.strong(number_text(together)),
@@ -59,16 +58,16 @@ def page() -> None:
             style="formula",
         )
         return
-    story = remembered("arrays.story", inputs, lambda: array_story.side_by_side(runs, seed, budget))
-    last = len(story["captions"]) - 1
-    player("arrays", story, last, last - 3, 1.0, view, story["phase_ends"])
+    frames = remembered("arrays.frames", inputs, lambda: side_by_side(runs, seed, budget))
+    last = len(frames["captions"]) - 1
+    player("arrays", frames, last, last - 3, 1.0, view, frames["phase_ends"])
     with controls.toolbar():
         for name, run in runs.items():
             matrix_button(name, run, seed)
 
 
 def matrix_button(name: str, run: ArrayRun, seed: int) -> None:
-    title = array_story.TITLES[name].split(":")[0]
+    title = TITLES[name].split(":")[0]
     if st.button(
         f"Fit the {title} matrix".replace("Tiling model", "tiling model's"),
         icon=":material/view_quilt:",

@@ -44,7 +44,7 @@ def page() -> None:
     (show_findings if view == "findings" else show_poset)(loaded, toolbar)
 
 
-def choose_view(loaded: analysis.Loaded) -> str:
+def choose_view(loaded: analysis.LoadedPatterns) -> str:
     """Show the control for the view, and return the view.
 
     The paper's examples open on the poset, as do links and lessons that are about one.
@@ -60,7 +60,7 @@ def choose_view(loaded: analysis.Loaded) -> str:
     return view
 
 
-def show_findings(loaded: analysis.Loaded, toolbar: DeltaGenerator) -> None:
+def show_findings(loaded: analysis.LoadedPatterns, toolbar: DeltaGenerator) -> None:
     with toolbar:
         search.settings_panel(loaded.patterns)
     found = loaded.found()
@@ -70,7 +70,7 @@ def show_findings(loaded: analysis.Loaded, toolbar: DeltaGenerator) -> None:
     text.say(source_note(loaded), style="quiet")
 
 
-def show_poset(loaded: analysis.Loaded, toolbar: DeltaGenerator) -> None:
+def show_poset(loaded: analysis.LoadedPatterns, toolbar: DeltaGenerator) -> None:
     with toolbar:
         setup = analysis.configure(loaded)
         with controls.panel("View", "visibility"):
@@ -80,10 +80,10 @@ def show_poset(loaded: analysis.Loaded, toolbar: DeltaGenerator) -> None:
             open_in_editor(setup)
     found = loaded.found() if setup.patterns.n_items < loaded.patterns.n_items else None
     text.say(f"{source_note(loaded)} Using {setup.picked}.", style="quiet")
-    poset_view.full(setup, found, quantity, everything)
+    poset_view.show(setup, found, quantity, everything)
 
 
-def source_note(loaded: analysis.Loaded) -> str:
+def source_note(loaded: analysis.LoadedPatterns) -> str:
     """Return an example's credit, or the layout that an upload was read in."""
     return loaded.dataset.credit or f"Read as {LAYOUTS[loaded.patterns.reading.layout]}."
 

@@ -44,10 +44,10 @@ def page() -> None:
     )
     with controls.toolbar():
         source = choose_pair_source()
-        weightless = source.weightless()
-        pair = None if weightless else source.pair()
+        all_zero = source.all_zero()
+        pair = None if all_zero else source.pair()
     if pair:
-        pair.subject.state_origin()
+        pair.subject.show_origin()
     left, right = st.columns([1, 1.2])
     with left:
         picked = diagram_and_table(source, pair)
@@ -57,9 +57,7 @@ def page() -> None:
             reproduce(source.code(), view, pair, picked.labels)
             show_view(view, pair, picked.labels)
         else:
-            text.error(
-                f"Every weight of {weightless} is 0. Make at least one positive in the table."
-            )
+            text.error(f"Every weight of {all_zero} is 0. Make at least one positive in the table.")
 
 
 def diagram_and_table(source: PairSource, pair: Pair | None) -> PickedSet:
@@ -101,13 +99,13 @@ def show_view(view: str, pair: Pair, chosen: list[Hashable]) -> None:
     elif view == "elements":
         by_element(p, q)
     else:
-        forward = pair.solved("forward", chosen, lambda: Triangle.of(p, q, chosen))
+        forward = pair.remembered("forward", chosen, lambda: Triangle.of(p, q, chosen))
         if view == "simplex":
             simplex(p, q, forward.mixed, chosen)
         else:
             triangles(pair, forward, chosen)
     if samples := pair.samples:
-        test = pair.solved("samples.test", chosen, lambda: samples.test(chosen))
+        test = pair.remembered("samples.test", chosen, lambda: samples.test(chosen))
         text.show(divergence.two_sample_line(samples, test))
 
 
@@ -134,7 +132,7 @@ def triangles(pair: Pair, forward: Triangle, chosen: list[Hashable]) -> None:
             "detour": forward.first + forward.second - forward.whole,
         }
     )
-    backward = pair.solved("backward", chosen, reversed_triangle)
+    backward = pair.remembered("backward", chosen, reversed_triangle)
     show_chart(geometry.triangles(forward, backward), "triangles")
     text.show(*divergence.equations(forward, backward))
 

@@ -11,7 +11,7 @@ from ui import controls, links, record, shell, text
 from ui.charts import show_chart
 from ui.components import mount
 from ui.hasse import colour_choice
-from ui.posets.drawn import drawing_code
+from ui.posets.code import drawing_code
 from ui.posets.editor import Editor
 from ui.posets.menu import drawing_menu, visitor_drawings
 from ui.posets.open_drawings import OpenDrawings

@@ -36,7 +36,7 @@ def page() -> None:
         subject = subject_of(origin)
         with controls.panel("Unit", "straighten"):
             unit = controls.choice("Unit", {name: name for name in UNITS}, "entropy.unit")
-    subject.state_origin()
+    subject.show_origin()
     picked = PickedSet(subject.p.poset, origin)
     left, right = st.columns([1, 1.2])
     with right:

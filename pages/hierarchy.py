@@ -62,7 +62,7 @@ def variables(whole: Patterns) -> list[str]:
 def summary(chosen: Patterns, table: FullTable, source: str) -> str:
     names = ", ".join(variable.name for variable in table.variables)
     cells = f"{counted(len(table.counts), 'cell')}, {int((table.counts == 0).sum()):,} of them zero"
-    rows = explain.rows_account(chosen, chosen.testable, {"in the table": round(table.n)})
+    rows = explain.rows_summary(chosen, chosen.testable, {"in the table": round(table.n)})
     return f"{names}{source}: {cells}. {rows}"
 
 

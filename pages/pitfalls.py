@@ -1,5 +1,4 @@
-"""Where models of arrays break: experiments, a scorecard, closed forms, and the bridge to
-posets."""
+"""Where models of arrays break: experiments, a scorecard, closed forms, and laws as posets."""
 
 import streamlit as st
 
@@ -9,15 +8,16 @@ from engine.partitions.shapes import PINWHEEL
 from ui import controls, links, record, shell, text
 from ui.charts import show_chart
 from ui.partitions import parameters
-from ui.partitions.sidelights import bridge, closed_forms
+from ui.partitions.closed_forms import show_closed_forms
+from ui.partitions.law_as_poset import show_law_as_poset
 from ui.work import in_turn
 from views import markup
 from views.pitfalls import (
     OPEN_QUESTION,
     experiment_chart,
     experiment_verdict,
-    reach_account,
     reach_chart,
+    reach_summary,
 )
 
 VIEWS = {
@@ -61,8 +61,8 @@ def page() -> None:
         "experiment": two_laws,
         "scorecard": scorecard,
         "reach": reach,
-        "pieces": closed_forms,
-        "bridge": bridge,
+        "pieces": show_closed_forms,
+        "bridge": show_law_as_poset,
     }[view]()
 
 
@@ -189,7 +189,7 @@ def reach() -> None:
     record.facts({"pinwheel": float(law.on(PINWHEEL[None])[0])})
     left, right = st.columns([1, 1.2])
     with left:
-        for block in reach_account(counts, law):
+        for block in reach_summary(counts, law):
             text.show(block)
     with right:
         show_chart(reach_chart(law), "reach")

@@ -52,12 +52,11 @@ def test_the_lesson_in_the_manual_can_be_read(tmp_path):
 
 @pytest.mark.parametrize("name", engine.__all__)
 def test_the_example_of_each_public_name(name):
-    """Results and errors are met through the functions that give them, so they need none."""
     public = getattr(engine, name)
     text = public.__doc__.replace("posetile.engine", "engine")
     example = doctest.DocTestParser().get_doctest(text, {}, name, None, None)
     assert not doctest.DocTestRunner().run(example).failed
+    assert example.examples or name == "Patterns"
     if not isinstance(public, type):
-        assert example.examples
         assert "Args:" in text or not inspect.signature(public).parameters
         assert "Returns:" in text

@@ -21,7 +21,7 @@ from engine import (
     tiling_probability,
 )
 from engine.compiled import always_compiled
-from engine.drawing.bridge import refinement_drawing
+from engine.drawing.refinement import refinement_drawing
 from engine.partitions import laws, shapes
 from engine.partitions.array_models import MODELS, ArrayRun
 from engine.partitions.labels import as_labels

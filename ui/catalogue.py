@@ -6,7 +6,9 @@ from views.assets import ROOT
 
 
 @dataclass(frozen=True)
-class About:
+class PageInfo:
+    """A page's place in the menu, its title, and the name of its Material icon."""
+
     section: str
     title: str
     symbol: str
@@ -17,22 +19,23 @@ class About:
 
 
 PAGES = {
-    "home": About("", "Home", "home"),
-    "lessons": About("", "Lessons", "school"),
-    "data": About("Data", "Interactions", "table_chart"),
-    "hierarchy": About("Data", "Orders and models", "stacked_bar_chart"),
-    "blocks": About("Data", "Blocks of a matrix", "view_quilt"),
-    "calibration": About("Data", "False findings", "fact_check"),
-    "draw": About("Posets", "Draw", "draw"),
-    "entropy": About("Posets", "Entropy", "waterfall_chart"),
-    "divergence": About("Posets", "Divergence", "change_history"),
-    "algorithms": About("Posets", "Algorithms", "steps"),
-    "restaurant": About("Partitions", "Restaurant", "restaurant"),
-    "tilings": About("Partitions", "Tilings", "dashboard"),
-    "arrays": About("Partitions", "Arrays", "grid_view"),
-    "pitfalls": About("Partitions", "Pitfalls", "warning"),
+    "home": PageInfo("", "Home", "home"),
+    "lessons": PageInfo("", "Lessons", "school"),
+    "data": PageInfo("Data", "Interactions", "table_chart"),
+    "hierarchy": PageInfo("Data", "Orders and models", "stacked_bar_chart"),
+    "blocks": PageInfo("Data", "Blocks of a matrix", "view_quilt"),
+    "calibration": PageInfo("Data", "False findings", "fact_check"),
+    "draw": PageInfo("Posets", "Draw", "draw"),
+    "entropy": PageInfo("Posets", "Entropy", "waterfall_chart"),
+    "divergence": PageInfo("Posets", "Divergence", "change_history"),
+    "algorithms": PageInfo("Posets", "Algorithms", "steps"),
+    "restaurant": PageInfo("Partitions", "Restaurant", "restaurant"),
+    "tilings": PageInfo("Partitions", "Tilings", "dashboard"),
+    "arrays": PageInfo("Partitions", "Arrays", "grid_view"),
+    "pitfalls": PageInfo("Partitions", "Pitfalls", "warning"),
 }
 
 
 def script_of(name: str) -> str:
+    """Return the path of a page's script."""
     return str(ROOT / ("app.py" if name == "home" else f"pages/{name}.py"))

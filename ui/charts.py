@@ -10,6 +10,7 @@ from .state import visitor
 
 
 def show_chart(chart: go.Figure, key: str) -> None:
+    """Show a figure in the visitor's theme, and put it in the report."""
     apply_theme(chart, st.context.theme.type or "light")
     if visitor().presenting:
         enlarge_type(chart)

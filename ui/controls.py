@@ -21,24 +21,27 @@ Number = TypeVar("Number", int, float)
 Style = Literal["menu", "buttons", "radio"]
 
 
-_closed = ContextVar("closed", default=False)
+_hidden = ContextVar("hidden", default=False)
 
 
 @contextmanager
 def panel(label: str, icon: str, **details: Any) -> Iterator[bool]:
-    """A popover whose controls give their values, but are not built, while it is closed."""
-    if _closed.get():
+    """Show a popover, and yield whether it is open.
+
+    While it is closed, its controls give their values but are not built.
+    """
+    if _hidden.get():
         yield False
         return
     popover = st.popover(
         label, icon=f":material/{icon}:", key=f"panel.{label}", on_change="rerun", **details
     )
-    token = _closed.set(not popover.open)
+    token = _hidden.set(not popover.open)
     try:
         with popover, record.paused():
             yield bool(popover.open)
     finally:
-        _closed.reset(token)
+        _hidden.reset(token)
 
 
 def setting(key: str, default: Value, valid: Callable[[Any], object]) -> Value:
@@ -65,13 +68,13 @@ def take_changes() -> None:
 
 
 @contextmanager
-def unseen() -> Iterator[None]:
-    """Inside, controls and panels give their values and are not built."""
-    token = _closed.set(True)
+def hidden() -> Iterator[None]:
+    """Make the controls and panels inside give their values without being built."""
+    token = _hidden.set(True)
     try:
         yield
     finally:
-        _closed.reset(token)
+        _hidden.reset(token)
 
 
 def _widget(make: Callable[..., object], key: str, label: str, **details: Any) -> None:
@@ -86,7 +89,7 @@ def _widget(make: Callable[..., object], key: str, label: str, **details: Any) -
     value, widgets = settings.get(key), visitor().widgets
     if key not in widgets or widgets[key].value != value:
         widgets[key] = Widget(f"{key}.{uuid4().hex}", value)
-    if not _closed.get():
+    if not _hidden.get():
         make(label, key=widgets[key].key, on_change=take_changes, **details)
 
 
@@ -99,7 +102,10 @@ def choice(
     quiet: bool = False,
     **details: Any,
 ) -> str:
-    """Options map a value to its text. Only a menu is free of Markdown, so fit for users' words."""
+    """Show a choice of one among `options`, which map a value to its text, and return the value.
+
+    Only a menu is free of Markdown, so fit for users' words.
+    """
     value = setting(key, default or next(iter(options)), lambda value: value in options)
     record.current().chosen[name_of(key)] = options[value]
     details["label_visibility"] = "collapsed" if quiet else "visible"
@@ -118,6 +124,7 @@ def choice(
 def several(
     label: str, options: Sequence[str], key: str, default: Sequence[str], **details: Any
 ) -> list[str]:
+    """Show a choice of any number of `options`, and return those chosen."""
     known = set(options)
     value = setting(
         key, list(default), lambda value: isinstance(value, list) and set(value) <= known
@@ -127,6 +134,7 @@ def several(
 
 
 def within(low: Number, high: Number) -> Callable[[Any], bool]:
+    """Return a test of whether a value is a number from `low` to `high`, whole if they are."""
     kinds = (int,) if isinstance(low, int) else (int, float)
     return lambda value: type(value) in kinds and low <= value <= high
 
@@ -134,6 +142,7 @@ def within(low: Number, high: Number) -> Callable[[Any], bool]:
 def slider(
     label: str, low: Number, high: Number, key: str, default: Number, **details: Any
 ) -> Number:
+    """Show a slider, and return its value."""
     value = type(low)(setting(key, default, within(low, high)))
     settings.put(key, value)
     _widget(st.slider, key, label, min_value=low, max_value=high, value=value, **details)
@@ -143,6 +152,7 @@ def slider(
 def amount(
     label: str, low: Number, high: Number, key: str, default: Number, **details: Any
 ) -> Number:
+    """Show a field for a number, and return the number."""
     value = type(low)(setting(key, default, within(low, high)))
     settings.put(key, value)
     _widget(st.number_input, key, label, min_value=low, max_value=high, value=value, **details)
@@ -150,12 +160,16 @@ def amount(
 
 
 def switch(label: str, key: str, default: bool = False, **details: Any) -> bool:
+    """Show a switch, and return whether it is on."""
     value = setting(key, default, lambda value: isinstance(value, bool))
     _widget(st.toggle, key, label, value=value, **details)
     return value
 
 
-def stops(label: str, values: Sequence[float], key: str, default: float, **details: Any) -> float:
+def select_slider(
+    label: str, values: Sequence[float], key: str, default: float, **details: Any
+) -> float:
+    """Show a slider that stops only at `values`, and return its value."""
     value = float(setting(key, default, lambda value: value in values))
     settings.put(key, value)
     details["format_func"] = "{:g}".format
@@ -171,16 +185,16 @@ def text_field(label: str, key: str, default: str, **details: Any) -> str:
 
 
 def toolbar(align: Literal["center", "bottom"] = "center") -> Any:
-    """Controls with labels above them line up at the bottom, and need wider gaps."""
+    """Return a container for a row of controls. Those with labels above need `bottom`."""
     gap: Literal["small", "medium"] = "small" if align == "center" else "medium"
     return st.container(horizontal=True, vertical_alignment=align, gap=gap)
 
 
 def download(label: str, name: str, make: Callable[[], bytes | str], **details: Any) -> None:
-    """The file is made only when it is asked for."""
+    """Show a button that downloads a file, which is made only when it is asked for."""
     st.download_button(label, make, name, on_click="ignore", icon=":material/download:", **details)
 
 
 def download_table(label: str, name: str, make: Callable[[], pd.DataFrame]) -> None:
-    """With a byte-order mark, without which Excel misreads UTF-8."""
+    """Show a button that downloads a table as CSV, with the byte-order mark that Excel needs."""
     download(label, name, lambda: b"\xef\xbb\xbf" + to_csv(make()), mime="text/csv")

@@ -27,6 +27,8 @@ PRINT_IN_FULL: dict[str, tuple[list[str], list[str]]] = {
 
 @dataclass
 class Record:
+    """The parts, settings, facts and code of one run of a page."""
+
     parts: list[tuple[str, Any]] = field(default_factory=list)  # text, chart or a component's name
     marks: dict[str, int] = field(default_factory=dict)  # where each fragment's parts start
     settings: dict[str, object] = field(default_factory=dict)
@@ -56,12 +58,13 @@ def setting(name: str, value: object) -> None:
 
 
 def shown(kind: str, content: Any) -> None:
+    """Note a part of the page: "text", "chart" or a component's name, with its content."""
     current().parts.append((kind, content))
 
 
 @contextmanager
 def paused() -> Iterator[None]:
-    """For what is on the page but no part of its result."""
+    """Leave what is shown inside out of the record, since it is no part of the page's result."""
     parts = current().parts
     length = len(parts)
     try:
@@ -71,13 +74,13 @@ def paused() -> Iterator[None]:
 
 
 def restart(fragment: str) -> None:
-    """A fragment that runs again replaces what it showed."""
+    """Drop what a fragment showed when it last ran, since it is about to show it again."""
     record = current()
     del record.parts[record.marks.setdefault(fragment, len(record.parts)) :]
 
 
 def facts(values: Mapping[str, float]) -> None:
-    """Numbers that a lesson may ask about. docs/teaching.md lists their names."""
+    """Record numbers that a lesson may ask about. docs/teaching.md lists their names."""
     current().facts.update(values)
 
 
@@ -102,6 +105,6 @@ def code(
 
 
 def call(function: str, *arguments: object, **named: object) -> str:
-    """A call as source text. `repr` keeps users' words inside their quotes."""
+    """Write a call as source text. `repr` keeps users' words inside their quotes."""
     parts = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in named.items())]
     return f"{function}({', '.join(parts)})"

@@ -25,6 +25,7 @@ def _settings(record: Record) -> list[tuple[str, str]]:
 
 
 def report(record: Record) -> str:
+    """Write a page's parts as HTML, followed by its settings and the Python that reproduces it."""
     body: list[str] = [markup.heading("Settings"), markup.grid(_settings(record))]
     if reading := record.reading():
         body += [markup.heading("How the file was read"), *map(markup.line, reading)]

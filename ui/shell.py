@@ -34,14 +34,17 @@ _current: ContextVar[str | None] = ContextVar("page", default=None)
 
 
 def go(name: str, settings: Mapping[str, str] | None = None) -> None:
-    """With `settings`, the page opens as from a link; without, as it was left."""
+    """Switch to a page: as from a link with `settings`, or without them as it was left."""
     if settings is not None:
         links.follow(settings)
     st.switch_page(script_of(name))
 
 
 def enter(body: Callable[[], None]) -> None:
-    """Every script ends with this call: a deep link to a fresh server bypasses app.py."""
+    """Run a page's `body`, with the navigation, tools and notices around it.
+
+    Every script ends with this call, since a deep link to a fresh server bypasses app.py.
+    """
     name = _current.get()
     if name is None:
         _navigate()
@@ -59,15 +62,15 @@ def enter(body: Callable[[], None]) -> None:
     presenting = visitor().presenting
     if presenting:
         st.html(ASSETS / "presenting.css")
-    spot = st.container() if guide.is_open() else None
+    container = st.container() if guide.is_open() else None
     whole_page = True
     try:
         body()
     except InputError as error:
         text.error(error)
         whole_page = False
-    if spot is not None:
-        guide.card(name, spot)
+    if container is not None:
+        guide.show_card(name, container)
     with corner, record.paused():
         _corner_tools(name, presenting)
     with notices.container():
@@ -128,7 +131,7 @@ def _present(on: bool) -> None:
 
 
 def fragment(body: Callable[Arguments, None]) -> Callable[Arguments, None]:
-    """A part of a page that its own controls rerun alone, with errors and the address kept up."""
+    """Make part of a page rerun alone for its own controls, with errors and the address kept up."""
 
     @wraps(body)
     def part(*arguments: Arguments.args, **named: Arguments.kwargs) -> None:
@@ -146,12 +149,13 @@ def fragment(body: Callable[Arguments, None]) -> Callable[Arguments, None]:
 
 
 def _navigate() -> None:
+    """Begin a run: build the menu, take up the address, and run the chosen page's script."""
     downloads.take_over()
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
     sections: dict[str, list[Any]] = {}
-    for name, about in PAGES.items():
-        entry = st.Page(script_of(name), title=about.title, icon=about.icon, default=name == "home")
-        sections.setdefault(about.section, []).append(entry)
+    for name, info in PAGES.items():
+        entry = st.Page(script_of(name), title=info.title, icon=info.icon, default=name == "home")
+        sections.setdefault(info.section, []).append(entry)
     page = st.navigation(sections, position="top")
     st.set_page_config(page_title=f"{page.title} · Posetile")
     st.html(ASSETS / "page.css")

@@ -26,23 +26,27 @@ def label(words: str) -> str:
 
 
 def show(*blocks: Safe) -> None:
+    """Show some blocks of HTML, and put them in the report."""
     record.shown("text", "".join(blocks))
     st.html(f'<div class="pt">{"".join(blocks)}</div>')
 
 
 def say(*parts: str, style: str = "") -> None:
+    """Show one paragraph."""
     show(line(*parts, style=style))
 
 
 def claim(title: str, *explanation: str) -> None:
+    """Show a page's heading, and the sentences that explain it."""
     show(Safe(f"<h1>{escape(title)}</h1>"), line(*explanation))
 
 
 def error(message: object) -> None:
+    """Show an error's message."""
     say(str(message), style="notice error")
 
 
 def read_warnings(notes: Iterable[str]) -> None:
-    """The guesses among the notes on a file, if there are any."""
+    """Show the guesses among the notes on a file, if there are any."""
     if found := [note for note in notes if isinstance(note, ReadWarning)]:
         say(" ".join(found), hint(" To change this, open “How it was read”."), style="notice")

@@ -20,7 +20,10 @@ QUIET_SECONDS = 0.4  # work that ends sooner shows nothing, and needs no turn
 def in_turn(
     slot: str, inputs: object, compute: Callable[[], Value], doing: str, heavy: bool = True
 ) -> Value:
-    """Like `remembered`, for work that is done in one piece. Light work goes ahead at once."""
+    """Compute a value in one piece when the server has a core free, and remember it.
+
+    Work that is not `heavy` goes ahead at once.
+    """
 
     def queued() -> Value:
         # Spinners take no place in the page, so the components after them are not mounted anew.
@@ -35,7 +38,10 @@ def in_turn(
 
 
 def long_task(slot: str, inputs: object, compute: Callable[[Progress], Value]) -> Value:
-    """Like `remembered`. Any click ends the script at the next progress report, Stop included."""
+    """Compute a value with its progress and a Stop button in view, and remember it.
+
+    Any click ends the script at the next progress report.
+    """
 
     def stop() -> None:
         visitor().stopped[slot] = inputs

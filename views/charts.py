@@ -17,12 +17,12 @@ SIGNED = [[0, SKY], [0.5, "rgba(138,143,152,0.08)"], [1, VERMILION]]
 
 
 def plain(words: object, most: int = 28) -> str:
-    """Plotly reads tags in any text, so users' words are escaped."""
+    """Shorten users' words and escape them, since Plotly reads tags in any text."""
     return escape(shortened(str(words), most), quote=False).replace("%{", "%&#123;")
 
 
 def named_axis(labels: Iterable[object], most: int = 28) -> dict[str, Any]:
-    """Ticks at 0, 1, 2, …, so that equal or numeric labels cannot merge."""
+    """Return an axis with labels at 0, 1, 2, …, so that equal or numeric ones cannot merge."""
     names = [plain(label, most) for label in labels]
     return {
         "tickmode": "array",
@@ -89,7 +89,7 @@ def bars(
     title: str = "",
     **layout: Any,
 ) -> go.Figure:
-    """`series` maps a name to its values and colour."""
+    """Draw grouped bars. `series` maps a name to its values and colour."""
     few = len(labels) * len(series) <= 16
     traces = [
         go.Bar(
@@ -112,7 +112,10 @@ def bars(
 
 
 def matrix(frame: pd.DataFrame, height: int, digits: int = 2, zero: str = "0") -> go.Figure:
-    """Signed values by colour, written out where they fit. Infinite ones take the end colours."""
+    """Draw signed values by colour, written out where they fit.
+
+    Infinite ones take the end colours.
+    """
     values = frame.to_numpy(float)
     largest = np.abs(values[np.isfinite(values)]).max(initial=1e-9)
     words = [
@@ -145,6 +148,7 @@ def matrix(frame: pd.DataFrame, height: int, digits: int = 2, zero: str = "0") -
 
 
 def dotted(x: Any, y: Any, **style: Any) -> go.Scatter:
+    """Return a grey dotted line, as a guide for the eye."""
     return go.Scatter(
         x=x,
         y=y,

@@ -19,8 +19,11 @@ LEVEL_HEIGHT, MAX_HEIGHT = 33, 520  # pixels
 
 
 def verdicts(result: Decomposition, found: Interactions | None) -> pd.Series:
-    """A word for each row of `full_table`. With a search of the whole file, an interaction among
-    these few items is starred only if it holds given the others too."""
+    """Return a word for each row of `full_table`.
+
+    With a search of the whole file, an interaction among these few items is starred only if it
+    holds given the others too.
+    """
     table = result.full_table
     indirect = pd.Series(False, table.index)
     if found is not None and not found.stopped:

@@ -21,7 +21,7 @@ OUTSIDE = {
 }
 
 
-def is_whole_fall(steps: pd.DataFrame) -> bool:
+def is_entropy_steps(steps: pd.DataFrame) -> bool:
     """Say whether a table has all the rows of `entropy_steps`, in their order and in nats."""
     try:
         numbers = steps[STEP_COLUMNS].drop(columns="step").astype(float)

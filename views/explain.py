@@ -14,6 +14,7 @@ MAX_ROWS = 32
 
 
 def verdict(result: Decomposition, ranked: pd.DataFrame) -> markup.Safe:
+    """Say how many interactions a decomposition has, and how many the search does not confirm."""
     n = int((ranked["verdict"] == INDIRECT).sum())
     unconfirmed = f" No star for {n:,} that the search of the whole file does not confirm." * bool(
         n
@@ -23,7 +24,7 @@ def verdict(result: Decomposition, ranked: pd.DataFrame) -> markup.Safe:
     )
 
 
-def rows_account(chosen: Patterns, used: Patterns, placed: dict[str, int]) -> str:
+def rows_summary(chosen: Patterns, used: Patterns, placed: dict[str, int]) -> str:
     """Say where each of the file's rows went. `placed` accounts for those of `used`."""
     parts = placed | {
         "with no other item, left out since empty rows go unrecorded": chosen.n_rows - used.n_rows,
@@ -37,16 +38,17 @@ def rows_account(chosen: Patterns, used: Patterns, placed: dict[str, int]) -> st
 
 
 def poset_rows(chosen: Patterns, used: Patterns, result: Decomposition) -> str:
+    """Say how many of the file's rows are in the poset, and where the others went."""
     placed = {
         "in the poset": result.n - result.n_pooled,
         "rarer than σ and pooled into ⊥": result.n_pooled,
         "rarer than σ": used.n_rows - result.n,
     }
-    return rows_account(chosen, used, placed)
+    return rows_summary(chosen, used, placed)
 
 
 def finding_sentence(row: pd.Series) -> markup.Safe:
-    """A finding's counts and odds ratios, in words."""
+    """Put a finding's counts and odds ratios in words."""
     ratio, low, high, plain = (
         number_text(row[name])
         for name in ("odds_ratio", "odds_low", "odds_high", "plain_odds_ratio")
@@ -64,7 +66,8 @@ def finding_sentence(row: pd.Series) -> markup.Safe:
     )
 
 
-def lookup(explanation: Explanation) -> list[markup.Safe]:
+def pair_explanation(explanation: Explanation) -> list[markup.Safe]:
+    """Say why a pair is or is not a finding, with a table of its tests."""
     first, second = explanation.items
     rows = [
         [
@@ -87,7 +90,8 @@ def lookup(explanation: Explanation) -> list[markup.Safe]:
     ]
 
 
-def sentence(result: Decomposition, x: int) -> markup.Safe:
+def pattern_sentence(result: Decomposition, x: int) -> markup.Safe:
+    """Say what the θ of the pattern in row x of `full_table` means."""
     row, on_border = result.full_table.loc[x], x in result.border_interactions.index
     name = markup.strong(row["pattern"])
     if np.isnan(row["theta"]):
@@ -119,6 +123,7 @@ def sentence(result: Decomposition, x: int) -> markup.Safe:
 
 
 def counts_table(result: Decomposition, x: int) -> list[markup.Safe]:
+    """List the counts that pattern x's θ moves, beside those expected without it."""
     row = result.full_table.loc[x]
     if np.isnan(row["gain"]) or x in result.border_interactions.index:
         return []
@@ -136,6 +141,7 @@ def counts_table(result: Decomposition, x: int) -> list[markup.Safe]:
 
 
 def neighbourhood(result: Decomposition, highlights: Highlights) -> list[markup.Safe]:
+    """List the selected pattern's down-set and up-set, and work out its η and G."""
     row, labels = result.table.iloc[highlights.selected], result.poset.labels
     down, up = (
         listed(labels[list(part)].tolist(), 12) for part in (highlights.down[::-1], highlights.up)

@@ -20,7 +20,7 @@ COLUMNS = (
 
 
 def directions(found: Interactions) -> list[str]:
-    """For each finding: `together`, `apart`, or `mixed` where a category's levels differ."""
+    """Return for each finding `together`, `apart`, or `mixed` where a category's levels differ."""
     return [
         "mixed" if df > 1 else "together" if low > -high else "apart"
         for df, low, high in found.table[["df", "low", "high"]].to_numpy().tolist()
@@ -28,7 +28,7 @@ def directions(found: Interactions) -> list[str]:
 
 
 def names_of(found: Interactions) -> pd.Series:
-    """A finding's name. One with a category is named by the levels that its numbers refer to."""
+    """Name each finding. One with a category is named by the levels that its numbers refer to."""
     table = found.flat_table()
     return table["items"].where(
         (table["df"] == 1) & ~table["levels"].str.contains("="), table["levels"]
@@ -36,7 +36,7 @@ def names_of(found: Interactions) -> pd.Series:
 
 
 def readable_table(found: Interactions) -> pd.DataFrame:
-    """The findings by name, each with its direction in a word."""
+    """Return the findings by name, each with its direction in a word."""
     table = found.table.rename(columns={"low": "theta_low", "high": "theta_high"})
     words = [
         ("together" if low > -high else "apart") + " (a step)" * ("≥" in levels) + " *" * bool(note)
@@ -47,7 +47,11 @@ def readable_table(found: Interactions) -> pd.DataFrame:
 
 
 def network(found: Interactions) -> dict[str, Any]:
-    """A node for each variable in a finding, a line for a pair, and a hub of three for a triple."""
+    """Return the `findings` component's data.
+
+    It has a node for each variable in a finding, a line for a pair, and a hub of three for a
+    triple.
+    """
     members = list(found.table["items"])
     numbers: dict[object, int] = {}
     for items in members:

@@ -15,7 +15,10 @@ HIDDEN = {"visible": False, "fixedrange": True}
 
 
 def triangles(forward: Triangle, backward: Triangle | None) -> go.Figure:
-    """Both on one hypotenuse, so that R and R′ lie on its circle. A side's square is its share."""
+    """Draw both splits of the divergence as right triangles on one hypotenuse.
+
+    R and R′ then lie on its circle, and a side's square is its share.
+    """
     traces = [
         go.Scatter(
             x=[0, 1], y=[0, 0], mode="lines", line={"color": GREY, "width": 4}, showlegend=False
@@ -99,6 +102,7 @@ def _note(x: float, y: float, words: str, size: int) -> dict[str, object]:
 def simplex(
     p: Distribution, q: Distribution, r: Distribution, chosen: Sequence[Hashable], turn: float
 ) -> go.Figure:
+    """Draw P, Q and R in the simplex, with the two flat families that meet at R."""
     corners = simplex_corners(len(p.poset), turn)
 
     def strokes(curves: Sequence[Floats], colour: str, name: str) -> go.Scatter:

@@ -30,19 +30,19 @@ def grid_layout(n: int, edges: Integers, n_columns: int, least_rows: int, aspect
     order = [
         v
         for part in sorted(nx.connected_components(graph), key=min)
-        for v in _outwards(graph, part)
+        for v in _placing_order(graph, part)
     ]
     careful = len(edges) <= 150
     attempts = (
-        _Placing(graph, edges, cells, seed).run(order, 3 if careful else 1)
+        _Layout(graph, edges, cells, seed).run(order, 3 if careful else 1)
         for seed in range(3 if careful else 1)
     )
     _, place = min(attempts, key=lambda attempt: attempt[0])
     return np.array(spots)[place]
 
 
-def _outwards(graph: nx.Graph, part: set[int]) -> list[int]:
-    """From the best-linked node, always on to the node with most links to those before it."""
+def _placing_order(graph: nx.Graph, part: set[int]) -> list[int]:
+    """Order the nodes: the best-linked first, then the one with most links to those before."""
     links, order = {max(sorted(part), key=graph.degree): 0}, {}
     while links:
         v = max(links, key=links.__getitem__)
@@ -51,8 +51,11 @@ def _outwards(graph: nx.Graph, part: set[int]) -> list[int]:
     return list(order)
 
 
-class _Placing:
-    """Points are complex numbers. `place` is each node's cell, or −1."""
+class _Layout:
+    """One attempt at a layout.
+
+    Points are complex numbers, and `place` is each node's cell, or −1.
+    """
 
     def __init__(self, graph: nx.Graph, edges: Integers, cells: Floats, seed: int) -> None:
         self.graph, self.edges, self.cells = graph, edges, cells
@@ -75,17 +78,15 @@ class _Placing:
             place[v] = (
                 before
                 if before >= 0
-                else self._roomy(free, len(nx.node_connected_component(self.graph, v)))
+                else self._free_area(free, len(nx.node_connected_component(self.graph, v)))
             )
             return 0.0
         length = (np.abs(cells[free, None] - ends) ** 1.5).sum(axis=1) + self.jitter[free]
         best = np.argsort(length, kind="stable")[:CANDIDATES]
         points = cells[free[best]]
         drawn = cells[place[self.edges[(place[self.edges] >= 0).all(axis=1)]]]
-        top, bottom = (
-            min(points.imag.min(), ends.imag.min()) - 1,
-            max(points.imag.max(), ends.imag.max()) + 1,
-        )
+        top = min(points.imag.min(), ends.imag.min()) - 1
+        bottom = max(points.imag.max(), ends.imag.max()) + 1
         drawn = drawn[(drawn.imag.max(axis=1) > top) & (drawn.imag.min(axis=1) < bottom)]
         others = cells[taken][(cells[taken].imag > top) & (cells[taken].imag < bottom)]
         lower, upper = drawn.T
@@ -100,8 +101,8 @@ class _Placing:
         place[v] = free[best[np.argmin(cost)]]
         return float(cost.min())
 
-    def _roomy(self, free: Integers, size: int) -> int:
-        """The first free cell with room around it for a connected part of this size."""
+    def _free_area(self, free: Integers, size: int) -> int:
+        """Return the first free cell with room around it for a connected part of this size."""
         points = self.cells[free[: 120 + 2 * size]]
         radius = max(1.05, np.sqrt(size * self.cells[0].imag * 2 / np.pi))
         room = (np.abs(points[:, None] - points) < radius).sum(axis=1)
@@ -109,7 +110,7 @@ class _Placing:
 
 
 def _passes(start: Floats, end: Floats, point: Floats) -> Integers:
-    """Whether a segment runs close by a point that is not one of its ends."""
+    """Return whether a segment runs close by a point that is not one of its ends."""
     along = np.conj(end - start) * (point - start) / np.abs(end - start)
     return (
         (along.real > 0.05)

@@ -30,7 +30,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Highlights:
-    """Positions in the poset."""
+    """The elements that a diagram or a table marks, as positions in the poset."""
 
     selected: int | None = None
     down: Sequence[int] = ()
@@ -41,12 +41,14 @@ class Highlights:
 
     @classmethod
     def around(cls, poset: Poset, x: int | None, **more: Any) -> "Highlights":
+        """Select position x, and light its down-set and its up-set."""
         if x is None:
             return cls(**more)
         return cls(x, poset.below(x).tolist(), poset.above(x).tolist(), **more)
 
 
 def scene_of(poset: Poset, shown: Integers | None = None) -> Scene:
+    """Lay out a poset, or the part of it at the positions `shown`."""
     shown = np.arange(len(poset)) if shown is None else shown
     part = poset if len(shown) == len(poset) else poset.restricted(shown)
     edges = part.cover_positions
@@ -78,7 +80,7 @@ def scene_with_border(
 def strongest(
     poset: Poset, ranking: Integers, ranks: Integers, only_these: bool = False
 ) -> Integers:
-    """All of a small poset; of a large one, the first of `ranking` with what lies below them."""
+    """Choose what to draw: all of a small poset, or the first of `ranking` with all below them."""
     longest = max(len(str(label)) for label in poset.labels[ranking[:20]])
     width = 10 if longest <= 16 else 7
     small = len(poset) <= MAX_FOCUSED and np.unique(ranks, return_counts=True)[1].max() <= width
@@ -108,6 +110,7 @@ def including(poset: Poset, shown: Integers, x: int | None) -> Integers:
 
 
 def drawable(poset: Poset) -> bool:
+    """Return whether a poset is small enough to draw whole."""
     return len(poset) <= MAX_DRAWN and len(poset.cover_positions) <= MAX_EDGES
 
 

@@ -18,7 +18,9 @@ def law_chart(
     height: int,
     words: Sequence[str] = (),
 ) -> go.Figure:
-    """Simulated laws get bars of two standard errors."""
+    """Draw the probabilities of some partitions under each law, with two standard errors if
+    simulated.
+    """
     traces = []
     for name, (law, colour) in laws.items():
         values = law.on(partitions).astype(float)
@@ -51,8 +53,7 @@ def law_chart(
 
 
 def with_pictures(chart: go.Figure, partitions: Integers) -> go.Figure:
-    """Replaces the ticks at 0, 1, 2, … by small pictures, in which each block has its own
-    colour."""
+    """Replace the ticks at 0, 1, 2, … by small pictures, in which each block has its own colour."""
     count, rows, columns = partitions.shape
     cell = min(0.8 / columns, count / 28)
     # A column of gaps after each picture keeps the heat map's cells apart.
@@ -98,7 +99,7 @@ def samples_on_law(
     samples: Mapping[str, tuple[NDArray[Any], str]],
     **layout: object,
 ) -> go.Figure:
-    """The exact values as grey bars, and each sampler's as marks on top."""
+    """Draw the exact values as grey bars, and each sampler's as marks on top."""
     symbols = ["circle", "square-open", "x-thin-open", "diamond"]
     traces = [go.Bar(x=x, y=exact, name="exact law", marker={"color": GREY, "opacity": 0.35})]
     traces += [

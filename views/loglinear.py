@@ -18,10 +18,8 @@ DARKEST_RESIDUAL = 4
 
 def mosaic_chart(tiles: Mosaic) -> go.Figure:
     """Draw a mosaic's tiles, coloured by their residuals."""
-    (x, y), (width, height) = (
-        tiles.start.reshape(2, -1),
-        np.maximum(tiles.size.reshape(2, -1), 0.003),
-    )
+    x, y = tiles.start.reshape(2, -1)
+    width, height = np.maximum(tiles.size.reshape(2, -1), 0.003)
     words = [
         "<br>".join(
             f"{charts.plain(v.name, 60)}: {charts.plain(v.levels[at], 60)}"

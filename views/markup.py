@@ -19,6 +19,7 @@ def _joined(parts: Iterable[str]) -> str:
 
 
 def strong(text: str, colour: str | None = None) -> Safe:
+    """Write words in bold, underlined in `colour` if one is given."""
     underline = f' style="border-bottom:3px solid {colour}"' if colour else ""
     return Safe(f"<b{underline}>{escape(text)}</b>")
 
@@ -29,21 +30,24 @@ def hint(text: str) -> Safe:
 
 
 def without_hints(markup: str) -> str:
+    """Remove from HTML the words that `hint` has marked."""
     return re.sub(r'<span class="hint">[^<]*</span>', "", markup)
 
 
 def symbol(name: str) -> Safe:
-    """A quantity's symbol, explained on hover."""
+    """Write a quantity's symbol, explained on hover."""
     quantity = QUANTITIES[name]
     return Safe(f'<abbr title="{escape(quantity.meaning)}">{escape(quantity.symbol)}</abbr>')
 
 
 def line(*parts: str, style: str = "") -> Safe:
+    """Write a paragraph. `style` names its classes in page.css."""
     role = ' role="alert"' if "error" in style else ""
     return Safe(f'<p class="{style}"{role}>{_joined(parts)}</p>')
 
 
 def heading(text: str) -> Safe:
+    """Write a section's heading."""
     return Safe(f"<h2>{escape(text)}</h2>")
 
 
@@ -53,12 +57,14 @@ def _cell(words: str) -> str:
 
 
 def grid(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> Safe:
+    """Write rows of text as a table that scrolls."""
     head = "".join(f"<th>{_joined([cell])}</th>" for cell in header)
     body = "".join("<tr>" + "".join(_cell(cell) for cell in row) + "</tr>" for row in rows)
     return Safe(f'<div class="scroll" tabindex="0"><table><tr>{head}</tr>{body}</table></div>')
 
 
 def table(frame: pd.DataFrame, digits: int = 3) -> Safe:
+    """Write a data frame as a table, with its numbers to `digits` figures."""
     rows = [
         [v if isinstance(v, str) else number_text(v, digits, 1e-12) for v in row]
         for row in frame.to_numpy(object)

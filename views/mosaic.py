@@ -14,8 +14,11 @@ GAPS = (0.03, 0.03, 0.008, 0.008)  # between the levels of each variable
 
 @dataclass(frozen=True, eq=False)
 class Mosaic:
-    """Arrays have an axis for each variable. The first and third split the width, the others the
-    height. `start` and `size` have one more axis in front, for x and y."""
+    """The tiles of a mosaic plot, in arrays with an axis for each variable.
+
+    The first and third variables split the width, the others the height. `start` and `size` have
+    one more axis in front, for x and y.
+    """
 
     variables: list[Variable]
     observed: Floats
@@ -29,7 +32,7 @@ class Mosaic:
         return (self.observed - self.fitted) / np.sqrt(np.maximum(self.fitted, 1e-300))
 
     def ticks(self, k: int) -> tuple[list[float], list[str]]:
-        """Where variable k's levels lie along the side that names them, and their names."""
+        """Return where variable k's levels lie along the side that names them, and their names."""
         side, places, names = k % 2, [], []
         start, end = self.start[side], self.start[side] + self.size[side]
         # The first two are named along the top and the left, the others along the far sides.
@@ -48,7 +51,7 @@ class Mosaic:
 
 
 def worst_fitted(fit: LogLinearFit) -> list[str]:
-    """As many variables as a mosaic has room for, less those that add least to the misfit."""
+    """Choose as many variables as fit in a mosaic, less those that add least to the misfit."""
     kept = list(range(len(fit.table.shape)))
     excess, fitted = (
         cells.reshape(fit.table.shape) for cells in (fit.table.counts - fit.fitted, fit.fitted)

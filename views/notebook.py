@@ -139,7 +139,7 @@ def _sorted_matrix(fit: BlockFit) -> Figure:
 
 
 def _waterfall(steps: pd.DataFrame) -> Figure:
-    if not entropy.is_whole_fall(steps):
+    if not entropy.is_entropy_steps(steps):
         raise InputError(
             "The only table with a figure is that of entropy_steps, whole and unchanged. For"
             " another figure, give the result itself in place of its table."

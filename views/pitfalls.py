@@ -68,7 +68,7 @@ def experiment_verdict(found: Experiment) -> list[markup.Safe]:
     ]
 
 
-def reach_account(counts: Mapping[str, tuple[int, int, int]], law: Law) -> list[markup.Safe]:
+def reach_summary(counts: Mapping[str, tuple[int, int, int]], law: Law) -> list[markup.Safe]:
     """Put the result of `count_reachable` in a table and two sentences."""
     rows = [[size, *map(str, numbers)] for size, numbers in counts.items()]
     seen = f"were seen in {RUNS:,} runs" if law.runs else "have a probability above 0"

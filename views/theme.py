@@ -14,6 +14,8 @@ DIRECTIONS = {"together": VERMILION, "apart": SKY, "mixed": GREY}  # as θ above
 
 @dataclass(frozen=True)
 class Quantity:
+    """How a quantity is written, explained and coloured."""
+
     symbol: str
     meaning: str
     colour: str | None = None

@@ -40,8 +40,11 @@ REACH = {
 
 @dataclass(frozen=True)
 class Walls:
-    """`code` has a 1 for a wall and a 0 for none: first to the right of each cell that has a
-    neighbour there, row by row, and then below each."""
+    """The walls between the cells of an array.
+
+    `code` has a 1 for a wall and a 0 for none: first to the right of each cell that has a neighbour
+    there, row by row, and then below each.
+    """
 
     rows: int
     columns: int

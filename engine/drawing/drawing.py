@@ -30,6 +30,8 @@ class RefusedEdgeError(InputError):
 
 @dataclass(frozen=True)
 class Element:
+    """An element of a drawing: its name, its place in the unit square, and its weights."""
+
     name: str
     x: float
     y: float
@@ -39,7 +41,10 @@ class Element:
 
 @dataclass(frozen=True)
 class Drawing:
-    """`edges` are (lower, upper) covers. `private` marks what came from a user's own file."""
+    """A weighted Hasse diagram.
+
+    `edges` are (lower, upper) covers. `private` marks what came from a user's own file.
+    """
 
     elements: tuple[Element, ...] = ()
     edges: tuple[tuple[str, str], ...] = ()
@@ -52,7 +57,7 @@ class Drawing:
         weights: Mapping[str, float] | None = None,
         private: bool = False,
     ) -> "Drawing":
-        """A tidy drawing of the order that some pairs generate. Weights default to 1."""
+        """Return a tidy drawing of the order that some pairs generate. Weights default to 1."""
         edges, weights = tuple((str(lower), str(upper)) for lower, upper in pairs), weights or {}
         names = dict.fromkeys([*weights, *(name for edge in edges for name in edge)])
         elements = tuple(Element(name, 0.5, 0.5, weights.get(name, 1.0)) for name in names)
@@ -64,7 +69,10 @@ class Drawing:
 
     @cached_property
     def order(self) -> Poset:
-        """Has a least element only if `minimal` is one name."""
+        """The order that the edges generate.
+
+        It has a least element only if `minimal` is one name.
+        """
         return Poset(*order_closure(self.edges, self.by_name))
 
     @property
@@ -73,9 +81,11 @@ class Drawing:
         return [name for name in self.by_name if name not in covered]
 
     def weights(self, field: str = "weight") -> list[float]:
+        """Return each element's `weight` or `second_weight`, in the order of `order.labels`."""
         return [getattr(self.by_name[name], field) for name in self.order.labels]
 
     def distribution(self, field: str = "weight") -> Distribution:
+        """Return the distribution of the weights. Raise `InputError` if there is none yet."""
         if not self.elements:
             raise InputError("The drawing is empty. Add an element on the Draw page.")
         if len(self.minimal) > 1:
@@ -86,7 +96,10 @@ class Drawing:
         return Distribution(self.order, self.weights(field))
 
     def checked(self) -> "Drawing":
-        """Refuses what is no drawing, and leaves out implied edges."""
+        """Return the drawing without its implied edges.
+
+        Raise `InputError` if it is no valid drawing.
+        """
         if len(self.elements) > MAX_ELEMENTS:
             raise TooLargeError(
                 f"A drawing holds at most {MAX_ELEMENTS:,} elements, not {len(self.elements):,}."
@@ -112,7 +125,7 @@ class Drawing:
         return replace(self, elements=elements)
 
     def added(self, x: float | None = None, y: float | None = None) -> "Drawing":
-        """A new element, last in `elements`, at a given place or else at a free one."""
+        """Add an element, last in `elements`, at a given place or else at a free one."""
         if x is None or y is None:
             coarse = [(i / 10, j / 4) for j in range(5) for i in (5, 3, 7, 1, 9)]
             fine = [(i / 40, j / 24) for j in range(25) for i in range(1, 40)]
@@ -131,6 +144,7 @@ class Drawing:
         return drawing if _unit(held) == _unit(y) else drawing._set_apart([name])
 
     def renamed(self, name: str, new: str) -> "Drawing":
+        """Give an element a name that no other has."""
         self._element(name)
         new = new.strip()
         if new != name and new in self.by_name:
@@ -140,12 +154,10 @@ class Drawing:
         return Drawing(elements, edges, self.private).checked()
 
     def removed(self, name: str) -> "Drawing":
-        """What lay below it stays below what lay above it."""
+        """Remove an element. What lay below it stays below what lay above it."""
         self._element(name)
-        lowers, uppers = (
-            [a for a, b in self.edges if b == name],
-            [b for a, b in self.edges if a == name],
-        )
+        lowers = [a for a, b in self.edges if b == name]
+        uppers = [b for a, b in self.edges if a == name]
         edges = [edge for edge in self.edges if name not in edge] + [
             (a, b) for a in lowers for b in uppers
         ]
@@ -154,7 +166,7 @@ class Drawing:
         ).checked()
 
     def connected(self, start: str, end: str) -> "Drawing":
-        """`start` < `end`, unless they are unrelated and `end` is drawn clearly lower."""
+        """Add an edge: `start` < `end`, unless they are unrelated and `end` is clearly lower."""
         downward = self._element(start).y > self._element(end).y + GAP / 2
         if path := self._chain(end, start):
             raise RefusedEdgeError(
@@ -168,9 +180,10 @@ class Drawing:
             )
             raise RefusedEdgeError(f"{start} < {end} {reason}.", path)
         edge = (end, start) if downward else (start, end)
-        return replace(self, edges=(*self.edges, edge)).checked()._upright()
+        return replace(self, edges=(*self.edges, edge)).checked()._with_rising_edges()
 
     def disconnected(self, one: str, other: str) -> "Drawing":
+        """Remove the edge between two elements."""
         edges = tuple(edge for edge in self.edges if set(edge) != {one, other})
         if edges == self.edges:
             raise InputError(f"There is no edge between {one} and {other}.")
@@ -187,19 +200,24 @@ class Drawing:
         raised = [replace(e, y=_unit((e.y + rise) / scale)) for e in self.elements]
         edges = (*self.edges, *((name, minimal) for minimal in self.minimal))
         drawing = Drawing((Element(name, 0.5, 0.0), *raised), edges, self.private)
-        return drawing.checked()._upright()
+        return drawing.checked()._with_rising_edges()
 
     def with_weight(self, name: str, weight: float, field: str = "weight") -> "Drawing":
+        """Set an element's `weight` or `second_weight`."""
         return self._changed({self._element(name).name: {field: weight}})
 
     def with_distribution(self, p: Distribution, field: str = "weight") -> "Drawing":
-        """The weights keep their total, so counts stay counts of the same N."""
+        """Set the weights to a distribution.
+
+        They keep their total, so counts stay counts of one N.
+        """
         total = sum(self.weights(field))
         return self._changed(
             {str(name): {field: float(total * value)} for name, value in p.p.items()}
         )
 
     def tidied(self) -> "Drawing":
+        """Lay the drawing out anew, in levels with few crossings."""
         if not self.elements:
             return self
         covers: Integers = self.order.cover_positions
@@ -211,7 +229,7 @@ class Drawing:
             }
         )
 
-    def _upright(self) -> "Drawing":
+    def _with_rising_edges(self) -> "Drawing":
         """Lift elements until every edge rises, then scale back into the frame."""
         labels = self.order.labels
         before = np.array([self.by_name[name].y for name in labels])
@@ -240,7 +258,7 @@ class Drawing:
         return np.array([(element.x, element.y) for element in self.elements]).reshape(-1, 2)
 
     def _chain(self, lower: str, upper: str) -> list[str]:
-        """A chain of covers from one to the other, or none."""
+        """Return a chain of covers from one to the other, or none."""
         below = set(self.order.down_set(upper))
         path = [lower] if lower in below else []
         while path and path[-1] != upper:
@@ -249,7 +267,7 @@ class Drawing:
 
 
 def _first_free(spots: list[tuple[float, float]], taken: Floats) -> tuple[float, float]:
-    """The first spot with room for an element, or else the one with the most room."""
+    """Return the first spot with room for an element, or else the one with the most room."""
     apart = np.abs(np.array(spots)[:, None] - taken) / ELEMENT_SIZE
     room = apart.max(axis=2).min(axis=1, initial=1.0)
     return spots[int(np.argmax(room.round(9)))]

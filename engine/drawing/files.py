@@ -25,6 +25,7 @@ AS_SAVED = "Correct that, or open the file as it was saved."
 
 
 def to_json(drawing: Drawing) -> str:
+    """Write a drawing's own file."""
     document = {"format": FORMAT, "version": VERSION, **asdict(drawing)}
     return json.dumps(document, ensure_ascii=False, indent=1)
 
@@ -85,12 +86,14 @@ def _edge(ends: object, number: int) -> tuple[str, str]:
 
 
 def to_link(drawing: Drawing) -> str:
+    """Pack a drawing into text for an address: its JSON, compressed, in URL-safe Base64."""
     return (
         base64.urlsafe_b64encode(zlib.compress(to_json(drawing).encode(), 9)).decode().rstrip("=")
     )
 
 
 def from_link(text: str) -> Drawing:
+    """Unpack what `to_link` made. Raise `InputError` if it is damaged."""
     try:
         unpacker = zlib.decompressobj()
         content = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), MAX_LINK_BYTES)
@@ -102,7 +105,7 @@ def from_link(text: str) -> Drawing:
 
 
 def open_drawing(upload: Upload) -> Drawing:
-    """A saved drawing, a GraphML file, or a table of (lower, upper) rows."""
+    """Read a saved drawing, a GraphML file, or a table of (lower, upper) rows."""
     if len(upload.content) > MAX_BYTES:
         raise TooLargeError(
             f"A drawing's file has at most {MAX_BYTES:,} bytes. Use a smaller poset."
@@ -117,7 +120,7 @@ def open_drawing(upload: Upload) -> Drawing:
 
 
 def _from_edge_list(upload: Upload) -> Drawing:
-    """Two names a row, or `a < b < c`. A header such as lower,upper ends any title rows."""
+    """Read two names a row, or `a < b < c`. A header such as lower,upper ends any title rows."""
     grid = load_grid(upload, Options())
     if len(grid.codes) > 500_000:
         raise TooLargeError("The edge list is too long for a drawing. Use a smaller poset.")
@@ -148,7 +151,9 @@ def _from_edge_list(upload: Upload) -> Drawing:
 
 
 def _edge_header(rows: list[list[str]]) -> tuple[int, tuple[int, int] | None]:
-    """The first row of edges and, if a header says so, the columns of the lower and upper ends."""
+    """Return the first row of edges and, if a header says so, the columns of the lower and upper
+    ends.
+    """
     for i, row in enumerate(rows[:20]):
         body = rows[i + 1 :]
         numbered = bool(body) and len({cells[0] for cells in body if cells[0].isdigit()}) == len(
@@ -166,6 +171,7 @@ def _edge_header(rows: list[list[str]]) -> tuple[int, tuple[int, int] | None]:
 
 
 def to_dot(drawing: Drawing) -> str:
+    """Write a drawing in Graphviz's DOT language."""
     number = {name: i for i, name in enumerate(drawing.by_name)}
     lines = [
         "digraph hasse {",

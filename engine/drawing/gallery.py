@@ -11,7 +11,7 @@ from .drawing import Drawing
 def _ordered(
     weights: Mapping[tuple[int, ...], float], name: Callable[[tuple[int, ...]], str]
 ) -> Drawing:
-    """Vectors, ordered coordinate by coordinate."""
+    """Draw vectors, ordered coordinate by coordinate."""
     pairs = [(a, b) for a, b in product(weights, repeat=2) if a != b and all(map(int.__le__, a, b))]
     return Drawing.of(
         [(name(a), name(b)) for a, b in pairs], {name(v): w for v, w in weights.items()}
@@ -107,4 +107,5 @@ GALLERY: dict[str, tuple[str, Callable[[], Drawing]]] = {
 
 @cache
 def gallery_drawing(name: str) -> Drawing:
+    """Return the gallery's drawing of this name."""
     return GALLERY[name][1]()

@@ -48,7 +48,7 @@ def _graph(content: bytes) -> Any:
 
 
 def _given(attributes: Mapping[str, object]) -> dict[str, object]:
-    """The attributes that have a value, by lower-case name. igraph writes NaN for none."""
+    """Return the attributes that have a value, by lower-case name. igraph writes NaN for none."""
     return {
         name.lower(): value
         for name, value in attributes.items()
@@ -69,7 +69,7 @@ def _names(nodes: Mapping[str, Mapping[str, object]]) -> dict[str, str]:
 
 
 def _text(value: object) -> str:
-    """A name on one line. igraph writes whole numbers as doubles."""
+    """Write a name on one line. igraph writes whole numbers as doubles."""
     whole = isinstance(value, float) and value.is_integer()
     return f"{value:.0f}" if whole else " ".join(str(value).split())
 

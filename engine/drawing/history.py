@@ -8,7 +8,10 @@ MAX_UNDO = 100
 
 
 class History:
-    """`drawing` is the present state. `renames` logs every (old, new) name, undone ones too."""
+    """A drawing's earlier and later states.
+
+    `drawing` is the present one. `renames` logs every (old, new) name, undone ones too.
+    """
 
     def __init__(self, drawing: Drawing) -> None:
         self.drawing = drawing
@@ -36,7 +39,7 @@ class History:
             self._move_to(self.future.pop())
 
     def name_now(self, name: str, since: int) -> str:
-        """The present name of the element that had `name` after the first `since` renames."""
+        """Return the present name of what had `name` after the first `since` renames."""
         for old, new in self.renames[since:]:
             if name == old:
                 name = new

@@ -73,7 +73,7 @@ def to_latex(name: str) -> str:
 
 
 def width_of(name: str) -> float:
-    """An upper bound on the printed width of a name, in em."""
+    """Return an upper bound on the printed width of a name, in em."""
     return sum(map(_width, unicodedata.normalize("NFC", name)))
 
 
@@ -88,12 +88,12 @@ def _width(character: str) -> float:
 
 
 def _script(character: str) -> str:
-    """The command that lowers or raises a character, if it is a subscript or a superscript."""
+    """Return the command that lowers or raises a character, if it is a sub- or superscript."""
     return SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0], "")
 
 
 def _spelt(character: str) -> str | None:
-    """A character in LaTeX's own commands, if they have it."""
+    """Write a character in LaTeX's own commands, if they have it."""
     if character in MATH:
         return f"${MATH[character]}$"
     if character in TEXT or character.isascii():
@@ -114,6 +114,9 @@ def _is_styled(character: str) -> bool:
 
 
 def _spelt_or_numbered(character: str) -> str:
-    """What LaTeX cannot spell is itself where fontspec is loaded, and else its code point."""
+    """Write any character.
+
+    One that LaTeX cannot spell is itself under fontspec, or its code point.
+    """
     numbered = rf"\ifdefined\setmainfont{{}}{character}\else[U+{ord(character):04X}]\fi{{}}"
     return _spelt(character) or numbered

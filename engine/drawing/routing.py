@@ -31,7 +31,9 @@ def spread(points: Floats, widths: Floats, covers: Integers, levels: int) -> Flo
 
 
 def bends(centres: Floats, widths: Floats, lower: int, upper: int) -> Floats:
-    """Where the edge from the top of `lower` to the bottom of `upper` turns to avoid the others."""
+    """Return where the edge from the top of `lower` to the bottom of `upper` turns to avoid the
+    others.
+    """
     start = centres[lower] + (0, HEIGHT / 2)
     end = centres[upper] - (0, HEIGHT / 2)
     reach = np.column_stack([widths, np.full(len(widths), HEIGHT)]) / 2 + CLEARANCE
@@ -47,10 +49,10 @@ def bends(centres: Floats, widths: Floats, lower: int, upper: int) -> Floats:
         side = -1 if (centres[i] - start) @ across > 0 else 1
         passed = sorted(corners[side * (corners - start) @ across > 0], key=along.__matmul__)
         path += [start + enters[i] * along, *passed, start + leaves[i] * along]
-    return _pulled_taut(np.array([*path, end]), centres, reach)[1:-1]
+    return _shortened(np.array([*path, end]), centres, reach)[1:-1]
 
 
-def _pulled_taut(path: Floats, centres: Floats, reach: Floats) -> Floats:
+def _shortened(path: Floats, centres: Floats, reach: Floats) -> Floats:
     """Shorten a path that meets no box, by going straight to the last point that is in sight."""
     near = ((centres + reach > path.min(axis=0)) & (centres - reach < path.max(axis=0))).all(axis=1)
     kept = [0]
@@ -62,7 +64,7 @@ def _pulled_taut(path: Floats, centres: Floats, reach: Floats) -> Floats:
 
 
 def _crossings(start: Floats, ends: Floats, centres: Floats, reach: Floats) -> Floats:
-    """For each segment and box, the shares of the way at which it enters and leaves the box.
+    """Return for each segment and box the shares of the way at which it enters and leaves the box.
 
     A segment that misses the box, or only touches it, does not enter before it leaves.
     """

@@ -12,7 +12,7 @@ MAX_EXTENT = 1_200  # em; TeX's lengths end at 16,384 pt
 
 
 def to_tikz(drawing: Drawing) -> str:
-    """A picture that needs only `\\usepackage{tikz}`, and whose edges avoid other elements."""
+    r"""Write a picture that needs only `\usepackage{tikz}`, with edges that avoid elements."""
     elements = [drawing.by_name[name] for name in drawing.order.labels]
     covers = drawing.order.cover_positions.reshape(-1, 2)
     widths = np.array([width_of(element.name) + PADDING for element in elements])

@@ -18,6 +18,8 @@ MAX_KEPT_VALUES = 15_000_000  # each step keeps a whole distribution
 
 @dataclass(frozen=True)
 class Step:
+    """The state of an algorithm after one step."""
+
     r: Distribution
     element: int | None  # the position whose θ this step worked on
     remaining: float  # KL[R_i,R]
@@ -27,8 +29,10 @@ class Step:
 def bisection_steps(
     p: Distribution, q: Distribution, label: Hashable, most: int = 40
 ) -> list[Step]:
-    """Algorithm 1: try r(x) in mid-bracket, let the down-set restore every other η, compare
-    θ(x)."""
+    """Run Algorithm 1, and return its steps.
+
+    Each tries r(x) in mid-bracket, lets the down-set restore every other η, and compares θ(x).
+    """
     require_positive(p, "The paper's algorithms")
     goal, x = mix(p, q, [label]), p.poset.position(label)
     mu = p.poset.mobius[:, [x]].toarray()[:, 0]
@@ -45,7 +49,7 @@ def bisection_steps(
 def cycling_steps(
     p: Distribution, q: Distribution, elements: Iterable[Hashable], most: int = MAX_CYCLING_STEPS
 ) -> list[Step]:
-    """Algorithm 2: Algorithm 1 on each element of I in turn, again and again.
+    """Run Algorithm 2, which is Algorithm 1 on each element of I in turn, and return its steps.
 
     It ends at R, or short of it after `most` steps (fewer on a large poset), or where a
     probability underflows. The last step's `remaining` tells which.
@@ -65,7 +69,7 @@ def cycling_steps(
 def newton_remaining(
     p: Distribution, q: Distribution, elements: Iterable[Hashable], most: int = 60
 ) -> list[float]:
-    """KL[R_i,R] for Newton's method on the same unknowns, η on I, and from the same start, P.
+    """Return KL[R_i,R] at each step of Newton's method, on the same unknowns and from P.
 
     The step solves (μ_Iᵀ diag(1/r) μ_I) t = θ_Q − θ_r on I, and is halved until it helps.
     """

@@ -22,7 +22,10 @@ MAX_ORDER = 8  # of a kept pattern; a larger cube is nearly empty
 
 @dataclass(frozen=True, eq=False)
 class BorderTests:
-    """A row of `excess` for each pattern tested. `position` is its place in the poset, or −1."""
+    """The tests of some patterns, with a row of `excess` for each.
+
+    `position` is a pattern's place in the poset, or −1.
+    """
 
     excess: sparse.csr_array
     position: Integers
@@ -80,8 +83,11 @@ class _Counter:
         return hashes[order], patterns.counts[order].astype(float)
 
     def cubes(self, excess: sparse.csr_array, order: int) -> tuple[Floats, Floats]:
-        """μ on the cube below patterns of one order, from the top down, and the counts there.
-        A count that could not have been recorded is NaN."""
+        """Return μ on the cube below patterns of one order, from the top down, and the counts
+        there.
+
+        A count that could not have been recorded is NaN.
+        """
         steps = (np.arange(2**order)[:, None] >> np.arange(order)) & 1
         items, values = excess.indices.reshape(-1, order), excess.data.reshape(-1, order)
         hashes = additive_hashes(excess, self.salt)[:, None] - self.salt[items] @ steps.T.astype(

@@ -40,6 +40,9 @@ def false_findings(
         >>> from posetile.engine import false_findings
         >>> list(false_findings(5, 0.2, 500, 5, runs=2))
         ['default', 'no border', 'pooled', 'paper']
+
+    Source: the rules of Sugiyama, Nakahara and Tsuda (2016), and the departures from them in
+    docs/mathematics.md.
     """
     rng, found = np.random.default_rng(seed), []
     for run in range(runs):
@@ -78,6 +81,9 @@ def rejection_rates(theta: float, rows: int, runs: int = 2_000, seed: int = 0) -
         >>> rates = rejection_rates(0.5, 2000, runs=200)
         >>> bool(rates["default"] > 0.7 > rates["paper"])
         True
+
+    Source: the rules of Sugiyama, Nakahara and Tsuda (2016), and the departures from them in
+    docs/mathematics.md.
     """
     cube = Poset(
         range(8), containment_zeta(sparse.csr_array(np.array(list(product((0, 1), repeat=3)))))

@@ -29,6 +29,7 @@ class KnockDown(Summarised):
     df: int  # |I|
 
     def describe(self) -> list[str]:
+        """Say how many θ were set to 0, and what that costs."""
         return [
             f"Setting {self.df:,} θ to 0 costs {self.gain:.4g} nats, and gives this distribution."
         ]
@@ -38,9 +39,11 @@ class KnockDown(Summarised):
         return self.mixed.table
 
     def g(self, n: float) -> float:
+        """Return the likelihood-ratio statistic G = 2N × gain, for a sample of n rows."""
         return 2 * n * self.gain
 
     def p_value(self, n: float) -> float:
+        """Return the χ² tail of G, for a sample of n rows."""
         return float(chdtrc(self.df, self.g(n))) if self.df else 1.0
 
 
@@ -144,7 +147,10 @@ def entropy_steps(
 
 
 def by_level(poset: Poset) -> dict[str, list[Hashable]]:
-    """Levels from the bottom up; a tall poset's are taken several at a time."""
+    """Group the elements by level, from the bottom up.
+
+    A tall poset's levels go several at a time.
+    """
     levels = np.arange(1, poset.levels.max() + 1)
     groups = {}
     for part in np.array_split(levels, min(len(levels), MAX_STEPS)) if len(levels) else []:
@@ -154,7 +160,7 @@ def by_level(poset: Poset) -> dict[str, list[Hashable]]:
 
 
 def by_element(p: Distribution) -> dict[str, list[Hashable]]:
-    """Each element from the bottom up; of a large poset, the likeliest."""
+    """Make a group of each element, from the bottom up; in a large poset, of the likeliest."""
     labels = p.poset.labels[1:]
     if len(labels) > MAX_STEPS + 4:
         labels = labels[np.sort(np.argsort(-p.values[1:])[:MAX_STEPS])]
@@ -162,7 +168,7 @@ def by_element(p: Distribution) -> dict[str, list[Hashable]]:
 
 
 def completed(poset: Poset, groups: Groups) -> dict[str, list[Hashable]]:
-    """Disjoint, non-empty groups that cover S⁺, so that they can be taken in any order."""
+    """Make groups disjoint, non-empty and a cover of S⁺, so that they can be taken in any order."""
     for members in groups.values():
         upper_positions(poset, members)
     left, result = dict.fromkeys(poset.labels[1:]), {}

@@ -39,8 +39,25 @@ COMPLETED = "θ with the counts of its rare sub-patterns, which the poset leaves
 
 @dataclass(frozen=True, eq=False)
 class Decomposition(Summarised):
-    """`table` has one row an element, in the order of `poset.labels`, so ⊥ is first. `border` has
-    the tests that need the counts of rare patterns too."""
+    """The poset of frequent patterns, with each one's coordinates and test. See `decompose`.
+
+    Attributes:
+        table: a row for each element, in the order of `poset.labels`, so ⊥ is first. `border` has
+            the tests that need the counts of rare patterns too.
+        kept: the kept patterns, with their poset and counts.
+        min_count: the threshold, as a number of rows.
+        rare: "drop" or "pool", for what became of the rarer rows.
+        df: the degrees of freedom of each test.
+        n_tests: the number of tests that the p-values are corrected for.
+
+    Example:
+        >>> from posetile.engine import decompose
+        >>> result = decompose([["tea", "milk"]] * 40 + [["tea"], ["milk"]] * 10 + [[]] * 40)
+        >>> len(result.poset), result.n, len(result.interactions)
+        (4, 100, 1)
+
+    Source: Sugiyama, Nakahara and Tsuda (2016), §3.
+    """
 
     table: pd.DataFrame = field(repr=False)
     kept: Kept = field(repr=False)
@@ -77,7 +94,10 @@ class Decomposition(Summarised):
             return border_tests(self.kept, self._border) if self._border else None
 
     def _border_rows(self, significant: bool) -> pd.DataFrame:
-        """The index is a kept pattern's position, and for the others runs on from the poset's."""
+        """Tabulate the border's tests.
+
+        A kept pattern's index is its position; the others follow on.
+        """
         tests, patterns = self._border_tests, self.kept.patterns
         if tests is None:
             return self.table.iloc[:0].assign(expected=0.0)
@@ -123,17 +143,17 @@ class Decomposition(Summarised):
         return self._border_rows(significant=True)
 
     def _excess(self, index: int) -> sparse.csr_array:
-        """A row of `full_table` as a pattern, less the values that every row has."""
+        """Return a row of `full_table` as a pattern, less the values that every row has."""
         tests, n = self._border_tests, len(self.poset)
         return tests.excess[[index - n]] if tests and index >= n else self.kept.excess[[index]]
 
     def below_border(self, index: int) -> Integers:
-        """The positions of the kept patterns below a row of `border`."""
+        """Return the positions of the kept patterns below a row of `border`."""
         pattern, kept = self._excess(index).toarray()[0], self.kept.excess
         return np.flatnonzero(row_sums(kept.indptr, kept.data > pattern[kept.indices]) == 0)
 
     def variables_in(self, index: int) -> frozenset[str]:
-        """The variables that a row of `full_table` involves."""
+        """Return the variables that a row of `full_table` involves."""
         return frozenset(self.kept.patterns.items[i].variable for i in self._excess(index).indices)
 
     @cached_property
@@ -226,6 +246,7 @@ class Decomposition(Summarised):
         return self.ranked
 
     def describe(self) -> list[str]:
+        """Say what was kept and found, and what to be careful of."""
         return [
             *self.kept.patterns.reading.notes[-1:] * bool(self.n_left_out),
             f"{counted(len(self.poset), 'element')} at a count of {self.min_count:,} or more; "
@@ -235,12 +256,14 @@ class Decomposition(Summarised):
         ]
 
     def count_under(self, df: int, n_tests: int) -> int:
-        """How many interactions other degrees of freedom and another correction would leave."""
+        """Count the interactions that other degrees of freedom and correction would leave."""
         candidates = self.table["g"].to_numpy()[self.table["pure"] & (self.kept.order >= 2)]
         return int((chi_squared_tail(candidates, df) * n_tests <= LEVEL).sum())
 
     def expected(self, pattern: Hashable) -> pd.DataFrame:
-        """Counts beside those expected with θ(pattern) = 0, for the elements where they differ."""
+        """Return counts beside those expected with θ(pattern) = 0, for the elements where they
+        differ.
+        """
         x = self.poset.position(pattern)
         if np.isnan(self.table["gain"].iloc[x]):
             reason = "⊥, whose θ only normalises" if x == 0 else UNIDENTIFIED
@@ -339,6 +362,6 @@ def _score(kept: Kept, degrees: int, n_tests: int) -> pd.DataFrame:
 
 
 def chi_squared_tail(statistic: Floats, df: int) -> Floats:
-    """P(χ²_df ≥ statistic). For one degree it is erfc(√(G/2)), which is far quicker."""
+    """Return P(χ²_df ≥ statistic). For one degree it is erfc(√(G/2)), which is far quicker."""
     tail: Floats = erfc(np.sqrt(statistic / 2)) if df == 1 else chdtrc(df, statistic)
     return tail

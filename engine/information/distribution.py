@@ -74,12 +74,14 @@ class Distribution(Summarised):
 
     @classmethod
     def from_log(cls, poset: Poset, log_weights: Floats) -> "Distribution":
+        """Build a distribution from the logarithms of numbers proportional to p."""
         distribution = cls.__new__(cls)
         distribution._set(poset, log_weights)
         return distribution
 
     @classmethod
     def uniform(cls, poset: Poset) -> "Distribution":
+        """Return the distribution in which all elements are equally likely."""
         return cls.from_log(poset, np.zeros(len(poset)))
 
     def __repr__(self) -> str:
@@ -122,6 +124,7 @@ class Distribution(Summarised):
         return pd.concat([self.p, self.theta, self.eta], axis=1)
 
     def describe(self) -> list[str]:
+        """Give the size and the entropy, and say why any θ is not finite."""
         return [
             f"A distribution on {len(self.poset):,} elements, with entropy {self.entropy:.4g}"
             " nats.",
@@ -129,7 +132,7 @@ class Distribution(Summarised):
         ]
 
     def with_p(self, label: Hashable, value: float) -> "Distribution":
-        """The other elements keep their proportions."""
+        """Return the distribution with one p changed. The other elements keep their proportions."""
         x = self.poset.position(label)
         others = np.delete(self.values, x).sum()
         value = _in_range(f"p({label})", value, 0.0 if others else 1.0, 1.0)
@@ -138,7 +141,7 @@ class Distribution(Summarised):
         return Distribution(self.poset, weights)
 
     def with_theta(self, label: Hashable, value: float) -> "Distribution":
-        """Every other θ stays, but for θ(⊥), which keeps the total at 1."""
+        """Return the distribution with one θ changed. Only θ(⊥) follows, to keep the total at 1."""
         x, now = self.poset.position(label), float(self.theta.iloc[self.poset.position(label)])
         if not math.isfinite(now):
             raise InputError(f"{self.notes[label]} Give that a positive weight first.")
@@ -154,7 +157,10 @@ class Distribution(Summarised):
         return Distribution.from_log(self.poset, log_p)
 
     def with_eta(self, label: Hashable, value: float) -> "Distribution":
-        """Every other η stays, so r = p + t·μ(·,x), and t is possible while no r(s) is negative."""
+        """Return the distribution with one η changed, and every other η as it is.
+
+        That is r = p + t·μ(·,x), and t is possible while no r(s) is negative.
+        """
         x = self.poset.position(label)
         if x == 0:
             if value == 1:
@@ -189,7 +195,7 @@ def _in_range(name: str, value: float, low: float, high: float) -> float:
 
 
 def aligned(p: Distribution, q: Distribution) -> Distribution:
-    """Q in the order of P's poset, which must be the same order on the same labels."""
+    """Return Q in the order of P's poset, which must be the same order on the same labels."""
     if not (isinstance(p, Distribution) and isinstance(q, Distribution)):
         raise InputError("Both arguments must be distributions. Wrap weights in Distribution.")
     if q.poset is p.poset:
@@ -200,7 +206,7 @@ def aligned(p: Distribution, q: Distribution) -> Distribution:
 
 
 def divergence_terms(log_p: Floats, log_q: Floats) -> Floats:
-    """p log(p/q) − p + q: never negative, and their sum is KL[P,Q]."""
+    """Return p log(p/q) − p + q, which is never negative and adds up to KL[P,Q]."""
     terms = np.exp(log_q)
     positive = np.isfinite(log_p)
     p, log_ratio = np.exp(log_p[positive]), log_q[positive] - log_p[positive]
@@ -224,6 +230,8 @@ def kl(p: Distribution, q: Distribution) -> float:
         >>> P = Distribution(diamond, [0.1, 0.4, 0.2, 0.3])
         >>> round(kl(P, Distribution(diamond, [1, 10, 80, 9])), 4)
         0.8687
+
+    Source: Kullback and Leibler (1951).
     """
     log_q = aligned(p, q).log_p
     return float(divergence_terms(p.log_p, log_q).sum())

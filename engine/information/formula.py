@@ -17,7 +17,7 @@ MAX_PRODUCT = 5_000_000
 
 
 def included_terms(formula: str, names: Sequence[str]) -> Flags:
-    """For each bit mask over `names`, whether the model has that term."""
+    """Return for each bit mask over `names` whether the formula's model has that term."""
     usage = f"Write it like a*b + c or (a + b + c)**2, with the variables {listed(names, 22)}."
     longest_first = sorted(range(len(names)), key=lambda i: -len(names[i]))
     pattern = "|".join(

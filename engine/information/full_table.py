@@ -23,6 +23,8 @@ GROUPED_LEVELS = 32  # neighbouring axes are merged up to this size, which suits
 
 @dataclass(frozen=True)
 class Variable:
+    """An axis of a full table. Its first level is the reference."""
+
     name: str
     levels: tuple[str, ...]
     ordered: bool = False
@@ -54,7 +56,9 @@ class Kronecker:
 
 @dataclass(frozen=True, eq=False)
 class FullTable:
-    """`counts` is flat, with the last variable changing fastest. Cell 0 is ⊥.
+    """A contingency table with all its cells.
+
+    `counts` is flat, with the last variable changing fastest. Cell 0 is ⊥.
 
     A row at the first level of all the variables in `unrecorded` could not have been recorded, so
     those cells are no part of any fit.
@@ -66,7 +70,7 @@ class FullTable:
 
     @classmethod
     def of(cls, patterns: Any) -> "FullTable":
-        """Every combination of the levels that occur, so with zero cells."""
+        """Count the rows in every combination of the levels that occur, zero cells included."""
         patterns = as_patterns(patterns).testable
         patterns.require_rows()
         starts = np.unique(np.append(0, patterns.next_variable))
@@ -104,7 +108,9 @@ class FullTable:
         return cls(varying, np.bincount(cell, patterns.counts, size).astype(float), unrecorded)
 
     def at_level(self, level: int) -> Flags:
-        """The cells where every variable in `unrecorded` is at one level; none if it is empty."""
+        """Return the cells where every variable in `unrecorded` is at one level; none if it is
+        empty.
+        """
         found = np.zeros(self.shape, bool)
         if self.unrecorded:
             found[
@@ -137,7 +143,7 @@ class FullTable:
         return Kronecker([variable.zeta.T for variable in self.variables])
 
     def joins(self, among: Integers) -> Integers:
-        """The least cell above each pair of some cells, or −1 where there is none."""
+        """Return the least cell above each pair of some cells, or −1 where there is none."""
         joined = np.zeros((len(among), len(among)), np.int32)
         clash = np.zeros(joined.shape, bool)
         for i, level in enumerate(np.unravel_index(among, self.shape)):
@@ -151,11 +157,11 @@ class FullTable:
         return np.where(clash, -1, joined)
 
     def term_name(self, mask: int) -> str:
-        """`a × b` for a bit mask of variables."""
+        """Name a bit mask of variables, as in `a × b`."""
         return " × ".join(v.name for i, v in enumerate(self.variables) if mask >> i & 1)
 
     def cell_name(self, cell: int) -> str:
-        """The levels of a cell that are off their reference."""
+        """Name a cell by those of its levels that are off their reference."""
         places = np.unravel_index(cell, self.shape)
         return ", ".join(v.levels[at] for v, at in zip(self.variables, places, strict=True) if at)
 
@@ -166,7 +172,7 @@ class FullTable:
         return ["Empty rows seem to go unrecorded, so their cell is left out of every fit."]
 
     def labelled(self, cells: Integers) -> pd.DataFrame:
-        """The levels of some cells, a column a variable."""
+        """Return the levels of some cells, a column a variable."""
         places = np.unravel_index(cells, self.shape)
         return pd.DataFrame(
             {

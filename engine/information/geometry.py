@@ -16,7 +16,7 @@ from .mixing import mix, upper_positions
 
 @dataclass(frozen=True)
 class Triangle:
-    """Theorem 1: KL[P,Q] = KL[P,R] + KL[R,Q]."""
+    """The three divergences of Theorem 1, KL[P,Q] = KL[P,R] + KL[R,Q], and the mixed R."""
 
     mixed: Distribution
     whole: float
@@ -25,6 +25,7 @@ class Triangle:
 
     @classmethod
     def of(cls, p: Distribution, q: Distribution, elements: Iterable[Hashable]) -> "Triangle":
+        """Split KL[P,Q] at the R that has Q's θ on `elements` and P's η elsewhere."""
         mixed = mix(p, q, elements)
         return cls(mixed, kl(p, q), kl(p, mixed), kl(mixed, q))
 
@@ -51,6 +52,8 @@ def difference_by_element(p: Distribution, q: Distribution) -> pd.DataFrame:
         >>> P = Distribution(chain, [0.6, 0.3, 0.1])
         >>> round(float(difference_by_element(P, Distribution.uniform(chain))["share"].sum()), 4)
         0.2007
+
+    Source: these are the terms of the generalised KL divergence, whose −p + q add up to 0.
     """
     q = aligned(p, q)
     share = divergence_terms(p.log_p, q.log_p)
@@ -89,6 +92,7 @@ def score_products(p: Distribution) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def require_positive(p: Distribution, subject: str) -> None:
+    """Raise `InputError` if a probability is 0. `subject` names what needs them positive."""
     for label in p.poset.labels[p.values < 1e-150][:1]:
         raise InputError(
             f"{subject} need positive probabilities, and p({label}) = 0. Give it a weight."
@@ -98,7 +102,8 @@ def require_positive(p: Distribution, subject: str) -> None:
 def flat_families(
     r: Distribution, elements: Iterable[Hashable]
 ) -> tuple[list[Floats], list[Floats]]:
-    """Curves of distributions that sketch the two families through R, for up to four elements.
+    """Return curves of distributions that sketch the two families through R, for up to four
+    elements.
 
     The m-flat one moves η on I, and holds P. The e-flat one moves θ off I, and holds Q.
     """
@@ -121,7 +126,7 @@ def flat_families(
 
 
 def _mesh(directions: Floats, offsets: Floats) -> list[tuple[Floats, Floats]]:
-    """Lines (offset, direction): one for a curve, a net for a surface, and none for a solid."""
+    """Return lines (offset, direction): one for a curve, a net for a surface, none for a solid."""
     if len(directions) == 1:
         return [(0.0 * directions[0], directions[0])]
     pairs = [directions, directions[::-1]] if len(directions) == 2 else []
@@ -129,7 +134,9 @@ def _mesh(directions: Floats, offsets: Floats) -> list[tuple[Floats, Floats]]:
 
 
 def simplex_corners(n: int, turn: float) -> Floats:
-    """Plane positions of a triangle's corners, or of a tetrahedron's, turned by some degrees."""
+    """Return plane positions of a triangle's corners, or of a tetrahedron's, turned by some
+    degrees.
+    """
     if n == 3:
         return np.array([[0, 0], [1, 0], [0.5, np.sqrt(0.75)]])
     angles = np.radians(turn + np.array([210, 330, 90]))

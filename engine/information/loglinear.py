@@ -25,8 +25,10 @@ ROUNDING = 1e-13  # divergences below this are zero
 
 @dataclass(frozen=True, eq=False)
 class LogLinearFit(Summarised):
-    """The maximum-likelihood R with θ = 0 off the `free` cells, which is also the
-    maximum-entropy distribution with the model's margins."""
+    """A fitted log-linear model: the maximum-likelihood R with θ = 0 off the `free` cells.
+
+    R is also the maximum-entropy distribution with the model's margins.
+    """
 
     table: FullTable = field(repr=False)
     free: Flags = field(repr=False)
@@ -63,11 +65,14 @@ class LogLinearFit(Summarised):
 
     @property
     def p_value(self) -> float:
-        """Of the deviance. It allows for cells with few rows; NaN if that takes too many θ."""
+        """The deviance's p-value.
+
+        It allows for cells with few rows; NaN if that takes too many θ.
+        """
         return self.deviance_test.p_value
 
     def test_against(self, larger: "LogLinearFit") -> Test:
-        """The test of this model within a larger one."""
+        """Test this model within a larger one."""
         if not larger.df:
             return self.deviance_test
         g = max(self.deviance - larger.deviance, 0.0)
@@ -87,7 +92,10 @@ class LogLinearFit(Summarised):
 
     @property
     def verdict(self) -> str:
-        """A deviance spread over many cells can hide what the next order's test sees."""
+        """Whether the model fits, in words.
+
+        It also tests the next order, since a deviance spread over many cells can hide that.
+        """
         order, p_next = self.next_order
         if not self.df:
             return "the model is saturated, so there is nothing to test"
@@ -108,7 +116,7 @@ class LogLinearFit(Summarised):
 
     @cached_property
     def log_likelihood(self) -> float:
-        """Of the counts as Poisson variables, as a generalised linear model reports it."""
+        """The Poisson log likelihood of the counts, as a generalised linear model reports it."""
         counts = self.table.counts
         return float(
             (xlogy(counts, counts) - counts - gammaln(counts + 1)).sum() - self.deviance / 2
@@ -125,7 +133,9 @@ class LogLinearFit(Summarised):
         return float(np.log(self.table.n) * self.n_parameters - 2 * self.log_likelihood)
 
     def terms(self) -> pd.DataFrame:
-        """A row for each θ of the model but ⊥'s, lowest order first, with Wald's 95% interval."""
+        """Return a row for each θ of the model but ⊥'s, lowest order first, with Wald's 95%
+        interval.
+        """
         cells = np.flatnonzero(self.free)[1:]
         involved = self.table.involved[cells]
         cells = cells[np.lexsort((involved, np.bitwise_count(involved)))]
@@ -148,8 +158,11 @@ class LogLinearFit(Summarised):
         )
 
     def drop_tests(self, progress: Progress | None = None) -> pd.DataFrame:
-        """For each term, the model without it and without the terms that contain it: the rise in
-        deviance `g` with its `df` and `p_value`, and that model's `aic` and `bic`."""
+        """Test each term, by fitting the model without it and without the terms that contain it.
+
+        A row has the rise in deviance `g` with its `df` and `p_value`, and that model's `aic` and
+        `bic`.
+        """
         masks = np.unique(self.table.involved[self.free])[1:].tolist()
         rows = []
         for done, mask in enumerate(sorted(masks, key=int.bit_count)):
@@ -159,10 +172,8 @@ class LogLinearFit(Summarised):
             smaller = fit_free(
                 self.table, self.free & (self.table.involved & mask != mask), None, progress, stage
             )
-            g, p_value = (
-                max(smaller.deviance - self.deviance, 0.0),
-                smaller.test_against(self).p_value,
-            )
+            g = max(smaller.deviance - self.deviance, 0.0)
+            p_value = smaller.test_against(self).p_value
             rows.append(
                 (
                     self.table.term_name(mask),
@@ -195,6 +206,7 @@ class LogLinearFit(Summarised):
         return found
 
     def describe(self) -> list[str]:
+        """Give the deviance test, AIC and BIC, and say what to be careful of."""
         return [
             f"Deviance {self.deviance:.4f} on {self.df:,} df, p = {self.p_value:.4g}:"
             f" {self.verdict}.",
@@ -206,7 +218,7 @@ class LogLinearFit(Summarised):
         return self.terms()
 
     def cells(self, among: Integers | None = None) -> pd.DataFrame:
-        """Levels, observed and fitted counts, and residuals."""
+        """Return the cells' levels, observed and fitted counts, and residuals."""
         among = np.arange(len(self.free)) if among is None else among
         observed, fitted = self.table.counts[among], self.fitted[among]
         residual = self.residuals[among]
@@ -220,25 +232,29 @@ class LogLinearFit(Summarised):
 
     @cached_property
     def theta(self) -> Floats:
-        """By cell. Where the fit is on the boundary: ±∞ if θ diverges, and NaN if it is
-        undefined."""
-        dead = np.isinf(self.log_r)
-        if not dead.any():
+        """θ by cell.
+
+        Where the fit is on the boundary: ±∞ if θ diverges, and NaN if it is undefined.
+        """
+        vanishing = np.isinf(self.log_r)
+        if not vanishing.any():
             return self.estimates
         mobius = [np.linalg.inv(variable.zeta).T for variable in self.table.variables]
-        signed, total = (
-            Kronecker(mobius)(1.0 * dead),
-            Kronecker([abs(m) for m in mobius])(1.0 * dead),
-        )
+        signed = Kronecker(mobius)(1.0 * vanishing)
+        total = Kronecker([abs(m) for m in mobius])(1.0 * vanishing)
         limit = np.where(signed == total, -np.inf, np.where(signed == -total, np.inf, np.nan))
         unsettled, free = self.free & (total > 0), np.flatnonzero(self.free)
         if len(free) <= MAX_NULL_SPACE:  # the cells that are left may still pin such a θ down
-            values, vectors = np.linalg.eigh(_TableIncidence(self.table).fisher(1.0 * ~dead, free))
+            values, vectors = np.linalg.eigh(
+                _TableIncidence(self.table).fisher(1.0 * ~vanishing, free)
+            )
             unsettled[free] &= (vectors[:, values < 1e-11 * values[-1]] ** 2).sum(axis=1) > 1e-10
         return np.where(unsettled, limit, self.estimates)
 
     def pairwise(self) -> pd.DataFrame:
-        """θ for each pair of levels: their log odds ratio, with all else at its reference level."""
+        """Return θ for each pair of levels: their log odds ratio, with all else at its reference
+        level.
+        """
         variables, shape = self.table.variables, self.table.shape
         levels = [(i, k) for i, size in enumerate(shape) for k in range(1, size)]
         cell = np.array([k * np.prod(shape[i + 1 :], dtype=int) for i, k in levels])
@@ -279,6 +295,7 @@ def fit_loglinear(patterns: Any, formula: str, progress: Progress | None = None)
 
 
 def table_of(data: Any) -> FullTable:
+    """Return a full table as it is, and the full table of any other data."""
     return data if isinstance(data, FullTable) else FullTable.of(data)
 
 
@@ -331,8 +348,11 @@ def _margins(table: FullTable, r: Floats) -> list[Floats]:
 
 
 def _in_empty_margin(table: FullTable, free: Flags) -> Flags:
-    """The cells that a zero in one of the model's margins forces to 0, which spares Newton's
-    method the long walk there. Each axis gets one more level, for "summed over"."""
+    """Find the cells that a zero in one of the model's margins forces to 0.
+
+    That spares Newton's method the long walk there. Each axis gets one more level, for "summed
+    over".
+    """
     if table.counts.all() or np.prod(np.add(table.shape, 1.0)) > 2e7:
         return np.zeros(len(free), bool)
     occupied = (table.counts > 0).reshape(table.shape)
@@ -354,7 +374,7 @@ class _TableIncidence:
         self._joins: Integers | None = None
 
     def fisher(self, r: Floats, among: Integers) -> Floats:
-        """Σ_x r(x) ζ(s,x) ζ(t,x) = η(s ∨ t). `among` is the same at every call."""
+        """Return Σ_x r(x) ζ(s,x) ζ(t,x) = η(s ∨ t). `among` is the same at every call."""
         if self._joins is None:
             self._joins = self.table.joins(among)
         return np.append(self.sum_above(r), 0.0)[self._joins]
@@ -363,8 +383,11 @@ class _TableIncidence:
         return None
 
     def rough_inverse(self, r: Floats, fixed: Integers) -> Operator:
-        """Exact if r has independent variables: then an orthonormal basis of each axis, with the
-        constant first, spans the same hierarchical models as ζ and makes Fisher's matrix 1."""
+        """Approximate the inverse Fisher matrix, exactly if r has independent variables.
+
+        Then an orthonormal basis of each axis, with the constant first, spans the same hierarchical
+        models as ζ and makes Fisher's matrix 1.
+        """
         factors = []
         for variable, margin in zip(self.table.variables, _margins(self.table, r), strict=True):
             gram = (variable.zeta * (margin / margin.sum() + 1e-12)) @ variable.zeta.T

@@ -75,14 +75,17 @@ def mix(
 
 
 def _with_limits(mixed: Distribution, chosen: Integers, target: Floats) -> Distribution:
-    """θ on I holds all the way to the boundary, so also where the formula there gives ∞ − ∞."""
+    """Give the mixed distribution its θ on I, where zeros leave the formula undefined.
+
+    θ on I holds all the way to the boundary, even where the formula gives ∞ − ∞.
+    """
     if np.isinf(mixed.log_p).any():
         mixed.theta.iloc[chosen] = target[chosen]
     return mixed
 
 
 def mix_one(p: Distribution, x: int, theta: float) -> Distribution:
-    """Algorithm 1: set θ at position x, and keep every other η. P must be positive."""
+    """Set θ at position x and keep every other η, as Algorithm 1 does. P must be positive."""
     moved, log_ratio = shift_theta(p.poset, p.values, x, float(p.theta.iloc[x]) - theta)
     log_r = p.log_p.copy()
     log_r[moved] += log_ratio
@@ -90,7 +93,7 @@ def mix_one(p: Distribution, x: int, theta: float) -> Distribution:
 
 
 def upper_positions(poset: Poset, elements: Iterable[Hashable]) -> Integers:
-    """The ascending positions of a subset of S⁺."""
+    """Return the ascending positions of a subset of S⁺."""
     chosen = np.unique(poset.positions([elements] if isinstance(elements, str) else elements))
     if 0 in chosen:
         raise InputError(
@@ -126,7 +129,10 @@ class _SparseIncidence:
         return None
 
     def mobius_solver(self, r: Floats, fixed: Integers) -> Operator | None:
-        """K = μᵀ diag(1/r) μ inverts the whole Fisher matrix; its Schur complement, the part."""
+        """Return a solver from the Schur complement of K.
+
+        K = μᵀ diag(1/r) μ is the inverse of the whole Fisher matrix.
+        """
         n_free = len(r) - len(fixed)
         smaller = 2 * len(fixed) <= n_free or n_free > MAX_FACTORED
         if not (self.thin or (smaller and len(fixed) <= MAX_FACTORED)):
@@ -149,7 +155,7 @@ class _SparseIncidence:
 
 
 def _gram(rows: sparse.sparray | Floats) -> Floats:
-    """rows · rowsᵀ, by whichever of the sparse and the dense product has less to do."""
+    """Return rows · rowsᵀ, by whichever of the sparse and the dense product has less to do."""
     if isinstance(rows, np.ndarray):
         return rows @ rows.T
     rows = sparse.csc_array(rows)

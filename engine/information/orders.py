@@ -63,7 +63,8 @@ def by_order(
 
 
 def share_of_pairs(orders: pd.DataFrame) -> float | None:
-    """Of all dependence, the part that order 2 explains. None unless dependence is significant.
+    """Return the share of all dependence that order 2 explains; None unless there is a significant
+    one.
 
     Pairs' G and the deviance that they leave are each taken less what chance gives, since a small
     sample leaves a large deviance even where pairs explain everything.
@@ -78,6 +79,8 @@ def share_of_pairs(orders: pd.DataFrame) -> float | None:
         >>> from posetile.engine import by_order, share_of_pairs
         >>> round(share_of_pairs(by_order("assets/examples/titanic.csv")), 2)
         0.91
+
+    Source: the gains are those of the complete hierarchy in Sugiyama, Nakahara and Tsuda (2016).
     """
     if len(orders) < 3 or not np.fmin(orders["p_value"][1], orders["g_p_value"][2]) <= LEVEL / 4:
         return None

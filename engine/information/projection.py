@@ -46,18 +46,23 @@ class Incidence(Protocol):
         """p ↦ ζp"""
 
     def fisher(self, r: Floats, among: Integers) -> Floats:
-        """ζ diag(r) ζᵀ, on some elements"""
+        """Return ζ diag(r) ζᵀ, on some elements"""
 
     def rough_inverse(self, r: Floats, fixed: Integers) -> Operator | None:
-        """A cheap stand-in for the inverse Fisher matrix off `fixed`, if better than its
-        diagonal."""
+        """Return a cheap stand-in for the inverse Fisher matrix off `fixed`, if better than its
+        diagonal.
+        """
 
     def mobius_solver(self, r: Floats, fixed: Integers) -> Operator | None:
-        """An inverse of the Fisher matrix off `fixed`, by way of μ, where that is the cheaper."""
+        """Return an inverse of the Fisher matrix off `fixed`, by way of μ, where that is the
+        cheaper.
+        """
 
 
 @dataclass(frozen=True)
 class Projection:
+    """The solution of `project`."""
+
     log_r: Floats  # −∞ where the solution lies on the boundary
     shift: Floats  # δ
 
@@ -69,6 +74,7 @@ def project(
     free: Flags,
     observe: Observer | None = None,
 ) -> Projection:
+    """Find the r whose η is p's on the `free` elements, and whose θ is the start's elsewhere."""
     target = order.sum_above(p)
     # An η of 0 empties its up-set, and leaves its own θ nothing to do.
     log_r = np.where(order.sum_below(1.0 * (free & (target <= 0))) > 0, -np.inf, log_start)
@@ -87,8 +93,8 @@ def project(
         best = min(best, relative)
         if relative <= TOLERANCE or (stalled >= 3 and error <= 10 * TOLERANCE):
             break
-        pulse = partial(observe, log_r, error) if observe else lambda: None
-        step = newton.solve(r, gradient, min(0.1, relative), pulse)
+        report = partial(observe, log_r, error) if observe else lambda: None
+        step = newton.solve(r, gradient, min(0.1, relative), report)
         move = newton.spread(step)
         move[np.isinf(log_r)] = 0.0
         length = _step_length(r, log_r, move, float(gradient @ step))
@@ -106,7 +112,9 @@ def project(
 
 
 def _step_length(r: Floats, log_r: Floats, move: Floats, slope: float) -> float:
-    """Backtracking, on the objective's change: α·slope − Σ r(e^{αv} − 1 − αv)."""
+    """Find a step's length by backtracking on the objective's change, α·slope − Σ r(e^{αv} − 1 −
+    αv).
+    """
     # Elements too small to matter to the objective must not be flung far, or log r loses digits.
     length, largest = 1.0, max(move.max(), -move.min())
     if largest < 0.5:  # then the quadratic model is close enough to be sure of a gain
@@ -139,13 +147,13 @@ class _Newton:
         return self.order.sum_below(self._padded(step))
 
     def solve(
-        self, r: Floats, gradient: Floats, accuracy: float, pulse: Callable[[], object]
+        self, r: Floats, gradient: Floats, accuracy: float, report: Callable[[], object]
     ) -> Floats:
         if len(self.active) <= ALWAYS_FACTORED:
             return factorised(self.order.fisher(r, self.active))(gradient)
         diagonal = np.maximum(self.order.sum_above(r)[self.active], 1e-300)
         rough = self._on_active(self.order.rough_inverse(r, self.fixed)) or (lambda g: g / diagonal)
-        arguments = (r, diagonal, gradient, accuracy, pulse)
+        arguments = (r, diagonal, gradient, accuracy, report)
         patience = 10 + len(self.active) // 50
         step, solved = self._conjugate_gradients(self.factor or rough, patience, *arguments)
         if solved:
@@ -166,9 +174,9 @@ class _Newton:
         diagonal: Floats,
         gradient: Floats,
         accuracy: float,
-        pulse: Callable[[], object],
+        report: Callable[[], object],
     ) -> tuple[Floats, bool]:
-        """SciPy's `cg`, on the system scaled to a unit diagonal, so that tiny η count too."""
+        """Solve by SciPy's `cg`, on the system scaled to a unit diagonal so that tiny η count."""
         scale = np.sqrt(diagonal)
 
         def operator(apply: Operator) -> LinearOperator:
@@ -185,14 +193,16 @@ class _Newton:
             rtol=max(accuracy, 1e-3),
             maxiter=most,
             M=operator(lambda x: precondition(x * scale) * scale),
-            callback=lambda _: pulse(),
+            callback=lambda _: report(),
         )
         return scaled / scale, not unfinished
 
 
 def factorised(matrix: Floats) -> Operator:
-    """Solves with a positive semi-definite matrix, which it overwrites, by Cholesky with a
-    ridge."""
+    """Return a solver for a positive semi-definite matrix, by Cholesky with a ridge.
+
+    It overwrites the matrix.
+    """
     scale = np.sqrt(np.maximum(matrix.diagonal(), 1e-300))
     matrix /= scale
     matrix /= scale[:, None]

@@ -22,6 +22,8 @@ from .threshold import keep_frequent
 
 @dataclass(frozen=True, eq=False)
 class TwoSamples(Summarised):
+    """The counts of two groups of rows, on one poset."""
+
     poset: Poset
     first: Integers
     second: Integers
@@ -35,6 +37,7 @@ class TwoSamples(Summarised):
         return int(self.first.sum() + self.second.sum())
 
     def describe(self) -> list[str]:
+        """Say how large the groups are."""
         return [f"Two groups of {self.first.sum():,} and {self.second.sum():,} rows on one poset."]
 
     @property
@@ -42,14 +45,17 @@ class TwoSamples(Summarised):
         return pd.DataFrame({"first": self.first, "second": self.second}, self.poset.labels)
 
     def distributions(self) -> tuple[Distribution, Distribution]:
-        """With ½ added to every count if any is 0, since a divergence would then be infinite."""
+        """Return P and Q.
+
+        If any count is 0, each gets ½ more, or a divergence would be infinite.
+        """
         half = 0.5 * self.has_zeros
         return Distribution(self.poset, self.first + half), Distribution(
             self.poset, self.second + half
         )
 
     def test(self, elements: Iterable[Hashable]) -> KnockDown:
-        """The likelihood-ratio test of θ_P = θ_Q on a set I, with |I| degrees of freedom.
+        """Test θ_P = θ_Q on a set I by the likelihood ratio, with |I| degrees of freedom.
 
         On the product of the poset with the chain first < second, θ(x, second) = θ_Q(x) − θ_P(x).
         So it is an ordinary knock-down there, with the N of both samples. Taking Q as known, with
@@ -63,8 +69,10 @@ class TwoSamples(Summarised):
         return knock_down(both, n + upper_positions(self.poset, elements))
 
     def smallest_expected(self) -> float:
-        """The least count expected in either sample, were they alike. Below 5, p-values are
-        rough."""
+        """Return the least count expected in either sample, were they alike.
+
+        Below 5, p-values are rough.
+        """
         return float(
             (self.first + self.second).min() * min(self.first.sum(), self.second.sum()) / self.n
         )
@@ -88,6 +96,8 @@ def two_samples(patterns: Patterns, item: str, min_count: int) -> TwoSamples:
         >>> groups = two_samples(read_patterns("assets/examples/substances.csv"), "alcohol", 1)
         >>> round(groups.test(["{cigarettes, marijuana}"]).g(groups.n), 2)
         0.37
+
+    Source: the poset and θ are those of Sugiyama, Nakahara and Tsuda (2016).
     """
     variable = patterns.select([item]).items[0].variable
     names = [other.name for other in patterns.items if other.variable != variable]

@@ -10,7 +10,10 @@ from scipy.special import softmax
 def simulate_interactions(
     names: Sequence[str], theta: Mapping[tuple[str, ...], float], n: int, rng: np.random.Generator
 ) -> pd.DataFrame:
-    """A count table of n rows from p(x) ∝ exp Σ_{s ⊆ x} θ(s). Patterns not named have θ = 0."""
+    """Draw a count table of n rows from p(x) ∝ exp Σ_{s ⊆ x} θ(s).
+
+    Patterns not named have θ = 0.
+    """
     cells = pd.DataFrame(np.indices((2,) * len(names)).reshape(len(names), -1).T, columns=names)
     log_p = np.zeros(len(cells))
     for pattern, value in theta.items():

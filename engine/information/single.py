@@ -20,7 +20,9 @@ ALMOST_ZERO = 1e-10
 
 
 def single_gains(poset: Poset, weights: Floats, theta: Floats) -> Floats:
-    """KL[P,R] for each x, where R has θ(x) = 0. NaN at ⊥ and wherever `theta` is not finite.
+    """Return KL[P,R] for each x, where R has θ(x) = 0.
+
+    NaN at ⊥ and wherever `theta` is not finite.
 
     `weights` are proportional to p. Counts are best: they make ties at the boundary exact.
     """
@@ -31,8 +33,10 @@ def single_gains(poset: Poset, weights: Floats, theta: Floats) -> Floats:
 
 
 def alternating_gains(signs: Floats, counts: Floats) -> tuple[Floats, Floats]:
-    """For each row of counts, with θ = Σ sign·log count: Σ count·log(count/expected) at θ = 0, and
-    the expected count in the first column. Counts of 0 are taken as their limit."""
+    """Return each row's Σ count·log(count/expected) at θ = 0, and its first expected count.
+
+    Here θ = Σ sign·log count. Counts of 0 are taken as their limit.
+    """
     weights = np.maximum(counts, ALMOST_ZERO)
     gains, first = _knock_down_rows(signs, weights, np.log(weights) @ signs)
     return gains, weights[:, 0] * np.exp(first)

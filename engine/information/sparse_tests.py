@@ -27,7 +27,10 @@ ONE_COLLISION = 4 * math.log(2)  # the step in the deviance when two rows come t
 
 @dataclass(frozen=True)
 class Test:
-    """`expected` is the statistic's mean if the model holds. Both are NaN if it cannot be had."""
+    """The result of a test of fit.
+
+    `expected` is the statistic's mean if the model holds. Both fields are NaN if it is unknown.
+    """
 
     p_value: float
     expected: float
@@ -75,18 +78,19 @@ class Information:
         return errors
 
     def projected(self, weighted: Floats) -> Floats:
-        """The least-squares fit to values, in this model, given as fitted counts × values."""
+        """Return the least-squares fit in this model to values given as fitted counts × values."""
         among, covariance, _ = self._inverse
         theta = np.zeros(len(weighted))
         theta[among] = covariance @ self.table.sum_above(weighted)[among]
         return self.table.sum_below(theta)
 
     def residuals(self, values: Floats) -> Floats:
+        """Return what the least-squares fit in this model leaves of some values."""
         return values - self.projected(self.fitted * values)
 
 
 def _independent(matrix: Floats) -> Integers:
-    """A largest set of independent rows of a correlation matrix, by Cholesky's method."""
+    """Return a largest set of independent rows of a correlation matrix, by Cholesky's method."""
     # NumPy's first, since SciPy's own BLAS threads would compete with those just used.
     with suppress(np.linalg.LinAlgError):
         if np.linalg.cholesky(matrix).diagonal().min() > 1e-4:
@@ -156,12 +160,14 @@ def _negligible(shift: float, df: int) -> bool:
 
 
 def _scaled_tail(statistic: float, mean: float, variance: float) -> float:
-    """The upper tail of the multiple of a χ² law that has this mean and variance."""
+    """Return the upper tail of the multiple of a χ² law that has this mean and variance."""
     return float(chdtrc(2 * mean**2 / variance, 2 * mean / variance * statistic))
 
 
 def _skewed_tail(z: float, skewness: float) -> float:
-    """The upper tail of a χ² law that is shifted and scaled to mean 0, variance 1 and this skew."""
+    """Return the upper tail of a χ² law that is shifted and scaled to mean 0, variance 1 and this
+    skew.
+    """
     df = 8 / max(skewness, 1e-3) ** 2
     return float(chdtrc(df, max(df + z * math.sqrt(2 * df), 0.0)))
 
@@ -179,8 +185,10 @@ def _moments(fitted: Floats) -> list[Floats]:
 
 @cache
 def _moment_tables() -> tuple[Floats, list[Floats]]:
-    """For a Poisson count Y and its deviance d, on a grid of log means μ: m = E d; m′; μ m″ + 2;
-    and the second and third moments of d less its regression on Y."""
+    """Tabulate the moments of a Poisson count Y's deviance d, on a grid of log means μ.
+
+    They are m = E d; m′; μ m″ + 2; and the second and third moments of d less its regression on Y.
+    """
     grid = np.linspace(math.log(LEAST_FITTED), math.log(100), 2_500)
     mu, y = np.exp(grid)[:, None], np.arange(190.0)
     chance = np.exp(y * grid[:, None] - mu - gammaln(y + 1))

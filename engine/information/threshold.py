@@ -46,6 +46,7 @@ class Kept:
         return complete
 
     def require_bottom(self) -> None:
+        """Raise `InputError` if the empty pattern never occurs."""
         if not self.counts[0]:
             raise InputError(
                 "The empty pattern never occurs in these items, so p(⊥), and the θ that depend on "
@@ -58,7 +59,9 @@ class Kept:
         return self.patterns.floor * (self.excess is not self.rows)
 
     def border(self, least: int = 1) -> Border:
-        """The border, less `floor`, of ⊥ and the kept patterns that occur `least` times or more."""
+        """Return the border, less `floor`, of ⊥ and the kept patterns that occur `least` times or
+        more.
+        """
         members = self.counts >= least
         members[0] = self.counts[0] > 0
         family = self.excess if members.all() else self.excess[members]
@@ -66,7 +69,7 @@ class Kept:
 
 
 def readable_count(patterns: Patterns) -> int:
-    """The lowest threshold that keeps the poset small and its counts large enough to test."""
+    """Return the lowest threshold that gives a small poset with counts large enough to test."""
     patterns.require_rows()
     testable = 5 if patterns.n_rows >= 200 else 2 if patterns.n_rows >= 20 else 1
     many = patterns.n_distinct > READABLE_ELEMENTS
@@ -75,7 +78,10 @@ def readable_count(patterns: Patterns) -> int:
 
 
 def least_count(n_rows: int, sigma: float | None, min_count: int | None) -> int:
-    """The smallest count k ≥ 1 with k/N ≥ σ. Dividing, not multiplying, keeps 7/25 ≥ 0.28."""
+    """Return the smallest count k ≥ 1 with k/N ≥ σ.
+
+    Dividing, not multiplying, keeps 7/25 ≥ 0.28.
+    """
     if (sigma is None) == (min_count is None):
         raise InputError("Give the threshold once: either sigma (a share) or min_count (rows).")
     if min_count is not None:
@@ -93,11 +99,12 @@ def least_count(n_rows: int, sigma: float | None, min_count: int | None) -> int:
 
 
 def n_frequent(patterns: Patterns, min_count: int) -> int:
+    """Count the distinct patterns that occur `min_count` times or more."""
     return patterns.n_distinct - int(np.searchsorted(patterns.counts[::-1], min_count))
 
 
 def threshold_curve(patterns: Patterns) -> pd.DataFrame:
-    """For each count at which the poset changes: its non-empty patterns, and the rows kept."""
+    """Tabulate each count at which the poset changes, with its non-empty patterns and rows kept."""
     filled = patterns.counts[np.diff(patterns.rows.indptr) > 0]
     min_count, ties = np.unique(filled, return_counts=True)
     rows = np.cumsum((min_count * ties)[::-1])[::-1] + patterns.n_empty
@@ -107,7 +114,7 @@ def threshold_curve(patterns: Patterns) -> pd.DataFrame:
 
 
 def keep_frequent(patterns: Patterns, min_count: int, pool: bool) -> Kept:
-    """The poset at a threshold. One past the limits is refused with a threshold that fits."""
+    """Build the poset at a threshold. One past the limits is refused with a threshold that fits."""
     try:
         kept = _keep(patterns, min_count, pool)
         kept.poset.mobius  # noqa: B018  (its refusal, too, should name a threshold)
@@ -124,7 +131,7 @@ def keep_frequent(patterns: Patterns, min_count: int, pool: bool) -> Kept:
 
 @lru_cache(maxsize=1_024)  # the σ slider asks for all its stops at every move
 def share_text(count: int, n_rows: int) -> str:
-    """A short decimal σ that means exactly this count."""
+    """Write a short decimal σ that means exactly this count."""
     for digits in range(2, 18):
         scale = 10 ** (digits + len(str(n_rows // count)) - 1)
         sigma = min(count * scale // n_rows / scale, 1.0)

@@ -8,8 +8,11 @@ from ..compiled import kernel
 
 
 class Border:
-    """Only possible patterns count. Item i goes up to `ceiling[i]`, and the items from i + 1 to
-    `next_variable[i]` − 1 are other levels of its variable, which it cannot occur with."""
+    """The possible patterns outside a family whose immediate sub-patterns are all in it.
+
+    Item i goes up to `ceiling[i]`, and the items from i + 1 to `next_variable[i]` − 1 are other
+    levels of its variable, which it cannot occur with.
+    """
 
     def __init__(
         self, family: sparse.csr_array, ceiling: Integers, next_variable: Integers
@@ -39,12 +42,14 @@ class Border:
 
     @property
     def size(self) -> int:
-        """Counted without listing: 50,000 single items have a billion pairs."""
+        """The number of patterns, counted without listing: 50,000 single items have a billion
+        pairs.
+        """
         n_single = len(self._empty) * int(np.count_nonzero(self.ceiling))
         return int(self._n_extensions) + n_single - self._n_inside
 
     def patterns(self) -> sparse.csr_array:
-        """The border itself, a row a pattern."""
+        """List the border, a row a pattern."""
         found = np.empty((self._n_extensions, 2), np.int64)
         _extensions(*self._index, found)
         singles = [(x, i) for x in self._empty for i in np.flatnonzero(self.ceiling)]
@@ -56,12 +61,15 @@ class Border:
 
 
 def salt_for(n_items: int) -> Integers:
+    """Return a fixed random 64-bit number for each item, for `additive_hashes`."""
     return np.random.default_rng(0).integers(2**64, size=n_items, dtype=np.uint64)
 
 
 def additive_hashes(rows: sparse.csr_array, salt: Integers) -> Integers:
-    """Σ x_i·salt_i modulo 2⁶⁴, which names x − e_i without building it. Even among millions of
-    patterns, a collision has a chance of under one in a million."""
+    """Hash each pattern as Σ x_i·salt_i modulo 2⁶⁴, which names x − e_i without building it.
+
+    Even among millions of patterns, a collision has a chance of under one in a million.
+    """
     return row_sums(rows.indptr, salt[rows.indices] * rows.data.astype(np.uint64))
 
 

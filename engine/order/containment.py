@@ -21,12 +21,12 @@ Conditions = tuple[Integers, Integers]  # offsets by item, least values ascendin
 
 
 def support(patterns: sparse.csr_array, rows: sparse.csr_array, weights: Integers) -> Integers:
-    """For each pattern x, Σ weights[r] over the rows r ≥ x. Quickest with sorted weights."""
+    """Return for each pattern x, Σ weights[r] over the rows r ≥ x. Sorted weights are quickest."""
     return _weigh_above(*_encode(patterns, rows), weights.astype(np.int64, copy=False))
 
 
 def containment_zeta(patterns: sparse.csr_array) -> sparse.csc_array:
-    """ζ(s, x) = 1 where pattern s ≤ pattern x."""
+    """Return the matrix with ζ(s, x) = 1 where pattern s ≤ pattern x."""
     n = patterns.shape[0]
     encoded = _encode(patterns, patterns)
     start = offsets_of(_weigh_above(*encoded, np.ones(n, np.int64)))
@@ -91,7 +91,7 @@ def _intersect(hits: Integers, masks: Integers, queries: Queries, x: int) -> boo
 
 @subroutine
 def _count_bits(word: np.uint64) -> np.int64:
-    """The idiom that the compiler turns into one instruction."""
+    """Count a word's set bits, by the idiom that the compiler turns into one instruction."""
     word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
     pairs = np.uint64(0x3333333333333333)
     word = (word & pairs) + ((word >> np.uint64(2)) & pairs)

@@ -16,13 +16,13 @@ MAX_EXACT = 2.0**53
 
 
 def cover_pairs(zeta: sparse.csc_array) -> Integers:
-    """The (lower, upper) pairs with nothing in between, as an array of shape (edges, 2)."""
+    """Return the (lower, upper) pairs with nothing in between, as an array of shape (edges, 2)."""
     at = np.flatnonzero(_mark_covers(zeta.indptr.astype(np.int64), zeta.indices))
     return np.column_stack([zeta.indices[at], np.searchsorted(zeta.indptr, at, "right") - 1])
 
 
 def mobius_matrix(zeta: sparse.csc_array) -> sparse.csc_array:
-    """μ = ζ⁻¹, with μ(s, x) in row s and column x."""
+    """Return μ = ζ⁻¹, with μ(s, x) in row s and column x."""
     start, rows, values, finished = _mobius_columns(zeta.indptr.astype(np.int64), zeta.indices)
     if not finished:
         raise TooLargeError(
@@ -48,7 +48,7 @@ def _mark_covers(start: Integers, below: Integers) -> Integers:
 
 @kernel
 def _mobius_columns(start: Integers, below: Integers) -> tuple[Integers, Integers, Floats, bool]:
-    """μ(·,x) = e_x − e_c − Σ μ(·,t) over t < x with t ≰ c, for any one c < x.
+    """Compute μ by columns: μ(·,x) = e_x − e_c − Σ μ(·,t) over t < x with t ≰ c, for any one c < x.
 
     That is the usual recursion with Σ_{t≤c} μ(·,t) = e_c taken out, which spares chains and
     grids nearly all of the sum.

@@ -13,7 +13,7 @@ MAX_COUNTED_EDGES = 250  # above this, counting crossings costs more than it gai
 
 
 def layered_layout(levels: Integers, covers: Integers) -> Floats:
-    """(x, y) in the unit square, with y by level and few crossings.
+    """Place each element at (x, y) in the unit square, with y by level and few crossings.
 
     Sweeps up and down put each level in the order of its neighbours' mean positions
     (Sugiyama, Tagawa and Toda's barycentre rule). A small diagram keeps the best of several.
@@ -45,7 +45,7 @@ def layered_layout(levels: Integers, covers: Integers) -> Floats:
 
 
 def crossings(points: Floats, edges: Integers) -> int:
-    """How many pairs of straight edges cross away from their ends."""
+    """Count the pairs of straight edges that cross away from their ends."""
     start, end = (points[edges[:, i]] @ [1, 1j] for i in (0, 1))
     along = np.conj(end - start)[:, None]
     sides = (along * (start - start[:, None])).imag * (along * (end - start[:, None])).imag
@@ -54,7 +54,7 @@ def crossings(points: Floats, edges: Integers) -> int:
 
 
 def focus(poset: Poset, ranking: Iterable[int], ranks: Integers, width: int, most: int) -> Integers:
-    """The first of `ranking`, each with all that lies below it, as long as the picture has room.
+    """Choose the first of `ranking`, each with all that lies below it, while the picture has room.
 
     There is room for `most` elements, and for `width` that have the same `ranks` value.
     """
@@ -77,7 +77,7 @@ def _spread(n: int) -> Floats:
 def _neighbours(
     by_level: list[Integers], levels: Integers, ends: Integers, others: Integers
 ) -> list[tuple[Integers, Integers, Integers]]:
-    """For each level of several elements: those, and its edges as (place in level, other end)."""
+    """Return each level of several elements, with its edges as (place in level, other end)."""
     order = np.argsort(levels[ends], kind="stable")
     parts = np.split(order, np.searchsorted(levels[ends][order], np.arange(1, len(by_level))))
     return [

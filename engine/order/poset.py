@@ -33,10 +33,16 @@ class Poset(Summarised):
     Elements have labels outside, and positions inside. Positions follow a linear extension, so ⊥ is
     0 and ζ is upper triangular.
 
+    Args:
+        labels: the elements, in the order of a linear extension.
+        zeta: the matrix with ζ(s, x) = 1 where s ≤ x.
+
     Example:
         >>> from posetile.engine import Poset
         >>> Poset.from_covers([(1, 2), (1, 3), (2, 6), (3, 6)]).up_set(2)
         [2, 6]
+
+    Source: Sugiyama, Nakahara and Tsuda (2016).
     """
 
     def __init__(self, labels: Iterable[Hashable], zeta: sparse.csc_array) -> None:
@@ -76,6 +82,7 @@ class Poset(Summarised):
         return f"Poset({len(self)} elements, least {self.bottom!r})"
 
     def describe(self) -> list[str]:
+        """Say how large the poset is, and name its least element."""
         return [f"A poset of {len(self):,} elements, the least of them {self.bottom}."]
 
     @property
@@ -107,6 +114,7 @@ class Poset(Summarised):
         return longest_chains(len(self), self.cover_positions)
 
     def positions(self, labels: Iterable[Hashable]) -> Integers:
+        """Return the positions of some labels. Raise `InputError` for an unknown one."""
         if not isinstance(labels, Iterable):
             raise InputError(f"{labels!r} is not a set of elements. Give a list of labels.")
         wanted = pd.Index(list(labels), tupleize_cols=False)
@@ -117,32 +125,35 @@ class Poset(Summarised):
         return found
 
     def position(self, label: Hashable) -> int:
+        """Return the position of a label."""
         return int(self.positions([label])[0])
 
     def below(self, x: int) -> Integers:
-        """The positions s ≤ x."""
+        """Return the positions s ≤ x."""
         found: Integers = self.zeta.indices[self.zeta.indptr[x] : self.zeta.indptr[x + 1]]
         return found
 
     def above(self, x: int) -> Integers:
-        """The positions s ≥ x."""
+        """Return the positions s ≥ x."""
         return (
             np.searchsorted(self.zeta.indptr, np.flatnonzero(self.zeta.indices == x), "right") - 1
         )
 
     def down_set(self, label: Hashable) -> list[Hashable]:
+        """Return the labels at or below a label."""
         return list(self.labels[self.below(self.position(label))])
 
     def up_set(self, label: Hashable) -> list[Hashable]:
+        """Return the labels at or above a label."""
         return list(self.labels[self.above(self.position(label))])
 
     def restricted(self, positions: Integers) -> "Poset":
-        """The order among some ascending positions, 0 among them."""
+        """Return the order among some ascending positions, 0 among them."""
         return Poset(self.labels[positions], self.zeta[:, positions][positions].sorted_indices())
 
 
 def longest_chains(n: int, covers: Integers) -> Integers:
-    """Each element's height, from covers sorted by their upper ends in a linear extension."""
+    """Return each element's height, from covers sorted by upper end in a linear extension."""
     heights = [0] * n
     for lower, upper in covers.tolist():
         heights[upper] = max(heights[upper], heights[lower] + 1)
@@ -152,7 +163,7 @@ def longest_chains(n: int, covers: Integers) -> Integers:
 def order_closure(
     pairs: Iterable[tuple[Hashable, Hashable]], elements: Iterable[Hashable] = ()
 ) -> tuple[list[Hashable], sparse.csc_array]:
-    """A linear extension, in order of first mention where free, and ζ. No ⊥ is needed."""
+    """Return a linear extension, in order of first mention where free, and ζ. No ⊥ is needed."""
     import networkx as nx  # slow to import, and posets from data do without
 
     graph = nx.DiGraph()

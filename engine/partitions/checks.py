@@ -2,6 +2,8 @@
 
 from numbers import Real
 
+import numpy as np
+
 from ..errors import InputError, TooLargeError, require_whole
 
 MAX_OUTPUT = 200_000_000  # labels in one call
@@ -20,6 +22,14 @@ def checked_shape(runs: int | None, **sizes: int) -> tuple[int, ...]:
             f"That is {total:,} labels; the limit is {MAX_OUTPUT:,}. Ask for fewer."
         )
     return (runs or 1, *sizes.values())
+
+
+def checked_generator(rng: np.random.Generator | int | None) -> np.random.Generator:
+    """Return the generator for a seed. Raise `InputError` if `rng` is neither."""
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise InputError(f"rng is {rng!r}. Give a NumPy generator, or a seed from 0 up.") from None
 
 
 def require_within(name: str, value: object, low: float, high: float) -> None:

@@ -3,6 +3,8 @@
 pandas is imported where it is used, since sampling does not need it.
 """
 
+from string import ascii_lowercase
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -46,6 +48,15 @@ def as_labels(labels: ArrayLike) -> Integers:
     if array.ndim != 2 or not array.size or pd.isna(array).any():
         raise InputError("The labels are not a full two-dimensional array. Give one label a cell.")
     return pd.factorize(array.ravel())[0].astype(np.int32).reshape(array.shape)
+
+
+def partition_text(labels: Integers) -> str:
+    """Write canonical labels as `13|2` for a list, or as `aab/ccb`, row by row, for an array."""
+    if len(labels) > 1:
+        return "/".join("".join(ascii_lowercase[k] for k in row) for row in labels)
+    comma = "," if labels.size > 9 else ""
+    blocks = (np.flatnonzero(labels[0] == k) + 1 for k in range(labels.max() + 1))
+    return "|".join(comma.join(map(str, block)) for block in blocks)
 
 
 def adjusted_rand_index(one: ArrayLike, other: ArrayLike) -> float:

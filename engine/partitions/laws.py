@@ -6,24 +6,33 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import permutations, product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
+from ..english import counted
 from ..errors import InputError, TooLargeError, require_whole
+from ..summary import Summarised
 from .checks import BETA_RANGE, require_within
-from .labels import by_first_appearance
+from .labels import by_first_appearance, partition_text
 from .shapes import KINDS, kinds_of
 from .tiling import LEFT, NEW, UP, Chance, case_of, growth_rule, local_steps
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_CELLS = 16
 
 
 @dataclass(frozen=True, eq=False)
-class Law:
-    """Distinct partitions, stacked, with floats or Fractions. `runs` is 0 where they are exact."""
+class Law(Summarised):
+    """A probability law on partitions, exact or simulated.
+
+    The distinct `partitions` are stacked, with `probabilities` that are floats or Fractions. `runs`
+    is 0 where they are exact.
+    """
 
     partitions: Integers
     probabilities: NDArray[Any]
@@ -42,6 +51,22 @@ class Law:
     def simulated(cls, samples: Integers) -> "Law":
         """Return the empirical law of a stack of samples."""
         return cls.of(samples, np.full(len(samples), 1 / len(samples)), len(samples))
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """Each partition as text, with its probability; the likeliest first."""
+        import pandas as pd  # only here, so that sampling loads no pandas
+
+        order = np.argsort(-self.probabilities.astype(float), kind="stable")
+        names = [partition_text(labels) for labels in self.partitions[order]]
+        return pd.DataFrame({"partition": names, "probability": self.probabilities[order]})
+
+    def describe(self) -> list[str]:
+        """Say what is partitioned, in how many ways, and whether the law is exact."""
+        n, rows, columns = self.partitions.shape
+        whole = counted(columns, "item") if rows == 1 else f"a {rows}×{columns} array"
+        kind = f"A law simulated from {counted(self.runs, 'run')}," if self.runs else "An exact law"
+        return [f"{kind} on {counted(n, 'partition')} of {whole}."]
 
     def seen_through(self, rows: Sequence[int], columns: Sequence[int]) -> "Law":
         """Return the law of these rows and columns in this order; the others are deleted."""
@@ -299,6 +324,8 @@ def as_fraction(value: float) -> Fraction:
         >>> from posetile.engine import as_fraction
         >>> as_fraction(0.3)
         Fraction(3, 10)
+
+    Source: Python's `fractions.Fraction`, given the number's text.
     """
     try:
         return Fraction(repr(float(value)))

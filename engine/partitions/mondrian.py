@@ -26,7 +26,7 @@ WAIT_DRAW, PLACE_DRAW, CHILD_KEYS = range(3)  # addresses in a node's stream
 
 
 class MondrianTree(NamedTuple):
-    """A row of each array for each node; the root is first."""
+    """A Mondrian's boxes and cuts, with a row of each array for each node. The root is first."""
 
     reals: Floats
     links: Integers

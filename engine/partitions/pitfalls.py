@@ -3,14 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Integers
 from ..errors import InputError, require_choice, require_whole
+from ..summary import Summarised
 from . import laws
 from .array_models import sample_array_partition
+from .labels import partition_text
 from .laws import Law
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # The widest kind of tiling that each model reaches, and whether in any order of rows and columns.
 REACH = {
@@ -84,8 +90,11 @@ class ArrayModel:
 
 
 @dataclass(frozen=True)
-class Experiment:
-    """`changed` is a larger or reordered array's law; `direct` is the model's own at that size."""
+class Experiment(Summarised):
+    """Two laws that are equal if a model is consistent, and the distance between them.
+
+    `changed` is a larger or reordered array's law; `direct` is the model's own at that size.
+    """
 
     changed: Law
     direct: Law
@@ -100,7 +109,31 @@ class Experiment:
 
     @property
     def laws_differ(self) -> bool:
+        """Whether the distance is more than noise can explain."""
         return bool(self.distance > self.noise_limit)
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """Each partition as text, with its probability under both laws; the largest gap first."""
+        import pandas as pd  # only here, so that sampling loads no pandas
+
+        support = self.changed.joint_support(self.direct)
+        changed, direct = self.changed.on(support), self.direct.on(support)
+        order = np.argsort(-abs(changed - direct).astype(float), kind="stable")
+        names = [partition_text(labels) for labels in support[order]]
+        return pd.DataFrame(
+            {"partition": names, "changed": changed[order], "direct": direct[order]}
+        )
+
+    def describe(self) -> list[str]:
+        """Say whether the laws differ, and by how much."""
+        distance = f"total variation distance {float(self.distance):.4g}"
+        if self.changed.runs or self.direct.runs:
+            verdict = "The laws differ" if self.laws_differ else "No difference shows"
+            return [
+                f"{verdict}: {distance}, where simulation noise explains {self.noise_limit:.2g}."
+            ]
+        return [f"The laws differ: {distance}." if self.laws_differ else "The laws are the same."]
 
 
 def consistency_experiment(

@@ -102,7 +102,7 @@ def _choose_tables(keys: Integers, beta: float, tables: Integers) -> None:
 
 @dataclass(frozen=True)
 class Stick:
-    """Item i is at `spots[i]`, on piece `pieces[i]`. Piece k ends at `ends[k]`."""
+    """A broken stick. Item i is at `spots[i]`, on piece `pieces[i]`; piece k ends at `ends[k]`."""
 
     spots: Floats
     pieces: Integers

@@ -9,17 +9,14 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..compiled import kernel, subroutine
-from ..errors import InputError
+from .checks import checked_generator
 
 BITS = 53  # of a uniform number
 
 
 def draw_keys(rng: np.random.Generator | int | None, streams: int, runs: int | None) -> Integers:
     """Return a key for each stream and run, of shape (streams, runs or 1)."""
-    try:
-        generator = np.random.default_rng(rng)
-    except (TypeError, ValueError):
-        raise InputError(f"rng is {rng!r}. Give a NumPy generator, or a seed from 0 up.") from None
+    generator = checked_generator(rng)
     return np.ascontiguousarray(
         generator.integers(2**64, size=(runs or 1, streams), dtype=np.uint64).T
     )

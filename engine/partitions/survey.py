@@ -1,25 +1,46 @@
 """What many runs of one sampler of list partitions have in common."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Floats
+from ..english import counted
 from ..errors import require_whole
+from ..summary import Summarised
 from .laws import Law
 from .restaurant import sample_partition
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 RUNS = 5_000
 SMALL = 4  # customers, whose whole law is estimated
 
 
 @dataclass(frozen=True)
-class Survey:
+class Survey(Summarised):
     """Averages over `RUNS` partitions."""
 
     tables: Floats  # the share of runs with 0, 1, … n tables
     growth: Floats  # the mean number of tables after 1, 2, … n customers
     first_few: Law  # of the first `SMALL` customers
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """Each number of tables that occurred, with its share of the runs."""
+        import pandas as pd  # only here, so that sampling loads no pandas
+
+        seen = np.flatnonzero(self.tables)
+        return pd.DataFrame({"tables": seen, "share": self.tables[seen]})
+
+    def describe(self) -> list[str]:
+        """Say how many tables the customers fill on average."""
+        return [
+            f"In {RUNS:,} simulated runs with {counted(len(self.growth), 'customer')}, the mean"
+            f" number of tables is {self.growth[-1]:.4g}."
+        ]
 
 
 def survey_partitions(n: int, beta: float, method: str, pieces: int | None, seed: int) -> Survey:

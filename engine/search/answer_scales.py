@@ -23,7 +23,7 @@ STEPS = [
 
 
 def known_order(labels: Sequence[str]) -> list[int] | None:
-    """The positions of the labels from lowest to highest, if all belong to one known scale."""
+    """Return the labels' positions from lowest to highest, if all belong to one known scale."""
     words = [label.lower() for label in labels]
     for steps in STEPS:
         if len(words) > 2 and steps.keys() >= set(words):

@@ -22,7 +22,7 @@ class Columns(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """The first cells are the strata themselves, with every variable at level 0."""
+    """Rows grouped by stratum and levels. The first cells are the strata, with all levels 0."""
 
     stratum: Integers
     levels: Integers  # a column for each variable of the model; the target's column is all 1
@@ -50,7 +50,9 @@ def group_rows(
     weights: Integers,
     position: Integers,
 ) -> Cells:
-    """`variables` starts with the target. `position` is scratch space of −1, and is left so.
+    """Group the rows into cells, by stratum and by the levels of some variables.
+
+    `variables` starts with the target. `position` is scratch space of −1, and is left so.
 
     Cells are told apart by a sum of random 64-bit numbers, one for each variable and level.
     """
@@ -117,8 +119,11 @@ def group_rows(
 def design_of(
     cells: Cells, base: Design, n_base: int, factors: Integers, features: Floats
 ) -> Design:
-    """The stratum's covariates, then one for each row (slot, feature, slot, feature) of `factors`:
-    the product of those two features, each at the level of its slot."""
+    """Build the covariates of a regression's cells.
+
+    The stratum's come first. Then each row (slot, feature, slot, feature) of `factors` gives one:
+    the product of those two features, each at the level of its slot.
+    """
     stratum, levels = cells.stratum, cells.levels
     base_offsets, base_covariates, base_values = base
     # Room for every factor whose first feature is not 0, and one entry to spare.

@@ -44,6 +44,7 @@ class Finding:
 
     @classmethod
     def of(cls, evidence: Evidence, note: str) -> "Finding":
+        """Make a finding from one member's evidence."""
         sample = evidence.sample
         in_order = sorted(
             zip(evidence.term, evidence.levels, strict=True),
@@ -62,13 +63,15 @@ class Finding:
             plain_theta=plain.theta,
             levels=", ".join(sample.variables[v].text(levels) for v, levels in in_order),
             rows=evidence.n_rows,
-            note="; ".join(filter(None, [disagreement(given, plain), _where(evidence), note])),
+            note="; ".join(
+                filter(None, [disagreement(given, plain), _absent_items(evidence), note])
+            ),
             corrected_g=evidence.corrected_g,
         )
 
 
-def _where(evidence: Evidence) -> str:
-    """For a pair inside triples, the items that its θ takes to be absent."""
+def _absent_items(evidence: Evidence) -> str:
+    """Name the items that θ takes to be absent, for a pair inside triples."""
     pair = set(evidence.term)
     triples = [t for t in evidence.model.terms if pair < set(t) and t not in evidence.without]
     thirds = [evidence.sample.variables[min(set(triple) - pair)].name for triple in triples]
@@ -76,7 +79,7 @@ def _where(evidence: Evidence) -> str:
 
 
 def disagreement(given: Estimate, plain: Estimate) -> str:
-    """How the plain odds ratio would mislead, if it would."""
+    """Say how the plain odds ratio would mislead, if it would."""
     if not given.excludes_zero:
         return ""
     if not plain.excludes_zero:
@@ -132,14 +135,16 @@ def evidence_for(
 
 
 def kept_by_all(selection: Selection, term: Term) -> bool:
-    """A member that is determined by others has nothing left to test a term with, and abstains.
-    So does one with too many levels to be predicted."""
+    """Return whether every member's regression has kept a term, or abstains.
+
+    A member abstains if others determine it, or if it has too many levels to be predicted.
+    """
     models = [selection.models[v] for v in term]
     return all(term in model.coefficients or model.determined or model.wide for model in models)
 
 
-def _stand_ins(selection: Selection, term: Term) -> str:
-    """A note on the member that abstained, if one did."""
+def _abstention_note(selection: Selection, term: Term) -> str:
+    """Return a note on the member that abstained, if one did."""
     variables = selection.sample.variables
     for model in (selection.models[v] for v in term):
         if model.determined and term not in model.coefficients:
@@ -152,8 +157,10 @@ def _stand_ins(selection: Selection, term: Term) -> str:
 
 
 def confirm(selection: Selection, progress: Progress) -> Iterator[Finding]:
-    """Each finding is told as its least convinced member sees it. To save time in a large file, one
-    that is beyond doubt is told by its rarest member.
+    """Yield the terms that pass in every member's regression, as findings.
+
+    Each has the numbers of the member whose test is weakest. To save time in a large file, one that
+    is clearly significant has those of its rarest member.
 
     Where a search is unfinished, a term weaker than one that still waits at a member is left out:
     the waiting one might explain it.
@@ -173,7 +180,7 @@ def confirm(selection: Selection, progress: Progress) -> Iterator[Finding]:
         fit = regression.fit(model.coefficients)
         for term in terms:
             evidence = evidence_for(selection, model, regression, fit, term)
-            if (so_far := weakest.get(term)) and large and evidence.beyond_doubt:
+            if (so_far := weakest.get(term)) and large and evidence.clearly_significant:
                 continue
             value = strength(np.array(evidence.corrected_g), np.array(evidence.df))
             if evidence.p_adjusted > selection.correction.alpha or value < max(
@@ -181,5 +188,5 @@ def confirm(selection: Selection, progress: Progress) -> Iterator[Finding]:
             ):
                 weakest[term] = None
             elif so_far is None or evidence.corrected_g < so_far.corrected_g:
-                weakest[term] = Finding.of(evidence, _stand_ins(selection, term))
+                weakest[term] = Finding.of(evidence, _abstention_note(selection, term))
     return filter(None, weakest.values())

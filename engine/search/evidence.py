@@ -19,6 +19,8 @@ WIDE_ERROR, INFINITE_ERROR = 0.7, 6.0  # standard errors of θ
 
 @dataclass(frozen=True)
 class Estimate:
+    """A θ with its 95% interval."""
+
     theta: float
     low: float
     high: float
@@ -29,7 +31,8 @@ class Estimate:
 
 
 def estimate(regression: Regression, fit: Fit, term: Term) -> Estimate:
-    """A term's one θ with Wald's interval or, where that is wide, the profile likelihood's.
+    """Estimate a term's one θ, with Wald's interval or, where that is wide, the profile
+    likelihood's.
 
     Where a count of 0 makes θ infinite, the interval has one finite end.
     """
@@ -72,7 +75,7 @@ class Evidence:
     chosen_levels: list[Integers] | None = None
 
     def at(self, levels: list[Integers]) -> "Evidence":
-        """The same test, with its counts and θ told at these levels."""
+        """Return the same test, with its counts and θ told at these levels."""
         return replace(self, chosen_levels=levels)
 
     @property
@@ -104,7 +107,7 @@ class Evidence:
         return self.model.correction.adjusted(self.corrected_g, len(self.term), self.df)
 
     @property
-    def beyond_doubt(self) -> bool:
+    def clearly_significant(self) -> bool:
         """Whether Wald's statistic, which needs no second fit, is far past the critical G."""
         critical = self.model.correction.critical(len(self.term), self.df)
         wald, variance = self.regression.wald(self.fit, self.term)
@@ -136,7 +139,7 @@ class Evidence:
     def _observed_and_expected(self) -> tuple[Floats, Floats]:
         regression = self.regression
         among = regression.active(self.fit, self.term) if self._only_items else self.fit.among
-        expected = regression.chances(self.null, among) * regression.sizes[among, None]
+        expected = regression.probabilities(self.null, among) * regression.sizes[among, None]
         return self._table(among, regression.cells.counts[among]), self._table(among, expected)
 
     @cached_property
@@ -178,7 +181,10 @@ class Evidence:
         return {v: int(levels[0]) for v, levels in pairs if self._by_level(v)}
 
     def estimate(self) -> Estimate:
-        """With categories, it is θ of the chosen levels against all the others."""
+        """Estimate the term's θ.
+
+        With categories, it is that of the chosen levels against all others.
+        """
         regression, fit = self.regression, self.fit
         if self._focus:
             start = regression.coefficients(self.null)
@@ -193,7 +199,7 @@ class Evidence:
         return estimate(regression, fit, self.term)
 
     def plain(self) -> Estimate:
-        """The same θ from the members' own cross table, given nothing else."""
+        """Estimate the same θ from the members' own cross table, given nothing else."""
         regression, target = self.regression, self.regression.target
         if not self._only_items:
             terms = with_pairs([self.term], target)

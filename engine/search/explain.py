@@ -23,14 +23,18 @@ NOMINAL_G = 3.84  # significant at 5% for one test
 
 @dataclass(frozen=True, eq=False)
 class Explanation(Summarised):
-    """`reason` is a phrase such as "explained by yogurt". `steps` has the pair's test with more
-    and more given: nothing, the adjusted column, the row's size, and other variables."""
+    """Why a pair is or is not a finding.
+
+    `reason` is a phrase such as "explained by yogurt". `steps` has the pair's test with more and
+    more given: nothing, the adjusted column, the row's size, and other variables.
+    """
 
     items: tuple[str, str]
     reason: str
     steps: pd.DataFrame
 
     def describe(self) -> list[str]:
+        """Name the pair and the reason."""
         return [str(self)]
 
     def _summary_table(self) -> pd.DataFrame:
@@ -90,6 +94,7 @@ def explain_pair(
 
 
 def size_name(sample: Sample, kind: Kind) -> str:
+    """Return what to call the row's size, such as "basket size"."""
     baskets = kind is Kind.ITEM and sample.patterns.reading.layout != "table"
     return "basket size" if baskets else f"the row's {kind.value}"
 
@@ -152,7 +157,7 @@ def _given(model: Neighbourhood, strata: Strata, term: Term, given: list[int]) -
 def _explaining_neighbours(
     model: Neighbourhood, term: Term, alpha: float
 ) -> list[tuple[str, Evidence]]:
-    """The fewest neighbours, best first, given which the pair is not significant."""
+    """Return the fewest neighbours, best first, given which the pair is not significant."""
     others = sorted(
         model.neighbours - set(term), key=lambda v: _given(model, model.strata, term, [v]).g
     )

@@ -17,7 +17,7 @@ from ..english import counted
 from ..errors import InputError, require_choice
 from ..progress import Progress
 from ..summary import Summarised
-from . import account
+from . import coverage
 from .confirm import Finding, confirm
 from .explain import Explanation, explain_pair
 from .sample import Sample
@@ -36,14 +36,31 @@ COLUMNS = (
 
 @dataclass(frozen=True, eq=False)
 class Interactions(Summarised):
-    """What a search has found. `table` has a row a finding, strongest first."""
+    """What a search has found. See `find_interactions`.
+
+    Attributes:
+        table: a row for each finding, strongest first. docs/python.md describes the columns.
+        searched: a sentence on what was tested, and given what.
+        limits: sentences on what could not be tested, and what was recoded.
+        stopped: a sentence on where the search stands; empty if it tried everything.
+        effort: the effort with which a new search gives the same findings.
+        can_continue: whether more effort could find more.
+
+    Example:
+        >>> from posetile.engine import find_interactions
+        >>> found = find_interactions([["tea", "milk"]] * 40 + [["tea"], ["milk"]] * 10 + [[]] * 40)
+        >>> len(found), found.stopped
+        (1, '')
+
+    Source: θ is that of Sugiyama, Nakahara and Tsuda (2016); docs/search.md has the method.
+    """
 
     table: pd.DataFrame = field(repr=False)
-    searched: str  # what was tested, and given what
-    limits: tuple[str, ...] = field(repr=False)  # what could not be tested, and what was recoded
-    stopped: str  # where the search stands; empty if it tried everything
-    effort: float  # searching again with this effort gives the same findings
-    can_continue: bool  # whether more effort could find more
+    searched: str
+    limits: tuple[str, ...] = field(repr=False)
+    stopped: str
+    effort: float
+    can_continue: bool
     _search: "Search" = field(repr=False)
 
     def __len__(self) -> int:
@@ -71,7 +88,7 @@ class Interactions(Summarised):
         )
 
     def describe(self) -> list[str]:
-        """Sentences on what was searched and found, and on what could not be tested."""
+        """Say what was searched and found, and what could not be tested."""
         return [self.searched, self.verdict, *filter(None, [self.stopped]), *self.limits]
 
     @cached_property
@@ -88,7 +105,7 @@ class Interactions(Summarised):
             )
 
     def flat_table(self) -> pd.DataFrame:
-        """`table` with its items as text, for a spreadsheet."""
+        """Return `table` with its items as text, for a spreadsheet."""
         return self.table.assign(
             items=pd.array([" + ".join(items) for items in self.table["items"]], dtype="str")
         )
@@ -123,7 +140,7 @@ class Search:
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        """One thread at a time, since the regressions share their scratch space."""
+        """Let one thread work at a time, since the regressions share their scratch space."""
         with self._lock, always_compiled(when=self._large):
             yield
 
@@ -145,25 +162,26 @@ class Search:
 
     @property
     def effort_spent(self) -> float:
-        """Running a new search with this effort gives the findings that this one has now."""
+        """The effort with which a new search would give the findings that this one has now."""
         return (self._spent - 0.5) / self._usual_work if self._spent else LEAST_EFFORT
 
     def result(self, progress: Progress | None = None) -> Interactions:
+        """Confirm the terms that are kept so far, and return the findings."""
         selection = self.selection
         with self.working():
             findings = sorted(
                 confirm(selection, progress or (lambda _: None)), key=lambda f: -f.strength
             )
             limits = (
-                *account.due_to_size(selection),
-                *account.untested(selection),
-                *account.recoded(selection),
+                *coverage.due_to_size(selection),
+                *coverage.untested(selection),
+                *coverage.recoded(selection),
             )
             return Interactions(
                 _table(findings),
-                account.searched(selection),
+                coverage.searched(selection),
                 limits,
-                account.stopped(selection),
+                coverage.stopped(selection),
                 self.effort_spent,
                 not selection.finished,
                 self,

@@ -26,11 +26,14 @@ class Loadings:
         self._slopes: dict[int, tuple[float, float, float]] = {}
 
     def applies(self, v: int) -> bool:
+        """Return whether variable v is a yes/no item, the only kind that has a loading."""
         variable = self.sample.variables[v]
         return variable.kind is Kind.ITEM and variable.n_levels == 2
 
     def _slope(self, v: int) -> tuple[float, float, float]:
-        """The slope, its variance, and by how much one more item raises log size in v's rows."""
+        """Return the slope, its variance, and by how much one more item raises log size in v's
+        rows.
+        """
         if v not in self._slopes:
             regression = Regression(self.sample, self.sample.size_as_slope, v, [])
             fit = regression.fit({})
@@ -56,7 +59,7 @@ class Loadings:
         )
 
     def theta(self, target: int, other: int) -> float:
-        """What the pair would show in the target's regression if it had no link of its own."""
+        """Return the pair's θ in the target's regression if it had no link of its own."""
         if (
             not (self.applies(target) and self.applies(other))
             or (mean := self._mean_and_spread[0]) <= 0

@@ -25,7 +25,9 @@ RELATED = 0.3  # two terms whose estimates correlate this much are not dropped t
 
 
 def with_pairs(terms: Iterable[Term], target: int) -> list[Term]:
-    """The terms, and the pairs inside them that hold the target, so that the set is down-closed."""
+    """Return the terms, and the pairs inside them that hold the target, so that the set is down-
+    closed.
+    """
     closed: dict[Term, None] = {}
     for term in terms:
         closed |= {(min(v, target), max(v, target)): None for v in term if v != target}
@@ -35,8 +37,11 @@ def with_pairs(terms: Iterable[Term], target: int) -> list[Term]:
 
 @dataclass(eq=False)
 class Neighbourhood:
-    """`candidates` come from this variable's own screen, and `offers` from other variables that
-    have kept a term with it. Both map a term to its strength."""
+    """The terms of one variable's regression, and those that wait to be tried.
+
+    `candidates` come from this variable's own screen, and `offers` from other variables that have
+    kept a term with it. Both map a term to its strength.
+    """
 
     sample: Sample
     correction: Correction
@@ -79,6 +84,7 @@ class Neighbourhood:
         return True
 
     def regression(self, extra: Iterable[Term] = ()) -> Regression:
+        """Build the regression on the kept terms, and on some `extra` ones."""
         terms = with_pairs([*self.terms, *extra], self.target)
         return Regression(self.sample, self.strata, self.target, terms)
 
@@ -113,7 +119,10 @@ class Neighbourhood:
         return SCREENING_SHARE[order] * self.correction.critical(order)
 
     def _untried(self, found: dict[Term, float]) -> dict[Term, float]:
-        """A term that has failed gets another try only if its score alone would pass."""
+        """Leave out the terms that are not worth a try.
+
+        A term that has failed gets another try only if its score alone would pass.
+        """
         return {
             term: value
             for term, value in found.items()
@@ -123,11 +132,15 @@ class Neighbourhood:
         }
 
     def testable(self, term: Term) -> bool:
+        """Return whether a term has few enough θ for the number of rows."""
         df = self.sample.df(term)
         return df <= MAX_PARAMETERS / 2 and df * LEAST_ROWS_A_THETA[len(term)] <= self.sample.n_rows
 
     def _batch(self) -> dict[Term, float]:
-        """The strongest waiting terms. Batches grow with the model, so that steps are few."""
+        """Return the strongest waiting terms.
+
+        Batches grow with the model, so that steps are few.
+        """
         waiting = self.offers | self.candidates
         batch: dict[Term, float] = {}
         neighbours = self.neighbours
@@ -170,7 +183,10 @@ class Neighbourhood:
             fit = regression.fit(regression.coefficients(fit), set(regression.terms) - set(terms))
 
     def _margin(self, regression: Regression, fit: Fit, term: Term) -> float:
-        """A term's G over the G that keeps it. Wald's statistic stands in where that is safe."""
+        """Return a term's G over the G that keeps it.
+
+        Wald's statistic stands in where that is safe.
+        """
         wald, variance = regression.wald(fit, term)
         df = self.sample.df(term)
         critical = df + KEEPING_SHARE * (self.correction.critical(len(term), df) - df)
@@ -182,6 +198,7 @@ class Neighbourhood:
         return fit.g(regression.held(fit, term, enough=needed)) / needed
 
     def inflation(self, regression: Regression, fit: Fit, term: Term) -> float:
+        """Return by how much a term's G exceeds χ² on the rows of this fit."""
         members = [self.sample.variables[v] for v in term]
         n_rows = max(float(regression.sizes[fit.among].sum()), 1.0)
         return inflation(
@@ -189,8 +206,9 @@ class Neighbourhood:
         )
 
     def _penalised(self, regression: Regression, fit: Fit) -> float:
-        """−2 log likelihood, with about half the critical G for each term, and for each other
-        parameter what it would gain by chance."""
+        """Return −2 log likelihood, with about half the critical G for each term, and for each
+        other parameter what it would gain by chance.
+        """
         maximal = _maximal(self.terms)
         cost = sum(
             (self.correction.critical(len(term), self.sample.df(term)) + self.sample.df(term)) / 2
@@ -203,6 +221,6 @@ class Neighbourhood:
 
 
 def _maximal(terms: list[Term]) -> list[Term]:
-    """The terms that lie inside no other."""
+    """Return the terms that lie inside no other."""
     in_triples = {v for term in terms if len(term) == 3 for v in term}
     return [term for term in terms if len(term) == 3 or not in_triples.issuperset(term)]

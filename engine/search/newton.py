@@ -21,6 +21,8 @@ NEGLIGIBLE = 1e-8  # a cell's variance
 
 
 class Problem(NamedTuple):
+    """A regression's design and counts, and which covariate and feature each parameter has."""
+
     design: Design
     first: Integers  # covariate j has the parameters from first[j] to first[j + 1] − 1
     feature: Integers  # of each parameter
@@ -41,8 +43,10 @@ class Expansion(NamedTuple):
 def _add_two_levels(
     problem: Problem, among: Integers, beta: Floats, gradient: Floats, information: Floats
 ) -> float:
-    """`_add_any_levels` for a yes/no target, where a covariate is a parameter. It is four times
-    as fast, and most of a search is spent here."""
+    """Do what `_add_any_levels` does, for a yes/no target, where a covariate is a parameter.
+
+    It is four times as fast, and most of a search is spent here.
+    """
     offsets, covariates, values = problem.design
     total = 0.0
     for c in among:
@@ -66,7 +70,9 @@ def _add_two_levels(
 
 
 @inlined
-def _set_chances(problem: Problem, c: int, beta: Floats, weight: Floats, chance: Floats) -> float:
+def _set_probabilities(
+    problem: Problem, c: int, beta: Floats, weight: Floats, chance: Floats
+) -> float:
     """Fill `chance` with P(level | cell c), and return the cell's log likelihood."""
     design, features = problem.design, problem.features
     for f in range(len(weight)):
@@ -106,7 +112,7 @@ def _add_any_levels(
     covariance = np.empty((n_features, n_features))
     total = 0.0
     for c in among:
-        total += _set_chances(problem, c, beta, weight, chance)
+        total += _set_probabilities(problem, c, beta, weight, chance)
         n = 0.0
         for level in range(n_levels):
             n += counts[c, level]
@@ -155,7 +161,7 @@ def _expand(problem: Problem, among: Integers, beta: Floats) -> Expansion:
 
 @subroutine
 def _objective(problem: Problem, among: Integers, beta: Floats, rest: Expansion) -> Expansion:
-    """The cells `among` exactly, the `rest` to second order, and the ridge."""
+    """Add up the cells `among` exactly, the `rest` to second order, and the ridge."""
     _, value, gradient, information = _expand(problem, among, beta)
     value += rest.value
     for q in range(len(beta)):
@@ -176,7 +182,7 @@ def _objective(problem: Problem, among: Integers, beta: Floats, rest: Expansion)
 def maximise(
     problem: Problem, among: Integers, start: Floats, free: Integers, rest: Expansion, goal: float
 ) -> tuple[Expansion, int]:
-    """Damped Newton steps on the `free` parameters. Also gives the number of passes over the cells.
+    """Take damped Newton steps on the `free` parameters, and count the passes over the cells.
 
     It gives up once the log likelihood plainly cannot reach `goal`; pass −∞ for the maximum.
     """
@@ -221,10 +227,13 @@ def maximise(
 
 
 @kernel
-def chances(problem: Problem, among: Integers, beta: Floats) -> Floats:
-    """P(level | cell), with a row for each of the cells `among`."""
+def probabilities(problem: Problem, among: Integers, beta: Floats) -> Floats:
+    """Return P(level
+
+    cell), with a row for each of the cells `among`.
+    """
     n_features, n_levels = problem.features.shape
     found, weight = np.empty((len(among), n_levels)), np.empty(n_features)
     for i, c in enumerate(among):
-        _set_chances(problem, c, beta, weight, found[i])
+        _set_probabilities(problem, c, beta, weight, found[i])
     return found

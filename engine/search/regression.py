@@ -14,7 +14,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Integers
 from .cells import Design, design_of
-from .newton import Expansion, Problem, chances, maximise
+from .newton import Expansion, Problem, maximise, probabilities
 from .sample import ONES, Sample, Term
 from .strata import Strata
 from .variables import MISSING
@@ -48,7 +48,7 @@ class Fit:
         return covariance
 
     def g(self, smaller: "Fit") -> float:
-        """Twice the log likelihood ratio against a fit with fewer free parameters."""
+        """Return twice the log likelihood ratio against a fit with fewer free parameters."""
         return max(2 * (self.maximum.value - smaller.maximum.value), 0.0)
 
 
@@ -150,10 +150,14 @@ class Regression:
         return self.cells.counts @ np.ones(self.cells.counts.shape[1])
 
     def coefficients(self, fit: Fit) -> dict[Term, Floats]:
+        """Return a fit's coefficients by term."""
         return {term: fit.coefficients[part] for term, part in self.parameters.items()}
 
     def wald(self, fit: Fit, term: Term) -> tuple[float, float]:
-        """Wald's statistic θᵀV⁻¹θ, and the largest variance in V. It is near G if that is small."""
+        """Return Wald's statistic θᵀV⁻¹θ, and the largest variance in V.
+
+        It is near G if that is small.
+        """
         part = self.parameters[term]
         theta, covariance = fit.coefficients[part], fit.covariance[part, part]
         if len(theta) == 1:
@@ -161,7 +165,7 @@ class Regression:
         return float(theta @ np.linalg.solve(covariance, theta)), float(covariance.diagonal().max())
 
     def active(self, fit: Fit, term: Term) -> Integers:
-        """The cells whose law the term changes."""
+        """Return the cells whose law the term changes."""
         among = fit.among
         for v in term:
             if v != self.target and self._focus.get((term, v)) != 0:
@@ -194,9 +198,13 @@ class Regression:
                 return Fit(rough, free, fit.among)
         return Fit(self._maximise(fit.among, beta, moving, NOTHING, goal), free, fit.among)
 
-    def chances(self, fit: Fit, among: Integers) -> Floats:
+    def probabilities(self, fit: Fit, among: Integers) -> Floats:
+        """Return the fitted P(level
+
+        cell), with a row for each of the cells `among`.
+        """
         self.sample.work += int(len(among) * self._cell_cost / 2)
-        return chances(self.problem, among, fit.coefficients)
+        return probabilities(self.problem, among, fit.coefficients)
 
     def _maximise(
         self,

@@ -25,7 +25,9 @@ ONES = MISSING + 1  # a row of `Sample.features`; each row l before it is the in
 
 
 class Sample:
-    """`variables` are those that can be tested, with the most stored rows first.
+    """A file's rows, coded for a search.
+
+    `variables` are those that can be tested, with the most stored rows first.
 
     `work` counts the steps taken, each worth very roughly a nanosecond. A search is bounded by it
     and not by a clock, so that it gives the same result on any machine.
@@ -76,7 +78,7 @@ class Sample:
         self._position = np.full(len(self.weights), -1, np.int32)
 
     def _groups(self, columns: list[Integers]) -> Integers:
-        """Each record's combination of values in the columns adjusted for."""
+        """Return each record's combination of values in the columns adjusted for."""
         groups = np.zeros(len(self.weights), np.int64)
         for codes in columns:
             groups = pd.factorize(groups * (int(codes.max()) + 1) + codes, sort=True)[0]
@@ -108,6 +110,7 @@ class Sample:
         return [place[id(variable)] for variable in self.variables]
 
     def strata(self, kind: Kind, by_size: bool, adjusted: bool = True) -> Strata:
+        """Return the strata for a kind of variable: by size, by the adjusted columns, or both."""
         key = (kind, by_size, adjusted)
         if key not in self._strata:
             self._strata[key] = stratify(
@@ -126,7 +129,7 @@ class Sample:
         return with_one_slope(self.sizes[Kind.ITEM], self.weights)
 
     def cells(self, variables: list[int], strata: Strata) -> Cells:
-        """The rows grouped by stratum and by `variables`, of which the first is the target."""
+        """Group the rows by stratum and by `variables`, of which the first is the target."""
         target = self.variables[variables[0]]
         cells = group_rows(
             self.columns,
@@ -141,10 +144,11 @@ class Sample:
         return cells
 
     def features_in(self, term: Term, v: int) -> tuple[int, ...]:
-        """The rows of `features` by which a variable enters a term."""
+        """Return the rows of `features` by which a variable enters a term."""
         return self._indicators_of[v] if self.by_level.get(term) == v else self.features_of[v]
 
     def df(self, term: Term) -> int:
+        """Return the number of θ that a term has."""
         df = 1
         for v in term:
             df *= len(self.features_in(term, v))
@@ -152,7 +156,7 @@ class Sample:
 
 
 def _column_named(patterns: Patterns, name: str) -> str:
-    """The column that the user means, by its name or an item's, whatever the letter case."""
+    """Return the column that the user means, by its name or an item's, whatever the letter case."""
     columns = {item.name: item.variable for item in patterns.records.items}
     columns |= {column: column for column in patterns.adjustable}
     if found := columns.get(name) or {key.lower(): v for key, v in columns.items()}.get(
@@ -166,8 +170,8 @@ def _column_named(patterns: Patterns, name: str) -> str:
 
 
 def _features(variables: list[Variable]) -> tuple[Floats, list[Rows], list[Rows]]:
-    """A table of functions of the level; and for each variable the rows that stand for it, and the
-    rows that indicate its levels.
+    """Return a table of functions of the level; and for each variable the rows that stand for it,
+    and the rows that indicate its levels.
 
     A missing value counts as the mean. An indicator for it could not be told from the answer that
     makes a question be skipped.

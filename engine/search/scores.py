@@ -43,8 +43,9 @@ class Covariates:
     def sums(
         self, strata: Strata, residuals: Residuals, first: int, last: int
     ) -> tuple[Integers, Floats]:
-        """Σ r·x, Σ w·x and Σ w·x² for the columns from `first` to `last` − 1, and for any later
-        one that occurs twice among the visited records."""
+        """Return Σ r·x, Σ w·x and Σ w·x² for the columns from `first` to `last` − 1, and for any
+        later one that occurs twice among the visited records.
+        """
         matrix = self.matrix
         if strata not in self._by_stratum:
             # The real part holds Σ x and the imaginary part Σ x², so one product gives both.
@@ -124,15 +125,15 @@ def _sums(
 
 
 def residuals_of(regression: Regression, fit: Fit) -> list[tuple[Residuals, float]]:
-    """For each feature of the target: its residuals, and their total variance."""
+    """Return the residuals of each feature of the target, and their total variance."""
     sample, cells, strata = regression.sample, regression.cells, regression.strata
-    chances = regression.chances(fit, np.arange(len(cells.stratum)))
+    probabilities = regression.probabilities(fit, np.arange(len(cells.stratum)))
     found = []
     for row in sample.features_of[regression.target]:
         feature = sample.features[row]
-        known = feature[: chances.shape[1]]
-        mean = chances @ known
-        variance = np.maximum(chances @ known**2 - mean**2, 0)
+        known = feature[: probabilities.shape[1]]
+        mean = probabilities @ known
+        variance = np.maximum(probabilities @ known**2 - mean**2, 0)
         by_stratum = np.column_stack([-mean[: len(strata.totals)], variance[: len(strata.totals)]])
         excess = _excess(
             cells.visited,
@@ -172,8 +173,11 @@ def _excess(
 
 
 def approximate_g(score: Floats, variance: Floats) -> Floats:
-    """The G of a Poisson count with this variance and this excess. For rare events,
-    score²/variance would be far too large above the expected count, and too small below it."""
+    """Return the G of a Poisson count with this variance and this excess.
+
+    For rare events, score²/variance would be far too large above the expected count, and too small
+    below it.
+    """
     variance = np.maximum(variance, 1e-3)
     shortfall = np.maximum(-score - variance, 0)  # no Poisson count can fall so far
     excess = score + shortfall

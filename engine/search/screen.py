@@ -20,8 +20,10 @@ LEAST_EXPECTED = 0.25  # by independence; with less, a pair is tried only if it 
 def _by_record(
     sample: Sample, n_variables: int, tables: list[Floats]
 ) -> tuple[sparse.csr_array, Integers]:
-    """Features of the first variables as columns, from a table (features × levels) for each.
-    Also gives each column's variable."""
+    """Lay out the first variables' features as columns, and give each column's variable.
+
+    Each variable's features come from a table of features × levels.
+    """
     rows, values = [], []
     for variable, table in zip(sample.variables[:n_variables], tables, strict=True):
         for feature in table:
@@ -55,7 +57,7 @@ class PairScreen:
         self._bound = np.maximum.accumulate(self.stored[::-1])[::-1][self.owner]
 
     def candidates(self, regression: Regression, fit: Fit, least: float) -> dict[Term, float]:
-        """The pairs of strength `least` or more."""
+        """Return the pairs of strength `least` or more."""
         sample, target = self.sample, regression.target
         least_rows = LEAST_EXPECTED * sample.n_rows / self.stored[target]
         last = int(np.searchsorted(-self._bound, -least_rows, "right"))
@@ -125,7 +127,7 @@ class TripleScreen:
         return 1.0 * upper[None]
 
     def candidates(self, regression: Regression, fit: Fit, least: float) -> dict[Term, float]:
-        """The triples of strength `least` or more whose commonest member is the target."""
+        """Return the triples of strength `least` or more whose commonest member is the target."""
         target, n = regression.target, self.n_variables
         if target >= n or np.count_nonzero(self.frequent[target]) < 2:
             return {}
@@ -139,10 +141,8 @@ class TripleScreen:
         g = np.zeros(len(used))
         for residuals, total in residuals_of(regression, fit):
             sums = self.covariates.sums(regression.strata, residuals, start, len(self.first))[1]
-            score, variance = (
-                _quadrants(sums[:, 0], used, a, b, 0.0),
-                _quadrants(sums[:, 1], used, a, b, total),
-            )
+            score = _quadrants(sums[:, 0], used, a, b, 0.0)
+            variance = _quadrants(sums[:, 1], used, a, b, total)
             variance = np.maximum(variance, 1e-3)
             # The score of the product, less what the two single indicators account for.
             spread = 1 / (1 / variance).sum(axis=0)
@@ -158,7 +158,7 @@ class TripleScreen:
 
 
 def _quadrants(sums: Floats, both: Integers, a: Integers, b: Integers, total: float) -> Floats:
-    """Sums over the rows with both indicators, only the first, only the second, and neither."""
+    """Sum over the rows with both indicators, only the first, only the second, and neither."""
     return np.array(
         [
             sums[both],
@@ -170,7 +170,9 @@ def _quadrants(sums: Floats, both: Integers, a: Integers, b: Integers, total: fl
 
 
 def _most_that_fit(singles: sparse.csr_array, owner: Integers, n_variables: int) -> int:
-    """How many of the commonest variables keep the indicators and their products within limits."""
+    """Return how many of the commonest variables keep the indicators and their products within
+    limits.
+    """
     place_in_row = np.arange(singles.nnz) - singles.indptr[owners(singles.indptr)]
     products = np.cumsum(np.bincount(singles.indices, place_in_row + 1, len(owner)))
     n = min(int(np.searchsorted(products, MAX_PRODUCTS, "right")), MAX_INDICATORS)

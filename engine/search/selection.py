@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .bends import find_bends
 from .loadings import Loadings
 from .neighbourhood import Neighbourhood
+from .nonlinear import find_nonlinear_pairs
 from .sample import Sample, Term
 from .screen import PairScreen, TripleScreen
 from .significance import Correction
@@ -43,7 +43,7 @@ class Selection:
         self.due_to_size: list[Term] = []  # pairs that a search without size kept, in vain
         self.loadings = Loadings(sample)
         self.driven_by_size = False  # whether a search without size found links without end
-        self._bends: dict[Term, tuple[int, float]] = {}
+        self._nonlinear: dict[Term, tuple[int, float]] = {}
         self.finished = False
         self.steps = self._steps()
 
@@ -57,11 +57,11 @@ class Selection:
         return Neighbourhood(self.sample, self.correction, strata, v)
 
     def _steps(self) -> Iterator[str]:
-        """Each step says what is being done."""
+        """Run the search a step at a time, and yield what is being done."""
         if self.models:
             level = BEND_SHARE * self.correction.alpha / self.correction.factor(2)
-            self._bends = find_bends(self.sample, self.pairs, level)
-            self.sample.by_level = {pair: scale for pair, (scale, _) in self._bends.items()}
+            self._nonlinear = find_nonlinear_pairs(self.sample, self.pairs, level)
+            self.sample.by_level = {pair: scale for pair, (scale, _) in self._nonlinear.items()}
         yield from self._settle(self.models, None)
         if self.correction.with_triples:
             yield "Counting frequent pairs"
@@ -75,7 +75,7 @@ class Selection:
         self.finished = True
 
     def _are_few(self, kind: Kind) -> bool:
-        """Judged by (Σ n)²/Σ n², so that rare items count for little."""
+        """Return whether a kind has few variables. In (Σ n)²/Σ n², rare ones count for little."""
         stored = np.array([v.counts[1:].sum() for v in self.sample.of_kind[kind]], float)
         return bool(stored.sum() ** 2 <= FEW * (stored**2).sum())
 
@@ -108,7 +108,7 @@ class Selection:
 
     def _settle(self, models: Models, triples: TripleScreen | None) -> Iterator[str]:
         """Work on the variable with the strongest waiting term, until none has any."""
-        for pair, (_, value) in self._bends.items():  # a screen by scores would miss these
+        for pair, (_, value) in self._nonlinear.items():  # a screen by scores would miss these
             for v in filter(models.__contains__, pair):
                 models[v].offer(pair, value)
         for model in models.values():

@@ -14,7 +14,7 @@ MOST_SPARSITY = 0.15
 
 
 def strength(g: Floats, df: Integers) -> Floats:
-    """About the G that one degree of freedom would need for the same p-value.
+    """Return about the G that one degree of freedom would need for the same p-value.
 
     It is G − (df − 1)(1 + log(G/df)), from the χ² tail bound, and stays finite where p underflows.
     """
@@ -22,7 +22,7 @@ def strength(g: Floats, df: Integers) -> Floats:
 
 
 def inflation(members: list[Variable], n_rows: float, n_parameters: int) -> float:
-    """By how much G exceeds χ² in a small sample.
+    """Return by how much G exceeds χ² in a small sample.
 
     Williams's (1976) factor is 1 + Π(Σ 1/share − 1) / (6 N df), over the members' levels. It is
     capped, since it grows without bound for rare items, whose G does not. Fitting many parameters
@@ -47,7 +47,7 @@ def _quantile(df: int, tail: float) -> float:
 
 @dataclass
 class Correction:
-    """Bonferroni's: pairs and triples each get half of `alpha`, shared by all those searched."""
+    """Bonferroni's correction: pairs and triples each share half of `alpha` among all searched."""
 
     alpha: float
     n_pairs: int
@@ -55,11 +55,14 @@ class Correction:
     with_triples: bool
 
     def factor(self, order: int) -> int:
+        """Return the number by which a p-value of this order is multiplied."""
         return max(self.n_pairs if order == 2 else self.n_triples, 1) * (1 + self.with_triples)
 
     def critical(self, order: int, df: int = 1) -> float:
+        """Return the least G that is significant for a term of this order."""
         return _quantile(df, self.alpha / self.factor(order))
 
     def adjusted(self, g: float, order: int, df: int) -> float:
+        """Return the adjusted p-value of a G."""
         tail = math.erfc(math.sqrt(g / 2)) if df == 1 else float(chdtrc(df, g))
         return min(tail * self.factor(order), 1.0)

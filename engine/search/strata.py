@@ -22,7 +22,10 @@ MOST_FOR_CATEGORIES = 6
 
 @dataclass(frozen=True, eq=False)
 class Strata:
-    """A record whose other variables have size k lies in stratum `offset[record] + place[k]`."""
+    """The groups of rows that a regression holds fixed.
+
+    A record whose other variables have size k lies in stratum `offset[record] + place[k]`.
+    """
 
     size: Integers  # of each record
     place: Integers
@@ -48,7 +51,7 @@ class Strata:
 
 
 def row_sizes(variables: list[Variable], n_records: int) -> Integers:
-    """In each record, how many of the variables are off level 0, and not missing."""
+    """Count in each record the variables that are off level 0, and not missing."""
     sizes = np.zeros(n_records, np.int64)
     for variable in variables:
         sizes[variable.rows] += variable.levels != MISSING
@@ -58,7 +61,9 @@ def row_sizes(variables: list[Variable], n_records: int) -> Integers:
 def stratify(
     kind: Kind, sizes: Integers, by_size: bool, groups: Integers, weights: Integers
 ) -> Strata:
-    """The strata for variables of one kind. `groups` numbers the values of the adjusted column.
+    """Return the strata for variables of one kind.
+
+    `groups` numbers the values of the adjusted column.
 
     Where no row is empty, a row without any other item must hold the one being predicted. It says
     nothing about interactions, so k = 0 is then a stratum of its own even if size is not used.
@@ -82,11 +87,12 @@ def stratify(
 
 
 def log_size(k: Floats) -> Floats:
+    """Return log(2 + k), the covariate for a row with k other items."""
     return np.log(2 + k)
 
 
 def with_one_slope(sizes: Integers, weights: Integers) -> Strata:
-    """Strata by the number of other items, with just a slope in log size and an intercept."""
+    """Return strata by the number of other items, with a slope in log size and an intercept."""
     k = np.arange(sizes.max() + 1)
     design = np.column_stack([log_size(1.0 * k), np.ones(len(k)), (k == 0) * (sizes.min() > 0)])
     return Strata(
@@ -95,7 +101,9 @@ def with_one_slope(sizes: Integers, weights: Integers) -> Strata:
 
 
 def _design(intercept: Integers, slope: Floats, counts: Floats, n_groups: int) -> sparse.csr_array:
-    """Intercepts by size, the slope within them, and a shift and a slope for each further group."""
+    """Return intercepts by size, the slope within them, and a shift and a slope for each further
+    group.
+    """
     weight = counts + 1e-9
     within = (
         slope - (np.bincount(intercept, weight * slope) / np.bincount(intercept, weight))[intercept]

@@ -15,12 +15,14 @@ ROWS_A_CELL = 12
 
 @dataclass(frozen=True)
 class Suggestion:
+    """Some variables to show, and why these."""
+
     columns: tuple[str, ...] | None  # for `Patterns.select`; None for all
     reason: str
 
 
 def suggest(patterns: Patterns, search: Callable[[], Interactions]) -> Suggestion:
-    """All variables if they are few, and otherwise those of the strongest findings.
+    """Choose all variables if they are few, and otherwise those of the strongest findings.
 
     `search` is called only in the second case.
     """
@@ -57,7 +59,7 @@ def suggest(patterns: Patterns, search: Callable[[], Interactions]) -> Suggestio
 
 
 def _numbers_of_levels(records: Records) -> dict[str, int]:
-    """Level 0, and each other value that occurs."""
+    """Count each variable's levels: level 0, and each other value that occurs."""
     seen = np.ones(len(records.items), int)
     if any(item.ordered for item in records.items):
         keys = np.unique(records.values.indices.astype(np.int64) << 32 | records.values.data)

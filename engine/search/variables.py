@@ -25,7 +25,7 @@ NORMAL_STEP = 0.335  # the width of 16 bins that keep most of a normal variable
 
 
 class Kind(Enum):
-    """Items add up to one size, and categories to another. Scales have none."""
+    """What a variable is. Items add up to one size, categories to another, and scales to none."""
 
     ITEM = "size"  # yes/no, or an amount that is mostly 0
     SCALE = "scale"
@@ -34,7 +34,10 @@ class Kind(Enum):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Variable:
-    """`rows` are those of the records where the level is not 0, and `levels` the levels there."""
+    """One variable of a search.
+
+    `rows` are those of the records where the level is not 0, and `levels` the levels there.
+    """
 
     name: str
     columns: tuple[str, ...]  # what `Patterns.select` needs to get it
@@ -69,7 +72,7 @@ class Variable:
         return self.n_levels > MAX_LEVELS
 
     def upper_levels(self) -> Integers:
-        """The upper part of ordered levels, cut as near the middle of the rows as can be."""
+        """Return the upper part of ordered levels, cut as near the middle of the rows as can be."""
         if self.scores is None or self.n_levels == 2:
             return np.array([1])
         order = np.argsort(self.scores)
@@ -77,7 +80,7 @@ class Variable:
         return order[np.argmin(np.abs(below[:-1] - below[-1] / 2)) + 1 :]
 
     def text(self, levels: Integers) -> str:
-        """How one level, or `upper_levels`, reads."""
+        """Write one level, or `upper_levels`, as it reads in a finding."""
         if self.labels == ("no", "yes"):
             return self.name
         label = self.labels[levels[0]]
@@ -85,7 +88,10 @@ class Variable:
 
 
 def variables_of(records: Records, measurements: Mapping[str, Measurement]) -> list[Variable]:
-    """Every variable of the file, in its order. `measurements` stand in for their coarse bins."""
+    """Return every variable of the file, in its order.
+
+    `measurements` stand in for their coarse bins.
+    """
     columns, n_rows = records.values.tocsc(), int(records.counts.sum())
     present = sparse.csc_array((columns.data > 0, columns.indices, columns.indptr), columns.shape)
     totals = records.counts @ present
@@ -111,7 +117,7 @@ def variables_of(records: Records, measurements: Mapping[str, Measurement]) -> l
 
 
 def column_codes(records: Records, name: str) -> Integers:
-    """For each record, a number for its value in one column, with −1 where that is missing."""
+    """Number each record's value in one column, with −1 where that is missing."""
     members = [j for j, item in enumerate(records.items) if name in (item.variable, item.name)]
     return _codes(records, records.values.tocsc(), name, members)[0]
 
@@ -168,7 +174,7 @@ def _members(items: tuple[Item, ...]) -> Iterator[tuple[str, list[int]]]:
 def _codes(
     records: Records, columns: sparse.csc_array, name: str, members: list[int]
 ) -> tuple[Integers, list[str]]:
-    """Each record's value, numbered in the order of the values, and the values' labels."""
+    """Return each record's value, numbered in the order of the values, and the values' labels."""
     keys = np.zeros(columns.shape[0], np.int64)
     for place, j in enumerate(members):
         part = slice(columns.indptr[j], columns.indptr[j + 1])
@@ -208,7 +214,9 @@ def _variable(
 
 
 def _scale(name: str, codes: Integers, labels: list[str], weights: Integers) -> Variable:
-    """Few values are scored 0, 1, 2, … Many go into 16 bins, each scored by its mean normal score.
+    """Make an ordered variable.
+
+    Few values are scored 0, 1, 2, … Many go into 16 bins, each scored by its mean normal score.
 
     With fewer bins, what is left of a common cause would pass for a link between its effects.
     """
@@ -254,7 +262,10 @@ def merge_neighbours(counts: Floats, least: float) -> Integers:
 
 
 def _category(name: str, codes: Integers, labels: list[str], weights: Integers) -> Variable:
-    """Levels with too few rows, or past the limit, are joined into one."""
+    """Make a categorical variable.
+
+    Levels with too few rows, or past the limit, are joined into one.
+    """
     counts = np.bincount(codes + 1, weights, len(labels) + 1)[1:]
     order = np.argsort(-counts, kind="stable")
     n_own = int(np.count_nonzero(counts >= MIN_COUNT))

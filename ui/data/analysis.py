@@ -62,7 +62,9 @@ SETTINGS = (
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedPatterns:
+    """A data set as read, with the settings for searching it."""
+
     dataset: Dataset
     options: Options
     patterns: Patterns
@@ -74,10 +76,13 @@ class Loaded:
         return search.findings(self.patterns, self.search_settings)
 
     def suggestion(self) -> Suggestion:
+        """Return the few variables to open a poset or a full table on."""
         return suggest(self.patterns, self.found)
 
     def reading_code(self, patterns: Patterns, columns: list[str] | None = None) -> str:
-        """Also tells the report how these patterns were read."""
+        """Return the line of Python that reads these patterns, and tell the report how they were
+        read.
+        """
         record.current().reading = patterns.testable.describe
         if columns is None and patterns.items != self.patterns.items:
             columns = [item.name for item in patterns.items]
@@ -86,8 +91,10 @@ class Loaded:
         return f"patterns = {call}" + ".all_rows()" * patterns.records.complete
 
     def selection(self, slot: str, names: tuple[str, ...] | None) -> Patterns:
-        """Some of the file's items. Where rows would be left out for a lack of empty ones, a switch
-        lets the visitor keep them."""
+        """Return the patterns of some of the file's items, or with no `names` of all.
+
+        Where rows would be left out for a lack of empty ones, it shows a switch that keeps them.
+        """
         whole = self.patterns
         chosen = remembered(
             f"{slot}.selection",
@@ -113,7 +120,7 @@ class ItemChoice:
 class Analysis:
     """Some items of a data set, with the threshold and the rules that decompose them."""
 
-    loaded: Loaded
+    loaded: LoadedPatterns
     patterns: Patterns
     picked: str  # which items these are, in words
     rules: dict[str, str]
@@ -132,6 +139,7 @@ class Analysis:
         return replace(self, min_count=min_count)
 
     def result(self) -> Decomposition | InputError:
+        """Return the decomposition, or why there is none. It is remembered."""
         inputs = (self.patterns, self.min_count, self.rules)
         heavy = n_frequent(self.used, self.min_count) > HEAVY_ELEMENTS
         return in_turn(
@@ -139,6 +147,9 @@ class Analysis:
         )
 
     def code(self) -> list[str]:
+        """Return the lines of Python that define `result`, and tell the report how the file was
+        read.
+        """
         rules = ", ".join(f"{rule}={value!r}" for rule, value in self.rules.items())
         reading = self.loaded.reading_code(self.patterns)
         record.current().reading = self.used.describe
@@ -149,17 +160,18 @@ class Analysis:
         return decompose(self.patterns, None, min_count=self.min_count, **self.rules)
 
 
-def load() -> Loaded:
+def load() -> LoadedPatterns:
+    """Show the data menu and the reading panel, and return the data. Call it inside a toolbar."""
     dataset = choose_dataset("data", EXAMPLES)
     forget_when_changed("data.file", dataset, *SETTINGS)
     patterns, options = read_with_panel(dataset)
     if isinstance(patterns, InputError):
         raise InputError(f"{patterns} Reading choices are under “How it was read”.")
-    return Loaded(dataset, options, patterns, search.sync_settings(patterns))
+    return LoadedPatterns(dataset, options, patterns, search.sync_settings(patterns))
 
 
-def chosen_finding(loaded: Loaded) -> list[str]:
-    """The variables of the selected finding, or none."""
+def chosen_finding(loaded: LoadedPatterns) -> list[str]:
+    """Return the variables of the selected finding, or none."""
 
     def valid(names: object) -> bool:
         return isinstance(names, list) and (
@@ -170,13 +182,14 @@ def chosen_finding(loaded: Loaded) -> list[str]:
 
 
 def select_finding(names: tuple[str, ...]) -> None:
-    """The pages on posets then open on these variables."""
+    """Select the finding of these variables, so that the pages on posets open on them."""
     settings.put(FINDING, list(names))
     if names:
         settings.put(WAY, "suggested")
 
 
-def configure(loaded: Loaded) -> Analysis:
+def configure(loaded: LoadedPatterns) -> Analysis:
+    """Show the panels for the items, σ and the rules, and return what they choose."""
     dataset = loaded.dataset
     way = controls.setting(WAY, "all" if dataset.paper_count else "suggested", WAYS.__contains__)
     # A search shows its progress, so it runs before the panel and not inside it.
@@ -207,7 +220,7 @@ def configure(loaded: Loaded) -> Analysis:
     return setup
 
 
-def _suggestion(loaded: Loaded) -> Suggestion:
+def _suggestion(loaded: LoadedPatterns) -> Suggestion:
     if finding := chosen_finding(loaded):
         columns = loaded.found().columns
         return Suggestion(
@@ -216,7 +229,9 @@ def _suggestion(loaded: Loaded) -> Suggestion:
     return loaded.suggestion()
 
 
-def _choose_items(loaded: Loaded, suggestion: Suggestion) -> tuple[tuple[str, ...] | None, str]:
+def _choose_items(
+    loaded: LoadedPatterns, suggestion: Suggestion
+) -> tuple[tuple[str, ...] | None, str]:
     whole = loaded.patterns
     way = controls.choice(
         "Items to use", WAYS, WAY, "all" if loaded.dataset.paper_count else "suggested"
@@ -229,10 +244,8 @@ def _choose_items(loaded: Loaded, suggestion: Suggestion) -> tuple[tuple[str, ..
     )
     if way == "top":
         k = controls.amount("How many", 1, whole.n_items, "data.top", len(suggested))
-        names, picked = (
-            tuple(whole.frequencies.index[:k]),
-            f"the {k:,} most frequent of {whole.n_items:,} items",
-        )
+        names = tuple(whole.frequencies.index[:k])
+        picked = f"the {k:,} most frequent of {whole.n_items:,} items"
     elif way == "chosen":
         names = _chosen_items(whole, [item.name for item in suggested])
         picked = f"{len(names):,} chosen items"
@@ -262,8 +275,11 @@ def _item_choice() -> ItemChoice:
 
 
 def carried_over(chosen: list[str], variables: dict[str, str]) -> list[str]:
-    """A choice of items after the file is read otherwise. One that is gone, as `age` is when its
-    column becomes a category, gives way to the new items of its column."""
+    """Carry a choice of items over to another reading of the file.
+
+    One that is gone, as `age` is when its column becomes a category, gives way to the new items of
+    its column.
+    """
     kept = []
     for name in chosen:
         columns = (name, name.rpartition("=")[0])
@@ -276,7 +292,7 @@ def carried_over(chosen: list[str], variables: dict[str, str]) -> list[str]:
 
 
 def _item_names(whole: Patterns) -> list[str]:
-    """Those in use, then those of columns that were left out as mostly missing."""
+    """Return the names of the items in use, then of those left out as mostly missing."""
     return list(
         dict.fromkeys([*whole.frequencies.index, *(item.name for item in whole.records.items)])
     )

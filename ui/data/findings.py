@@ -20,7 +20,8 @@ WHAT_NEXT = (
 )
 
 
-def show(loaded: analysis.Loaded, found: Interactions) -> None:
+def show(loaded: analysis.LoadedPatterns, found: Interactions) -> None:
+    """Show the findings as a network and a table, or the selected one's poset beside the table."""
     names = analysis.chosen_finding(loaded)
     focus = controls.setting(FOCUS, "", lambda name: not name or name in found.columns)
     members = found.table["items"]
@@ -37,7 +38,7 @@ def show(loaded: analysis.Loaded, found: Interactions) -> None:
             analysis.select_finding(next(iter(members[table["finding"] == gesture["label"]]), ()))
 
     if found.stopped:
-        search.offer_more(found, loaded.search_settings.effort)
+        search.offer_to_continue(found, loaded.search_settings.effort)
     if not len(found) and not names:
         text.show(
             markup.line(markup.strong(found.verdict), " ", found.searched),
@@ -65,7 +66,7 @@ def _ranking(
     found: Interactions, among: pd.DataFrame, selected: int | None, select: Handler
 ) -> pd.DataFrame:
     """Show the table with its tools. Returns the rows that match the search."""
-    shown = table_tools.filtered(among, "findings.csv")
+    shown = table_tools.search_and_download(among, "findings.csv")
     matching, roles = shown.frame, dict(enumerate(view.directions(found)))
     shown.frame = sheet(
         "findings",
@@ -91,9 +92,9 @@ def _network(found: Interactions, shown: pd.DataFrame, focus: str, select: Handl
 
 
 def _papers_view(
-    loaded: analysis.Loaded, found: Interactions, selected: int | None, code: list[str]
+    loaded: analysis.LoadedPatterns, found: Interactions, selected: int | None, code: list[str]
 ) -> None:
-    with controls.unseen():
+    with controls.hidden():
         setup = analysis.configure(loaded)
     with controls.toolbar():
         st.button(
@@ -114,6 +115,7 @@ def _papers_view(
 
 
 def lookup_panel(found: Interactions) -> None:
+    """Show a panel that says why a chosen pair is or is not a finding."""
     with controls.panel("Look up a pair", "help_center") as is_open, st.container(width=600):
         names = {name: name for name in list(found.columns)[: analysis.MAX_LISTED_ITEMS]}
         if len(names) < 2:
@@ -132,4 +134,4 @@ def lookup_panel(found: Interactions) -> None:
             except InputError as error:
                 text.error(error)
             else:
-                text.show(*explain.lookup(explanation))
+                text.show(*explain.pair_explanation(explanation))

@@ -26,6 +26,7 @@ MAX_LISTED, MAX_TERMS = 64, 500
 
 
 def show(table: FullTable, setup: list[str]) -> None:
+    """Show the field for a formula, and that model's fit. `setup` is the Python for the data."""
     with controls.toolbar():
         formula = controls.text_field(
             "Model", "hierarchy.model", ".**2", label_visibility="collapsed", width=420

@@ -24,23 +24,29 @@ BRIEF_COLUMNS = "pattern count theta eta gain p_adjusted verdict"
 
 
 @dataclass(frozen=True, eq=False)
-class _Shown:
+class _ShownPoset:
     result: Decomposition
     ranked: pd.DataFrame
     highlights: hasse.Highlights
 
 
 @shell.fragment
-def full(
+def show(
     setup: analysis.Analysis, found: Interactions | None, quantity: str, everything: bool
 ) -> None:
-    """The Poset view. `found` is the search of the whole file, if these are only some items."""
+    """Show the Poset view.
+
+    `found` is the search of the whole file, if these are only some items.
+    """
     left, right = st.columns([1.55, 1])
     with right:
         shown = _at_threshold(setup, found, [])
         if shown is None:
             return
-        result, table = shown.result, table_tools.filtered(shown.ranked, "interactions.csv")
+        result, table = (
+            shown.result,
+            table_tools.search_and_download(shown.ranked, "interactions.csv"),
+        )
         ranked = table.frame
         table.frame = sheet(
             "ranking", "Patterns, interactions first", ranked, shown.highlights, _select, 320
@@ -69,7 +75,7 @@ def full(
 
 @shell.fragment
 def beside_findings(setup: analysis.Analysis, quantity: str, code: list[str]) -> None:
-    """The same in half the width, for one finding."""
+    """Show the poset of one finding's variables, in half the page's width."""
     left, right = st.columns([1, 1.25])
     with right:
         shown = _at_threshold(setup, setup.loaded.found(), code)
@@ -104,7 +110,7 @@ def beside_findings(setup: analysis.Analysis, quantity: str, code: list[str]) ->
 
 def _at_threshold(
     setup: analysis.Analysis, found: Interactions | None, code: list[str]
-) -> _Shown | None:
+) -> _ShownPoset | None:
     """Show the σ slider, and score the poset that it gives."""
     setup = setup.at_current_threshold()
     result = setup.result()
@@ -139,14 +145,14 @@ def _at_threshold(
     label = controls.setting(SELECTED, "", lambda v: v in known or (ranked["pattern"] == v).any())
     x = next(iter(ranked.index[ranked["pattern"] == label]), None) if label else None
     links.give("selected", "" if x is None else label)
-    return _Shown(result, ranked, decomposition.highlights(result, ranked["verdict"], x))
+    return _ShownPoset(result, ranked, decomposition.highlights(result, ranked["verdict"], x))
 
 
 def _select(gesture: Gesture) -> None:
     settings.put(SELECTED, gesture["label"] or "")
 
 
-def _details(shown: _Shown) -> list[markup.Safe]:
+def _details(shown: _ShownPoset) -> list[markup.Safe]:
     if (x := shown.highlights.selected) is None:
         return []
     around = (
@@ -154,11 +160,11 @@ def _details(shown: _Shown) -> list[markup.Safe]:
         if x not in shown.result.border_interactions.index
         else []
     )
-    return [explain.sentence(shown.result, x), *around]
+    return [explain.pattern_sentence(shown.result, x), *around]
 
 
 def _diagram(
-    shown: _Shown,
+    shown: _ShownPoset,
     ranked: pd.DataFrame,
     quantity: str,
     height: int,

@@ -96,7 +96,7 @@ def findings(patterns: Patterns, chosen: SearchSettings) -> Interactions:
     return remembered("data.found", (search, effort), run)
 
 
-def offer_more(found: Interactions, effort: float) -> None:
+def offer_to_continue(found: Interactions, effort: float) -> None:
     """Say where an unfinished search stands, beside a button that continues it."""
     with controls.toolbar():
         text.say(found.stopped, style="notice")

@@ -9,16 +9,16 @@ from .. import controls
 
 
 @dataclass
-class Shown:
+class ShownTable:
     """A table as the page has it. Whoever sorts or filters it further puts the result back here,
     where the download finds it."""
 
     frame: pd.DataFrame
 
 
-def filtered(table: pd.DataFrame, file_name: str) -> Shown:
-    """Show both tools. Gives the rows whose label, in the first column, has the words typed."""
-    shown = Shown(table)
+def search_and_download(table: pd.DataFrame, file_name: str) -> ShownTable:
+    """Show both tools. Return the rows whose label, in the first column, has the words typed."""
+    shown = ShownTable(table)
     with controls.toolbar():
         query = st.text_input(
             "Search",

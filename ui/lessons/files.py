@@ -15,6 +15,8 @@ NOT_THE_PAGES = ("lesson", "tried", "prediction", "answer")
 
 @dataclass(frozen=True)
 class Step:
+    """One step of a lesson: a page's setup, a question, and the change that answers it."""
+
     title: str
     page: str
     claim: str
@@ -26,6 +28,7 @@ class Step:
     change: dict[str, str] = field(default_factory=dict)
 
     def right_choice(self, value: float) -> str:
+        """Return the choice that is right if the page's fact has this value."""
         return next(
             (choice for choice, most in self.choices.items() if value <= most), "none of these"
         )
@@ -33,18 +36,23 @@ class Step:
 
 @dataclass(frozen=True)
 class Lesson:
+    """A titled series of steps."""
+
     title: str
     summary: str
     steps: tuple[Step, ...]
 
 
 def lesson_files() -> dict[str, Path]:
-    """Looked up each time, so that a new lesson needs no restart."""
+    """Return the lessons' files by name.
+
+    They are looked up anew, so adding one needs no restart.
+    """
     return {path.stem: path for path in sorted((ASSETS / "lessons").glob("*.toml"))}
 
 
 def _settings(given: str | dict[str, object]) -> dict[str, str]:
-    """From a table, or from an address or the part after its question mark."""
+    """Return a link's values from a table, from an address, or from an address's query."""
     if isinstance(given, str):
         pairs = parse_qsl(given.rpartition("?")[2])
         return {name: value for name, value in pairs if name not in NOT_THE_PAGES}
@@ -52,6 +60,7 @@ def _settings(given: str | dict[str, object]) -> dict[str, str]:
 
 
 def read_lesson(path: Path) -> Lesson:
+    """Read a lesson's file. Raise `InputError` if it is malformed."""
     try:
         document = tomllib.loads(path.read_text("utf-8-sig"))
         steps = tuple(

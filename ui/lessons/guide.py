@@ -37,6 +37,7 @@ class LessonProgress:
 
 
 def start(name: str, number: int = 0) -> LessonProgress:
+    """Open a lesson at a step, counted from 0."""
     lesson = read_lesson(lesson_files()[name])
     progress = LessonProgress(name, lesson, range(len(lesson.steps))[number])
     visitor().lesson = progress
@@ -67,11 +68,13 @@ def turn(steps: int, hold: bool = False) -> None:
 
 
 def held_on(page: str) -> bool:
+    """Return whether the lesson is holding the visitor on this page: see `turn`."""
     progress = visitor().lesson
     return progress is not None and progress.held and progress.step.page == page
 
 
 def release() -> None:
+    """End the hold that `turn` began, once the browser has reached the step's page."""
     if progress := visitor().lesson:
         progress.held = False
 
@@ -124,7 +127,8 @@ def page_due(page: str) -> str | None:
     return None
 
 
-def card(page: str, spot: DeltaGenerator) -> None:
+def show_card(page: str, container: DeltaGenerator) -> None:
+    """Show the current step's question, and after the try its answer, in `container`."""
     progress = visitor().lesson
     if progress is None:
         return
@@ -134,7 +138,7 @@ def card(page: str, spot: DeltaGenerator) -> None:
         progress.value = shown.facts.get(step.fact)
         progress.private = links.is_private()
     _give_link(progress)
-    with spot, st.container(key="card"), record.paused():
+    with container, st.container(key="card"), record.paused():
         text.show(
             markup.line(
                 f"{progress.lesson.title}: {progress.number + 1} of {last + 1}", style="quiet"

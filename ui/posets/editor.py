@@ -36,6 +36,7 @@ class Editor:
         return self._selected if self._selected in self.drawing.by_name else None
 
     def select(self, name: str | None) -> None:
+        """Select an element by name, or none."""
         self._selected = name
 
     def handle(self, gesture: Gesture) -> None:

@@ -34,6 +34,7 @@ class Document:
 
     @classmethod
     def of_example(cls, example: str) -> "Document":
+        """Return a fresh copy of one of the gallery's drawings."""
         drawing = gallery_drawing(example)
         name = f"{GALLERY[example][0]}, edited" if drawing.elements else UNTITLED
         return cls(Editor(drawing), name, example)
@@ -72,6 +73,7 @@ class OpenDrawings:
             self._mark_changed()
 
     def open_example(self, example: str) -> None:
+        """Show a fresh copy of one of the gallery's drawings."""
         self._show(Document.of_example(example))
 
     def handle(self, gesture: Gesture) -> None:

@@ -21,12 +21,14 @@ HEAVY_ELEMENTS = 500
 
 @dataclass(frozen=True, eq=False)
 class Pair:
+    """P with its layout, Q, and the two groups of rows if that is where they come from."""
+
     subject: Subject
     q: Distribution
     samples: TwoSamples | None = None
 
-    def solved(self, slot: str, inputs: object, compute: Callable[[], Value]) -> Value:
-        """Remembered for this pair; on a large poset, computed in turn."""
+    def remembered(self, slot: str, inputs: object, compute: Callable[[], Value]) -> Value:
+        """Compute a value and remember it for this pair. On a large poset it waits its turn."""
         return in_turn(slot, (self, inputs), compute, "Mixing", len(self.q.poset) > HEAVY_ELEMENTS)
 
 
@@ -42,20 +44,24 @@ class PairSource:
         return self.origin if isinstance(self.origin, OpenDrawings) else None
 
     def weights(self) -> dict[str, list[float]]:
-        """The columns of a drawing's weights that P and Q are made from."""
+        """Return the columns of a drawing's weights that P and Q are made from."""
         fields = ["weight", "second_weight"] if self.second == "edited" else ["weight"]
         return (
             {name: self.drawings.drawing.weights(name) for name in fields} if self.drawings else {}
         )
 
-    def weightless(self) -> str:
-        """`P`, `Q` or `P and of Q`, if a drawing lacks only a positive weight for it."""
+    def all_zero(self) -> str:
+        """Name the distributions whose weights are all 0: "P", "Q", "P and of Q", or "" for none.
+
+        It is also "" if the drawing has no least element, which is the first thing to mend.
+        """
         if not self.drawings or len(self.drawings.drawing.minimal) != 1:
             return ""
         columns = zip("PQ", self.weights().values(), strict=False)
         return " and of ".join(name for name, weights in columns if not any(weights))
 
     def pair(self) -> Pair:
+        """Return P and Q."""
         origin = self.origin
         if isinstance(origin, Analysis) and self.second != "uniform":
             item = self.second.removeprefix("without ")
@@ -73,7 +79,7 @@ class PairSource:
         return remembered("pair", (subject, self.second), lambda: Pair(subject, second()))
 
     def code(self) -> list[str]:
-        """Lines of Python that define P and Q."""
+        """Return lines of Python that define P and Q."""
         origin = self.origin
         if self.second == "uniform":
             return [*subject_code(origin), "Q = Distribution.uniform(poset)"]

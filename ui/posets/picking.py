@@ -71,7 +71,7 @@ class PickedSet:
         state.picked_on[key] = now
 
     def _surviving(self, labels: Iterable[str], since: int) -> list[str]:
-        """Those of `labels` that the drawing still has, under their present names."""
+        """Return those of `labels` that the drawing still has, under their present names."""
         names = (
             (self._history.name_now(name, since) for name in labels) if self._history else labels
         )

@@ -10,7 +10,7 @@ from .. import controls, settings, text
 from ..components import Gesture, mount
 from ..data import analysis
 from ..state import remembered
-from .drawn import drawing_code
+from .code import drawing_code
 from .menu import drawing_menu
 from .open_drawings import OpenDrawings
 
@@ -19,6 +19,8 @@ SELECTED = "subject.selected"
 
 @dataclass(frozen=True, eq=False)
 class Subject:
+    """The distribution that a page studies, with its sample size and its diagram's layout."""
+
     p: Distribution
     n: float  # the sample size, or the total weight
     scene: hasse.Scene
@@ -26,15 +28,17 @@ class Subject:
 
     @classmethod
     def of(cls, p: Distribution, n: float, origin: str) -> "Subject":
-        """With a layout of its own, around the likeliest elements."""
+        """Lay a distribution out around its likeliest elements."""
         scene, part = hasse.around_likeliest(p)
         return cls(p, n, scene, origin + part)
 
     @classmethod
     def drawn(cls, drawing: Drawing) -> "Subject":
+        """Return a drawing's distribution, laid out as it was drawn."""
         return cls(drawing.distribution(), sum(drawing.weights()), hasse.drawn_scene(drawing))
 
-    def state_origin(self) -> None:
+    def show_origin(self) -> None:
+        """Say which rows and items of the data it stands for, if it comes from data."""
         if self.origin:
             text.say(self.origin, style="quiet")
 
@@ -53,7 +57,7 @@ class Subject:
 
 
 def choose_origin() -> OpenDrawings | analysis.Analysis:
-    """Call it inside a toolbar."""
+    """Show the choice of a drawing or data, and return that. Call it inside a toolbar."""
     if (
         controls.choice("From", {"drawing": "Drawing", "data": "Data"}, "subject.from", quiet=True)
         == "data"
@@ -63,7 +67,7 @@ def choose_origin() -> OpenDrawings | analysis.Analysis:
 
 
 def subject_code(origin: OpenDrawings | analysis.Analysis) -> list[str]:
-    """Lines that define `poset` and `P`."""
+    """Return lines of Python that define `poset` and `P`."""
     if isinstance(origin, OpenDrawings):
         return drawing_code(origin.drawing)
     return [
@@ -74,6 +78,7 @@ def subject_code(origin: OpenDrawings | analysis.Analysis) -> list[str]:
 
 
 def subject_of(origin: OpenDrawings | analysis.Analysis) -> Subject:
+    """Return the distribution of the open drawing, or of the patterns that σ keeps."""
     if isinstance(origin, OpenDrawings):
         return remembered("subject", origin.drawing, lambda: Subject.drawn(origin.drawing))
     result = origin.result()

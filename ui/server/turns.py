@@ -26,7 +26,9 @@ class Turn:
         self._leave()
 
     def take(self) -> bool:
-        """Whether the job may work now; if not, it has waited a moment and keeps its place.
+        """Return whether the job may work now.
+
+        If not, it has waited a moment and keeps its place.
 
         A job that has had its slice goes to the back, so one that asks often lets others in.
         """

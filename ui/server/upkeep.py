@@ -20,6 +20,7 @@ GROWTH_BYTES, LONGEST_WAIT_SECONDS = 50_000_000, 60
 
 @cache
 def start() -> None:
+    """Start the background threads, once for each server."""
     if st.runtime.exists():
         # Arrow's own allocator keeps what each finished script thread has freed.
         pa.set_memory_pool(pa.system_memory_pool())
@@ -28,7 +29,7 @@ def start() -> None:
 
 
 def _compile_then_load() -> None:
-    """Another process compiles, since the compiler holds the interpreter lock."""
+    """Compile the kernels in another process, since the compiler holds the interpreter lock."""
     # Ctrl+C reaches that process too, and it would print a traceback. A real fault in a kernel
     # is logged when a page calls that kernel.
     compiler = subprocess.Popen(
@@ -40,8 +41,11 @@ def _compile_then_load() -> None:
 
 
 def _free_memory() -> None:
-    """An ended session is a reference cycle, files and all. Python seldom collects those, since it
-    counts objects and not bytes, and Streamlit's collection after every rerun is too slow."""
+    """Collect garbage whenever the server has grown, and once a minute.
+
+    An ended session is a reference cycle, files and all. Python seldom collects those, since it
+    counts objects and not bytes, and Streamlit's collection after every rerun is too slow.
+    """
     server = psutil.Process()
     while True:
         before, began = server.memory_info().rss, time.monotonic()

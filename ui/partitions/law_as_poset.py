@@ -1,14 +1,12 @@
-"""Two views beside the pitfalls: the closed forms for cut-off sticks, and laws as posets."""
+"""A law on partitions as a distribution on a poset."""
 
 import numpy as np
 import streamlit as st
 
-from engine.drawing.bridge import refinement_drawing
+from engine.drawing.refinement import refinement_drawing
 from engine.partitions import laws
 from views import markup
 from views.laws import law_chart
-from views.numerals import fraction_text
-from views.pitfalls import cut_off_chart
 from views.theme import GREEN
 
 from .. import controls, record, shell, text
@@ -19,47 +17,8 @@ from . import parameters
 LAWS = {"restaurant": "Restaurant", "process": "Tiling process"}
 
 
-def closed_forms() -> None:
-    with controls.toolbar("bottom"):
-        beta, p = parameters.beta("pitfalls", most=10), parameters.p("pitfalls")
-        exact = [
-            fraction_text(laws.two_cells_together(laws.as_fraction(beta), laws.as_fraction(p), d))
-            for d in (2, 3, None)
-        ]
-        text.say(
-            "Two cells of a row are together with probability ",
-            markup.strong(exact[0]),
-            " on 2 pieces, ",
-            markup.strong(exact[1]),
-            " on 3, and ",
-            markup.strong(exact[2]),
-            " = 1/(1 + β(1 − p)) on all.",
-            style="formula",
-        )
-    record.code(
-        [f"beta, p = as_fraction({beta}), as_fraction({p})"],
-        "together = [two_cells_together(beta, p, pieces) for pieces in (2, 3, None)]",
-        "print(*together)",
-        prints="numbers",
-    )
-    for column, name in zip(st.columns(2), ["β", "p"], strict=True):
-        with column:
-            show_chart(cut_off_chart(name, beta, p), f"curves-{name}")
-    text.show(
-        markup.line(
-            "Two pieces: (β² + 2βp + β + 2)/((β + 1)(β + 2)). Three: that less 2β²(1 − p)(βp + β +"
-            " 2p + 1)/((β + 1)²(β + 2)²)."
-        ),
-        markup.line(
-            "If the pieces are as many as the columns, a third column changes the first two. The"
-            " paper's Remark 4.1 is right about that, but its printed forms give 7/6 and 65/48 at β"
-            " = 1, p = ½.",
-            style="quiet",
-        ),
-    )
-
-
-def bridge() -> None:
+def show_law_as_poset() -> None:
+    """Show a small law on partitions, with buttons that open it as a poset on other pages."""
     text.say(
         "Ordered by refinement, partitions form a poset whose ⊥ is all singletons, so these laws"
         " have ",

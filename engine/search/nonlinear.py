@@ -17,8 +17,10 @@ from .variables import MISSING, Kind
 LEAST_SHARE = 0.25  # of the trend's χ², that the departure from it must reach
 
 
-def find_bends(sample: Sample, pairs: PairScreen, level: float) -> dict[Term, tuple[int, float]]:
-    """For each such pair: the scale to take by level, and the strength of the plain link.
+def find_nonlinear_pairs(
+    sample: Sample, pairs: PairScreen, level: float
+) -> dict[Term, tuple[int, float]]:
+    """Return each such pair, with the scale to take by level and the strength of the plain link.
 
     The other member's mean at each level gives a χ², which splits into a trend and a departure
     from it. The departure must have a p-value under `level`.

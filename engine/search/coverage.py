@@ -16,6 +16,7 @@ MOST_COMPARED = 300
 
 
 def searched(selection: Selection) -> str:
+    """Say how many pairs and triples were searched, in how many rows, and given what."""
     sample, correction = selection.sample, selection.correction
     terms = counted(correction.n_pairs, "pair")
     if selection.triples:
@@ -36,7 +37,10 @@ def searched(selection: Selection) -> str:
 
 
 def due_to_size(selection: Selection) -> list[str]:
-    """Among few variables, a handful of weak links look like an effect of size, so name them."""
+    """Say that links due to the row's size are not listed, or name them if they are few.
+
+    Among few variables, a handful of weak links look like an effect of size.
+    """
     sample = selection.sample
     pairs = [pair for pair in selection.due_to_size if not kept_by_all(selection, pair)]
     if not pairs:
@@ -51,6 +55,7 @@ def due_to_size(selection: Selection) -> list[str]:
 
 
 def untested(selection: Selection) -> list[str]:
+    """Say which variables and pairs could not be tested, and why."""
     sample, correction, lines = selection.sample, selection.correction, []
     if rare := [v.name for v in sample.chosen if not v.testable]:
         lines.append(f"Too rare to test, varying in fewer than {MIN_COUNT} rows: {listed(rare)}.")
@@ -96,6 +101,7 @@ def untested(selection: Selection) -> list[str]:
 
 
 def recoded(selection: Selection) -> list[str]:
+    """Say which columns and levels were joined, and what became of missing values."""
     sample, lines = selection.sample, []
     if joined := [v.name for v in sample.variables if len(v.columns) > 1]:
         lines.append(
@@ -112,7 +118,7 @@ def recoded(selection: Selection) -> list[str]:
 
 
 def stopped(selection: Selection) -> str:
-    """Where an unfinished search stands; empty for one that has tried everything."""
+    """Say where an unfinished search stands. Return "" for one that has tried everything."""
     models = [model for model in selection.models.values() if not model.wide]
     waiting = [model.strongest_waiting for model in models if model.strongest_waiting > 0]
     unstarted = sum(not model.started for model in models)

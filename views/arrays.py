@@ -44,6 +44,7 @@ def _model(
 
 
 def in_stages(run: ArrayRun, seed: int) -> dict[str, Any]:
+    """Return the player's run of the tiling model: sticks, blocks, rows and columns in turn."""
     frames: list[dict[str, Any]] = [EMPTY]
     captions = [
         "Start with the unit square. Each side is a stick, broken at fractions from Beta(1, β)."
@@ -100,6 +101,7 @@ def in_stages(run: ArrayRun, seed: int) -> dict[str, Any]:
 
 
 def side_by_side(runs: dict[str, ArrayRun], seed: int, budget: float) -> dict[str, Any]:
+    """Return the player's run of three models, which cut the unit square at the same time."""
     cuts = runs["mondrian"].cuts
     length = max(len(cuts), len(runs["irm"].row_edges) + len(runs["irm"].column_edges) - 2)
     captions = []

@@ -6,7 +6,7 @@ from .. import record
 
 
 def drawing_code(drawing: Drawing) -> list[str]:
-    """Lines that define `poset` and `P`."""
+    """Return lines of Python that define `poset` and `P`."""
     return [
         "poset = " + record.call("Poset.from_covers", list(drawing.edges), list(drawing.by_name)),
         f"P = Distribution(poset, {drawing.weights()})",
