@@ -2,10 +2,13 @@
 
 import argparse
 import atexit
+import codecs
 import gc
 import io
 import os
+import re
 import signal
+import stat
 import sys
 import threading
 from collections.abc import Iterator, Sequence
@@ -55,20 +58,47 @@ def write_table(options: argparse.Namespace) -> int:
     # Searching imported objects for garbage, on the way and at exit, takes a sixth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    from engine import InputError
+    from engine import AmbiguousFileError, InputError
     from engine.data.export import to_csv
 
     try:
-        table = options.run(options)
+        content = to_csv(options.run(options))
+    except AmbiguousFileError as error:
+        say(f"posetile: {error.message(as_flag, ' ')}")
+        return 2
     except InputError as error:
         say(f"posetile: {error}")
         return 2
     try:
-        sys.stdout.buffer.write(to_csv(table))
+        # Excel misreads UTF-8 without the mark, while a program at the end of a pipe may keep it.
+        sys.stdout.buffer.write(codecs.BOM_UTF8 * (not content.isascii() and starts_a_file()))
+        sys.stdout.buffer.write(content)
         sys.stdout.flush()
     except BrokenPipeError:  # `| head` has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def starts_a_file() -> bool:
+    """Whether standard output goes to a file that is still empty."""
+    try:
+        status = os.fstat(sys.stdout.fileno())
+    except OSError:  # it has been replaced by something that is no file
+        return False
+    return stat.S_ISREG(status.st_mode) and not status.st_size
+
+
+def as_flag(name: str, value: Any) -> str:
+    """Write a reading option as the command takes it."""
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{flag}" if value else f"--no-{flag}"
+    if isinstance(value, dict):
+        value = [f"{column}={choice}" for column, choice in value.items()]
+    words = ["N" if v is ... else str(v) for v in (value if isinstance(value, list) else [value])]
+    return " ".join(
+        [f"--{flag}", *(w if re.fullmatch(r"[\w=.-]+", w) else f'"{w}"' for w in words)]
+    )
 
 
 def open_app(streamlit_options: list[str]) -> int:
@@ -163,12 +193,14 @@ def parser() -> argparse.ArgumentParser:
     group = add_file_options(command)
     group.add_argument("--form", help="matrix, edges, directed, undirected or two-mode")
     group.add_argument("--row-labels", action=argparse.BooleanOptionalAction)
+    group.add_argument("--unlisted", help="a pair that an edge list leaves out: zero or missing")
+    group.add_argument("--repeated", help="a pair that it lists again: sum, mean or once")
     return top
 
 
 def add_file_options(command: argparse.ArgumentParser) -> Any:
     command.add_argument(
-        "file", help="CSV, text, xlsx, Parquet, .npy or .mat; - for standard input"
+        "file", help="text, or a format that docs/files.md lists; - for standard input"
     )
     group = command.add_argument_group("reading the file (recognised unless given)")
     group.add_argument("--sheet", help="a workbook's sheet, or a .mat file's variable")
@@ -177,6 +209,8 @@ def add_file_options(command: argparse.ArgumentParser) -> Any:
     group.add_argument("--skip-rows", type=int, help="title rows above the data")
     group.add_argument("--header", action=argparse.BooleanOptionalAction)
     group.add_argument("--match-case", action="store_true", help="keep milk and Milk apart")
+    group.add_argument("--missing-values", nargs="*", metavar="WORD", help="codes such as -99")
+    group.add_argument("--roles", nargs="+", type=named_word, metavar="NAME=ROLE")
     return group
 
 
@@ -190,10 +224,12 @@ def add_pattern_options(command: argparse.ArgumentParser) -> None:
         "--all-rows", action="store_true", help="take a lack of empty rows as real"
     )
     group = add_file_options(command)
-    group.add_argument("--layout", help="baskets, list, long or table")
+    group.add_argument("--layout", help="baskets, list, long, table or cross")
     group.add_argument("--item-axis", type=int, help="the axis of the items; 0 turns a table")
     group.add_argument("--id-columns", nargs="*", metavar="NAME", help="no name for none")
     group.add_argument("--count-column", metavar="NAME", help='"" for none')
+    group.add_argument("--total", type=int, metavar="N", help="rows, if the counts are shares")
+    group.add_argument("--types", nargs="+", type=named_word, metavar="NAME=TYPE")
     group.add_argument("--item-column", metavar="NAME", help="for the list and long layouts")
     group.add_argument("--missing", help="drop the row, or read as a level, or as zero")
     group.add_argument("--blank-lines", help="empty (baskets) or skip")
@@ -202,8 +238,13 @@ def add_pattern_options(command: argparse.ArgumentParser) -> None:
     group.add_argument("--bins", nargs="+", type=binning, metavar="NAME=N|NAME=CUT,CUT")
 
 
+def named_word(text: str) -> tuple[str, str]:
+    name, word = text.rsplit("=", 1)
+    return name, word
+
+
 def assignment(text: str) -> tuple[str, list[str]]:
-    name, values = text.rsplit("=", 1)
+    name, values = named_word(text)
     return name, values.split(",")
 
 
@@ -221,10 +262,11 @@ def source_of(options: argparse.Namespace) -> Any:
 
 
 def reading_options(options: argparse.Namespace) -> dict[str, Any]:
-    from engine.data.options import Options
+    from engine.io.options import Options
 
     given = {name: getattr(options, name, None) for name in Options.__dataclass_fields__}
-    given |= {name: dict(given[name] or ()) or None for name in ("ordered", "bins")}
+    for name in ("ordered", "bins", "roles", "types"):
+        given[name] = dict(given[name] or ()) or None
     return {name: value for name, value in given.items() if value is not None}
 
 
@@ -314,8 +356,6 @@ def run_fit(options: argparse.Namespace) -> "pd.DataFrame":
     categorical = options.likelihood == "categorical"
     matrix = read_matrix(
         source_of(options),
-        options.form,
-        options.row_labels,
         categorical=categorical,
         **reading_options(options),
     )

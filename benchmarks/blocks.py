@@ -11,12 +11,12 @@ import numpy as np
 from engine import fit_blocks, read_matrix
 from engine.arrays import Flags, Floats
 from engine.compiled import always_compiled
-from engine.data.as_matrix import as_matrix
 from engine.inference.cells import Cells
 from engine.inference.hyperparameters import new_prior
 from engine.inference.models.irm import IrmSampler
 from engine.inference.sample import Sample
 from engine.inference.start import initial_grid
+from engine.io.read import as_matrix
 
 from .timing import duration, header, process, row, seconds, shared_file
 

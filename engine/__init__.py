@@ -8,9 +8,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .data.patterns import Patterns
-    from .data.read import read_patterns
-    from .data.read_matrix import read_matrix
-    from .data.source import Upload
     from .errors import InputError
     from .inference.comparison import compare_models
     from .inference.fit import fit_blocks
@@ -24,6 +21,9 @@ if TYPE_CHECKING:
     from .information.mixing import mix
     from .information.orders import by_order, share_of_pairs
     from .information.samples import two_samples
+    from .io.formats.source import Upload
+    from .io.question import AmbiguousFileError
+    from .io.read import read_matrix, read_patterns, read_plan
     from .order.poset import Poset
     from .partitions.array_models import sample_array_partition
     from .partitions.labels import adjusted_rand_index
@@ -41,9 +41,11 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Patterns": ".data.patterns",
-    "read_patterns": ".data.read",
-    "read_matrix": ".data.read_matrix",
-    "Upload": ".data.source",
+    "read_patterns": ".io.read",
+    "read_plan": ".io.read",
+    "AmbiguousFileError": ".io.question",
+    "read_matrix": ".io.read",
+    "Upload": ".io.formats.source",
     "InputError": ".errors",
     "compare_models": ".inference.comparison",
     "fit_blocks": ".inference.fit",

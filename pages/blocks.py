@@ -3,8 +3,6 @@
 import streamlit as st
 
 from engine import BlockFit, InputError
-from engine.data.options import Options
-from engine.data.read_matrix import for_matrix
 from engine.inference.fit import MAX_SWEEPS, SWEEPS
 from engine.inference.models import MODEL_TITLES
 from engine.partitions.labels import adjusted_rand_index
@@ -162,7 +160,7 @@ def record_fit(loaded: LoadedMatrix, fit: BlockFit, seed: int, view: str) -> Non
     record.current().reading = loaded.matrix.describe
     loaded.dataset.attach_to_report()
     reading = loaded.dataset.reading_call(
-        "read_matrix", loaded.options, for_matrix(Options()), **loaded.arguments
+        "read_matrix", loaded.options, categorical=loaded.categorical or None
     )
     common = f"seed={seed}, likelihood={fit.cells.likelihood!r}"
     results = {

@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.data.options import LAYOUTS
+from engine.data.reading import LAYOUTS
 from engine.drawing.drawing import Drawing
 from ui import controls, links, settings, shell, text
 from ui.data import analysis, findings, poset_view, search

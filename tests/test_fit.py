@@ -6,12 +6,12 @@ import pytest
 
 from cli import main
 from engine import InputError, Upload, compare_models, fit_blocks, read_matrix
-from engine.data.as_matrix import as_matrix
 from engine.inference.cells import Cells
 from engine.inference.comparison import hold_out
 from engine.inference.diagnostics import Convergence
 from engine.inference.fit import Fitting
 from engine.inference.models import MODELS
+from engine.io.read import as_matrix
 from engine.partitions.labels import adjusted_rand_index
 from engine.partitions.shapes import PINWHEEL
 from engine.partitions.synthetic import planted_matrix

@@ -17,7 +17,7 @@ from engine import (
     read_matrix,
     read_patterns,
 )
-from engine.data.numbers import lone_number
+from engine.io.formats.numbers import lone_number
 
 from .conftest import ROOT
 from .helpers import DIAMOND, as_counter

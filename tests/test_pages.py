@@ -10,8 +10,8 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from engine import Upload
-from engine.data.options import Options
 from engine.drawing.gallery import GALLERY
+from engine.io.options import Options
 from ui.blocks.examples import EXAMPLES as MATRICES
 from ui.data.examples import EXAMPLES
 from ui.data.sources import Dataset

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError, Upload, read_matrix
-from engine.data.read_matrix import FORMS
 from engine.data.reading import ReadWarning
 from engine.drawing.files import open_drawing
+from engine.io.options import FORMS
 
 NAN = np.nan
 WEIGHTED = [[0, 4, 5], [0, 0, 3], [0, 0, 0]]
@@ -100,9 +100,9 @@ def test_a_stored_index_is_not_data():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("%%MatrixMarket matrix coordinate integer general\n2 2 1\n2 1 4\n", "is a MatrixMarket"),
-        ("7,9,7\n4,3,4\n8,6,9\n4,5,3\n9,2,7\n2,7,1\n7,9,2\n", "set the form to matrix"),
-        ("from,to,cost,miles\na,b,1,2\nb,c,3,4\n", "cost, miles could hold the values"),
+        ("%%MatrixMarket matrix coordinate integer general\n2 2 9\n2 1 4\n", "could not be read"),
+        ("7,9,7\n4,3,4\n8,6,9\n4,5,3\n9,2,7\n2,7,1\n7,9,2\n", "form='matrix'"),
+        ("from,to,cost,miles\na,b,1,2\nb,c,3,4\n", "roles={'miles': 'value'}"),
     ],
 )
 def test_refusals(text, cause):

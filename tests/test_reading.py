@@ -248,8 +248,15 @@ def test_integer_vectors(times):
 
 WORDS = [
     ("cp932", "牛乳,パン\n" * 60 + "牛乳\n" * 20 + "\n" * 90 + "卵\n" * 6),
-    ("cp932", "りんご,みかん\nりんご\nみかん,りんご\n"),
-    ("cp932", "aa,bb\nbb\n" * 5_000 + "髙橋,卵\n"),
+    ("cp932", "りんご,バナナ\n納豆\n豆腐,お茶\n" * 20),
+    ("cp1252", "aa,bb\nbb\n" * 50_000 + "café,pâté\n"),
+    ("cp1252", "Käse,Brötchen\nKäse\nMilch,Brot\n" * 30),
+    ("cp1252", "jamón,piña\nleche,azúcar\npan\n" * 30),
+    ("cp1252", "pão,açúcar\nleite,maçã\npão\n" * 30),
+    ("cp1252", "smör,ägg\nmjölk,bröd\nost\n" * 30),
+    ("cp1250", "mléko,chléb\nčaj,máslo,řízek\n" * 30),
+    ("cp1251", "чай,сок\nмолоко,хлеб\nчай\n" * 30),
+    ("gb18030", "牛奶,面包\n鸡蛋\n" * 30),
     ("cp1252", "café,pâté\ncafé\npâté,café\n"),
     ("cp1252", "€3,Müsli\nMüsli\n€3\n" * 500),
     ("utf-8", "≤5,우유,σ\n≤5\n✅,σ\n"),

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks import limits
 from engine import InputError, Upload, decompose, read_patterns
-from engine.data.options import LAYOUTS
+from engine.data.reading import LAYOUTS
 from engine.errors import TooLargeError
 
 from .helpers import as_counter, read_text
@@ -60,7 +60,7 @@ READINGS = [
     ("milk,tea\nmilk\nMilk\ntea\n", {"match_case": True}, "milk+tea milk Milk tea"),
     ("g,a\n5,1\n2,0\n5,0\n", {"categorical": ["g"]}, "a g=2 -"),
     ("s,a\nlo,1\nhi,0\nmid,0\nlo,0\n", {"ordered": {"s": ["lo", "mid", "hi"]}}, "a s=hi s=mid -"),
-    (AGES, {}, "age=22–40+ill - age=>40+ill age=22–40 - age=>40+ill"),
+    (AGES, {}, "age=>22_and_≤40+ill - age=>40+ill age=>22_and_≤40 - age=>40+ill"),
     (AGES, {"bins": {"age": 2}}, "ill - age=>31.5+ill age=>31.5 - age=>31.5+ill"),
     (AGES, {"bins": {"age": [40]}}, "ill - age=>40+ill - - age=>40+ill"),
 ]
@@ -68,7 +68,7 @@ READINGS = [
 
 @pytest.mark.parametrize(("text", "options", "rows"), READINGS)
 def test_options(text, options, rows):
-    sets = [frozenset(row.split("+")) - {"-"} for row in rows.split()]
+    sets = [frozenset(row.replace("_", " ").split("+")) - {"-"} for row in rows.split()]
     assert as_counter(read_text(text, **options)) == {row: sets.count(row) for row in sets}
 
 

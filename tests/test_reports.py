@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from engine import Upload, kl, share_of_pairs
-from engine.data.options import Options
+from engine.io.options import Options
 from engine.partitions.labels import as_labels
 from engine.partitions.shapes import PINWHEEL
 from ui.data.sources import Dataset

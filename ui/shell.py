@@ -15,6 +15,7 @@ from views.theme import QUANTITIES
 
 from . import controls, links, record, tab, text
 from .catalogue import PAGES, script_of
+from .data.question import show_refusal
 from .lessons import guide
 from .report import report
 from .server import downloads, upkeep
@@ -67,7 +68,7 @@ def enter(body: Callable[[], None]) -> None:
     try:
         body()
     except InputError as error:
-        text.error(error)
+        show_refusal(error)
         whole_page = False
     if container is not None:
         guide.show_card(name, container)

@@ -50,6 +50,11 @@ if TYPE_CHECKING:
     from engine.information.loglinear import LogLinearFit
     from engine.information.samples import TwoSamples
     from engine.information.threshold import share_text
+    from engine.io.formats.grid import Grid
+    from engine.io.formats.words import LIST_MARK
+    from engine.io.options import TYPES, Options
+    from engine.io.plan.outline import Outline
+    from engine.io.plan.read_plan import ColumnPlan, ReadPlan
     from engine.levels import LEVEL
     from engine.order.layout import focus, layered_layout
     from engine.partitions.array_models import ArrayRun
@@ -94,6 +99,11 @@ _NAMES = {
     "engine.information.loglinear": "LogLinearFit",
     "engine.information.samples": "TwoSamples",
     "engine.information.threshold": "share_text",
+    "engine.io.formats.grid": "Grid",
+    "engine.io.formats.words": "LIST_MARK",
+    "engine.io.options": "TYPES Options",
+    "engine.io.plan.outline": "Outline",
+    "engine.io.plan.read_plan": "ColumnPlan ReadPlan",
     "engine.levels": "LEVEL",
     "engine.order.layout": "focus layered_layout",
     "engine.partitions.array_models": "ArrayRun",

@@ -1,1 +1,1 @@
-"""From files, as people save them, to counted patterns."""
+"""The types that hold data: Patterns and Matrix."""

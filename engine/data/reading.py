@@ -2,31 +2,30 @@
 
 from dataclasses import dataclass
 
-from ..english import listed
-from .options import LAYOUTS
+LAYOUTS = {
+    "baskets": "baskets (each row lists its items)",
+    "list": "a list of items in one cell",
+    "long": "long format (one id and one item a row)",
+    "table": "a table (one column a variable)",
+    "cross": "a cross table (each cell is a count)",
+}
 
 
 class ReadWarning(str):
-    """A note on a guess that the file could not settle. Pages show these without being asked."""
+    """A note that changes how results are to be taken. Pages show these without being asked."""
 
 
 @dataclass(frozen=True)
 class Reading:
-    """How a file was read. `notes` are sentences on everything that was assumed or left out."""
+    """A file's layout, and sentences on everything that was assumed or left out."""
 
     layout: str
-    id_columns: tuple[str, ...] = ()
-    count_column: str = ""
-    item_column: str = ""
     notes: tuple[str, ...] = ()
 
+    @property
+    def has_baskets(self) -> bool:
+        """Whether the file names the items that a row holds, and so is silent on the others."""
+        return self.layout not in ("table", "cross")
+
     def describe(self) -> list[str]:
-        lines = [f"Read as {LAYOUTS[self.layout]}."]
-        if self.id_columns:
-            role = "Rows are grouped by" if self.layout == "long" else "Ids, not items"
-            lines.append(f"{role}: {listed(self.id_columns)}.")
-        if self.item_column:
-            lines.append(f"Items come from: {self.item_column}.")
-        if self.count_column:
-            lines.append(f"Each row counts as often as {self.count_column} says.")
-        return lines + list(self.notes)
+        return [f"Read as {LAYOUTS[self.layout]}.", *self.notes]

@@ -7,11 +7,13 @@ from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import Any
 
-from ..data.edge_names import is_header, name_ends, name_network
-from ..data.graph_text import plain_graph
-from ..data.options import Options
-from ..data.source import Upload, load_grid
 from ..errors import InputError, TooLargeError
+from ..io.formats.grid import Grid
+from ..io.formats.source import Upload
+from ..io.options import Options
+from ..io.plan.edge_names import name_ends
+from ..io.plan.ends import find_ends
+from ..io.read import patterns_source
 from .drawing import Drawing, Element
 from .graphml import from_graphml
 from .tikz import to_tikz
@@ -21,6 +23,11 @@ __all__ = ["from_json", "from_link", "open_drawing", "to_dot", "to_json", "to_li
 FORMAT, VERSION = "posetile-drawing", 1
 MAX_BYTES = 20_000_000
 MAX_LINK_BYTES = 200_000
+CHAIN_MARKS = ("<", "->")
+NOT_AN_EDGE = (
+    ", but an edge is two names, the lower first. Correct that row, or put the header lower,upper"
+    " above the edges."
+)
 AS_SAVED = "Correct that, or open the file as it was saved."
 
 
@@ -120,54 +127,36 @@ def open_drawing(upload: Upload) -> Drawing:
 
 
 def _from_edge_list(upload: Upload) -> Drawing:
-    """Read two names a row, or `a < b < c`. A header such as lower,upper ends any title rows."""
-    grid = load_grid(upload, Options())
+    """Read two names a row, the lower first unless a header says otherwise, or `a < b < c`."""
+    grid = patterns_source(upload, Options())
     if len(grid.codes) > 500_000:
         raise TooLargeError("The edge list is too long for a drawing. Use a smaller poset.")
-    grid, form = plain_graph(grid)
-    rows = [(r + 1, grid.words.take(grid.row(r))) for r in range(len(grid)) if grid.filled[r]]
-    rows = [(r, row) for r, row in rows if not "".join(row).startswith(("#", "```", "sep="))]
-    start, ends = (0, (0, 1)) if form else _edge_header([row for _, row in rows])
+    if grid.words.among(CHAIN_MARKS).any():
+        return Drawing.of(_chains(grid))
+    table, ends = find_ends(grid, Options(form="directed"))
+    if ends and ends.headed and not (ends.named or ends.index or grid.header):
+        # Few elements recur in a small poset, so only its words can mark a header.
+        skipped = Options(form="directed", header=False, skip_rows=table.outline.header_row)
+        table, ends = find_ends(grid, skipped)
+    assert ends
+    if ends.rest and not (ends.headed or grid.form):
+        raise ends.rest[0].refuse(ends.rest[0].distinct != 0, NOT_AN_EDGE)
+    ends.require_both()
+    lower, upper = (grid.words.take(end.cells) for end in (ends.one, ends.other))
+    downwards = ends.headed and name_ends(*ends.names[::-1])
+    return Drawing.of([*zip(*((upper, lower) if downwards else (lower, upper)), strict=True)])
+
+
+def _chains(grid: Grid) -> list[tuple[str, str]]:
     pairs: list[tuple[str, str]] = []
-    for r, row in rows[start:]:
-        cells = [cell for cell in row if cell]
-        if len(cells) > 2 and set(cells[1::2]) <= {"<", "->"} and len(cells) % 2:
-            pairs += zip(cells[:-2:2], cells[2::2], strict=True)
-        elif ends:
-            lower, upper = (row[j] if j < len(row) else "" for j in ends)
-            if not (lower and upper):
-                raise InputError(f"Row {r} has only one end of its edge, or none. Fill it in.")
-            pairs.append((lower, upper))
-        elif len(cells) == 2:
-            pairs.append((cells[0], cells[1]))
-        else:
-            raise InputError(
-                f"Row {r} has {len(cells)} cells, but an edge is two names, the lower first."
-                " Correct that row, or put the header lower,upper above the edges."
-            )
-    if not pairs:
-        raise InputError("The file lists no edges. Give two names a row, the lower first.")
-    return Drawing.of(pairs)
-
-
-def _edge_header(rows: list[list[str]]) -> tuple[int, tuple[int, int] | None]:
-    """Return the first row of edges and, if a header says so, the columns of the lower and upper
-    ends.
-    """
-    for i, row in enumerate(rows[:20]):
-        body = rows[i + 1 :]
-        numbered = bool(body) and len({cells[0] for cells in body if cells[0].isdigit()}) == len(
-            body
-        )
-        for j, names in enumerate(pairwise(row[:4])):
-            nodes = (cell for cells in rows[:i] + body for cell in cells)
-            if not (name_network(*names) and is_header(names, nodes)):
-                continue
-            j += numbered and all(len(cells) == len(row) + 1 for cells in body)  # R's row names
-            return i + 1, (j, j + 1) if name_ends(*names) else (j + 1, j)
-        if numbered and len(row) > 2 and not row[0] and all(row[1:]):  # a data frame's index
-            return i + 1, (1, 2)
-    return 0, None
+    for r in range(len(grid)):
+        cells = [cell for cell in grid.words.take(grid.row(r)) if cell]
+        if not cells or cells[0].startswith(("#", "```")):
+            continue
+        if len(cells) != 2 and not (len(cells) % 2 and {*cells[1::2]} <= {*CHAIN_MARKS}):
+            raise InputError(f"Row {r + 1} is neither two names nor a chain such as a < b < c.")
+        pairs += pairwise(cells[::2] if len(cells) > 2 else cells)
+    return pairs
 
 
 def to_dot(drawing: Drawing) -> str:

@@ -9,9 +9,9 @@ import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
 from ..compiled import always_compiled, kernel
-from ..data.as_matrix import as_matrix
 from ..data.matrix import Matrix
 from ..errors import InputError
+from ..io.read import as_matrix
 from .arrangement import Arrangement
 from .cells import Cells
 from .diagnostics import Convergence

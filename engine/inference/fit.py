@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..cores import usable_cores
-from ..data.as_matrix import as_matrix
 from ..data.matrix import Matrix
 from ..errors import require_choice, require_whole
+from ..io.read import as_matrix
 from .cells import Cells
 from .chain import SWEEPS_PER_ROUND, Chain, warm_up_rounds
 from .diagnostics import Convergence

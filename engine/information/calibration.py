@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..data.read import read_patterns
+from ..io.read import read_patterns
 from ..levels import LEVEL
 from ..order.containment import containment_zeta
 from ..order.poset import Poset

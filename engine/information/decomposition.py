@@ -12,9 +12,9 @@ from scipy.special import chdtrc, erfc
 
 from ..arrays import Floats, Integers, row_sums
 from ..compiled import SMALL_INPUT, always_compiled
-from ..data.read import as_patterns
 from ..english import counted
 from ..errors import InputError, require_choice
+from ..io.read import as_patterns
 from ..levels import LEVEL
 from ..order.border import Border
 from ..order.containment import support

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
-from ..data.read import as_patterns
 from ..errors import InputError, TooLargeError
+from ..io.read import as_patterns
 
 MAX_CELLS = 2**22
 MAX_LEVELS = 1_000

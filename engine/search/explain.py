@@ -95,7 +95,7 @@ def explain_pair(
 
 def size_name(sample: Sample, kind: Kind) -> str:
     """Return what to call the row's size, such as "basket size"."""
-    baskets = kind is Kind.ITEM and sample.patterns.reading.layout != "table"
+    baskets = kind is Kind.ITEM and sample.patterns.reading.has_baskets
     return "basket size" if baskets else f"the row's {kind.value}"
 
 

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from ..compiled import always_compiled
-from ..data.read import as_patterns
 from ..english import counted
 from ..errors import InputError, require_choice
+from ..io.read import as_patterns
 from ..progress import Progress
 from ..summary import Summarised
 from . import coverage

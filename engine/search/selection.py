@@ -32,7 +32,7 @@ class Selection:
         n = len(sample.variables)
         self.correction = Correction(alpha, n * (n - 1) // 2, 0, max_order > 2 and n > 2)
         patterns = sample.patterns
-        till = patterns.reading.layout != "table" or patterns.records.lacks_empty_rows
+        till = patterns.reading.has_baskets or patterns.records.lacks_empty_rows
         least = LEAST_IN_A_TILL if till or size else LEAST_FOR_SIZE
         self.by_size = {
             kind: size is not False and sum(v.testable for v in found) >= least

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from engine import Decomposition, InputError, Interactions, Patterns, decompose
-from engine.data.options import Options
 from engine.english import listed
 from engine.information.threshold import n_frequent, readable_count
+from engine.io.options import Options
 from engine.search.suggestion import Suggestion, suggest
 
 from .. import controls, record, settings
@@ -87,7 +87,7 @@ class LoadedPatterns:
         if columns is None and patterns.items != self.patterns.items:
             columns = [item.name for item in patterns.items]
         self.dataset.attach_to_report()
-        call = self.dataset.reading_call("read_patterns", self.options, Options(), columns=columns)
+        call = self.dataset.reading_call("read_patterns", self.options, columns=columns)
         return f"patterns = {call}" + ".all_rows()" * patterns.records.complete
 
     def selection(self, slot: str, names: tuple[str, ...] | None) -> Patterns:
@@ -165,8 +165,6 @@ def load() -> LoadedPatterns:
     dataset = choose_dataset("data", EXAMPLES)
     forget_when_changed("data.file", dataset, *SETTINGS)
     patterns, options = read_with_panel(dataset)
-    if isinstance(patterns, InputError):
-        raise InputError(f"{patterns} Reading choices are under “How it was read”.")
     return LoadedPatterns(dataset, options, patterns, search.sync_settings(patterns))
 
 

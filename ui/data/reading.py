@@ -1,110 +1,149 @@
-"""Says how a file was read, and lets each choice be changed."""
+"""Reads a page's file with the visitor's options, and shows the panel that changes them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from engine import InputError, Patterns
-from engine.data.grid import Grid
-from engine.data.options import LAYOUTS, SEPARATORS, Options
-from engine.data.outline import outline
-from engine.data.read import interpret
-from engine.data.source import load_grid
-from engine.data.variables import MAX_BINS
-from engine.english import shortened
-from views import markup
+from engine import AmbiguousFileError, InputError, Patterns
+from engine.data.reading import LAYOUTS
+from engine.io.build.patterns import build_patterns
+from engine.io.formats.grid import Grid
+from engine.io.options import ROLES_OF, SEPARATORS, Options
+from engine.io.plan.patterns import plan_patterns
+from engine.io.plan.read_plan import ReadPlan
+from engine.io.read import patterns_source
 
-from .. import controls, links, text
+from .. import controls, links, record, text
 from ..state import remembered, set_widget_value, widget_value
 from ..work import in_turn
+from .preview import show_preview
+from .question import OpenQuestionError
 from .sources import Dataset, chosen_name, data_files
 
 Value = TypeVar("Value")
-MAX_LISTED_COLUMNS = 2_000
+PANEL_WIDTH = 900
 MISSING = {"drop": "leave the row out", "level": "a level of their own", "zero": "0, or no"}
 BLANKS = {"empty": "empty baskets", "skip": "skipped"}
+ALSO_MISSING = "Blanks and NA always are. Type “nothing” to keep a code such as -99 as a value."
+ENCODINGS = (
+    *("utf_8", "utf_16", "cp1252", "mac_roman", "cp1250", "cp1251"),
+    *("cp932", "euc_jp", "gb18030", "big5", "cp949"),
+)
+# These name columns by their parts in one layout, and mean nothing in another.
+NO_ROLES: dict[str, Any] = {
+    "roles": {},
+    **dict.fromkeys(["id_columns", "count_column", "item_column", "total"]),
+}
+
+
+@dataclass(frozen=True)
+class Read(Generic[Value]):
+    """How far reading got. The grid and the plan are None from the step that failed."""
+
+    grid: Grid | None
+    plan: ReadPlan | None
+    result: Value | InputError
 
 
 class ReadingControls:
     """The options with which one data set is read, and the widgets that change them."""
 
-    def __init__(self, kind: str, dataset: Dataset, defaults: Options) -> None:
+    def __init__(self, kind: str, dataset: Dataset) -> None:
         self.kind = kind
         self.dataset = dataset
-        self.defaults = defaults
-        self._name = chosen_name(kind)
-        self.options = data_files(kind).options.get(self._name, defaults)
-        if self.options != defaults:
+        self.name = chosen_name(kind)
+        self.options = self.latest()
+        if self.options != Options():
             links.leave_out("the choices under “How it was read”", too_large=False)
 
+    def latest(self) -> Options:
+        """Return the options with every change so far, which `options` has from the next run."""
+        return data_files(self.kind).options.get(self.name, Options())
+
     def change(self, **changes: Any) -> None:
-        """Change some options, for the next run."""
-        options = data_files(self.kind).options
-        options[self._name] = replace(options.get(self._name, self.defaults), **changes)
+        """Change some options. A new layout starts with no roles."""
+        if "layout" in changes and changes["layout"] != self.latest().layout:
+            changes = NO_ROLES | changes
+        data_files(self.kind).options[self.name] = replace(self.latest(), **changes)
+
+    def add(self, **changes: Any) -> None:
+        """Change some options, and keep what a dictionary among them says of other columns."""
+        for name, value in changes.items():
+            if isinstance(value, dict):
+                changes[name] = {**getattr(self.latest(), name), **value}
+        data_files(self.kind).options[self.name] = replace(self.latest(), **changes)
 
     def reset(self) -> None:
-        """Return all options to their defaults, for the next run."""
-        data_files(self.kind).options.pop(self._name, None)
+        """Return all options to their defaults."""
+        data_files(self.kind).options.pop(self.name, None)
 
     def bind(
         self, option: str, value: object, convert: Callable[[Any], Any] = lambda v: v
     ) -> dict[str, Any]:
         """Return the arguments that make a widget show `value`, and change `option` when used."""
-        key = f"{self.kind}.options.{self._name}.{option}"
+        key = f"{self.kind}.options.{self.name}.{option}"
         set_widget_value(key, value)
         return {
             "key": key,
+            "width": 200,
             "on_change": lambda: self.change(**{option: convert(widget_value(key))}),
         }
 
-    def menu(self, label: str, option: str, values: Mapping[Any, str]) -> None:
+    def menu(self, label: str, option: str, values: Mapping[Any, str], found: str = "") -> None:
         """Show a menu for one option. `values` maps each of its values to a text."""
-        texts = {None: "as recognised", **values}
         current = getattr(self.options, option)
+        known = found and current is None
+        texts = {None: f"{found} (recognised)" if known else "as recognised", **values}
         shown = {words: value for value, words in texts.items()}
         st.selectbox(
             label, list(shown), **self.bind(option, texts.get(current, texts[None]), shown.get)
         )
 
-    def grid(self) -> Grid | InputError:
-        """Return the file's rows and columns of text, or why it has none."""
-        options = self.options
-        inputs = (
-            self.dataset,
-            options.sheet,
-            options.item_axis,
-            options.separator,
-            options.encoding,
-            options.item_axis == 0 and options.skip_rows,
-        )
-        return remembered(
-            f"{self.kind}.grid",
-            inputs,
-            lambda: result_or_error(lambda: load_grid(self.dataset.load(), options)),
-        )
-
     def read(
-        self, reader: Callable[[Grid, Options], Value], *settings: object
-    ) -> Value | InputError:
-        """Return what `reader` makes of the grid, or its refusal. It is kept for `settings`."""
+        self,
+        parse: Callable[[Any, Options], Grid | Value],
+        plan: Callable[[Grid, Options], ReadPlan],
+        build: Callable[[ReadPlan], Value],
+        *settings: object,
+    ) -> Read[Value]:
+        """Read the file in three steps. The result is kept for these options and `settings`."""
+        options = self.options
 
-        def compute() -> Value | InputError:
-            grid = self.grid()
-            if isinstance(grid, InputError):
-                return grid
-            return result_or_error(lambda: reader(grid, self.options))
+        def compute() -> Read[Value]:
+            source = remembered(
+                f"{self.kind}.source",
+                (self.dataset, options.of_format()),
+                lambda: result_or_error(lambda: parse(self.dataset.load(), options)),
+            )
+            if not isinstance(source, Grid):
+                return Read(None, None, source)
+            planned = result_or_error(lambda: plan(source, options))
+            if isinstance(planned, InputError):
+                return Read(source, None, planned)
+            return Read(source, planned, result_or_error(lambda: build(planned)))
 
-        inputs = (self.dataset, self.options, settings)
-        found = in_turn(
+        inputs = (self.dataset, options, settings)
+        read = in_turn(
             f"{self.kind}.read", inputs, compute, "Reading the file", self.dataset.slow_to_read
         )
-        if isinstance(found, InputError):
-            data_files(self.kind).unreadable.add(self._name)
-        else:
-            data_files(self.kind).unreadable.discard(self._name)
-        return found
+        refused = isinstance(read.result, InputError)
+        unreadable = data_files(self.kind).unreadable
+        asked = isinstance(read.result, AmbiguousFileError)
+        (unreadable.add if refused and not asked else unreadable.discard)(self.name)
+        return read
+
+    def outcome(self, read: Read[Value]) -> Value:
+        """Return the data, and say how many rows it took. Raises the refusal or the question."""
+        if isinstance(read.result, AmbiguousFileError):
+            raise OpenQuestionError(read.result, self.add)
+        if isinstance(read.result, InputError):
+            raise InputError(f"{read.result} Reading choices are under “How it was read”.")
+        if read.plan and self.dataset.own:
+            with st.container(width="content"), record.paused():
+                text.say(f"{len(read.plan.rows):,} of {len(read.plan.grid):,} rows", style="quiet")
+        return read.result
 
 
 def result_or_error(compute: Callable[[], Value]) -> Value | InputError:
@@ -112,142 +151,64 @@ def result_or_error(compute: Callable[[], Value]) -> Value | InputError:
     try:
         return compute()
     except InputError as error:
-        return InputError(str(error))
+        return type(error)(*error.args)  # without the traceback, which holds the file's arrays
 
 
-def read_with_panel(dataset: Dataset) -> tuple[Patterns | InputError, Options]:
-    """Show the panel “How it was read”. Return the patterns or a refusal, and the options."""
-    reading = ReadingControls("data", dataset, Options())
-    patterns = reading.read(interpret)
-    with controls.panel("How it was read", "rule") as is_open, st.container(width=660):
+def read_with_panel(dataset: Dataset) -> tuple[Patterns, Options]:
+    """Show the panel “How it was read”, and return the patterns with their options."""
+    reading = ReadingControls("data", dataset)
+    read = reading.read(patterns_source, plan_patterns, build_patterns)
+    layout = read.plan.layout if read.plan else reading.options.layout
+    with controls.panel("How it was read", "rule") as is_open, st.container(width=PANEL_WIDTH):
         if is_open:
-            grid = file_panel(
-                reading,
-                [str(patterns)] if isinstance(patterns, InputError) else patterns.describe_file(),
-            )
-            if grid:
-                _columns_panel(
-                    reading, grid, None if isinstance(patterns, InputError) else patterns
-                )
-            st.button("Recognise everything again", on_click=reading.reset)
-    return patterns, reading.options
+            with controls.toolbar("bottom"):
+                reading.menu("Layout", "layout", {name: name for name in LAYOUTS}, layout or "")
+                if layout == "baskets":
+                    reading.menu("Blank lines", "blank_lines", BLANKS)
+                elif layout not in ("list", "long"):
+                    reading.menu("A missing value", "missing", MISSING)
+                if reading.options.total:
+                    total = reading.bind("total", reading.options.total)
+                    st.number_input("Observations", 1, 10**12, **total)
+            file_panel(reading, read, ROLES_OF[layout or "table"], lambda p: p.describe_file())
+    return reading.outcome(read), reading.options
 
 
-def file_panel(reading: ReadingControls, description: list[str]) -> Grid | None:
-    """Show the description, a preview, and the options that turn bytes into rows."""
-    loaded = reading.grid()
-    grid = None if isinstance(loaded, InputError) else loaded
-    text.say(" ".join(description))
+def file_panel(
+    reading: ReadingControls,
+    read: Read[Value],
+    roles: tuple[str, ...],
+    describe: Callable[[Value], list[str]],
+) -> None:
+    """Show the preview, the account, and the options that turn bytes into rows."""
+    options, grid, result = reading.options, read.grid, read.result
     if grid:
-        rows = [
-            [str(r + 1), *(shortened(cell, 24) for cell in row)]
-            for r, row in enumerate(grid.preview(6))
-        ]
-        text.show(markup.grid(rows))
-    first, second, third = st.columns(3)
-    with first:
-        if grid and grid.sheets:
-            reading.menu("Sheet or variable", "sheet", {name: f"“{name}”" for name in grid.sheets})
-        else:
-            reading.menu("Separator", "separator", {name: name for name in SEPARATORS})
-        encodings = [
-            "utf_8",
-            "utf_16",
-            "cp932",
-            "euc_jp",
-            "cp1252",
-            "cp1250",
-            "cp1251",
-            "gb18030",
-            "cp949",
-        ]
-        reading.menu("Encoding", "encoding", {name: name for name in encodings})
-    with second:
+        show_preview(reading, grid, read.plan, roles)
+    if isinstance(result, InputError):
+        text.say(getattr(result, "question", str(result)), style="notice")
+    else:
+        text.say(" ".join(describe(result)), style="quiet")
+    with controls.toolbar("bottom"):
+        if grid and len(grid.sheets) > 1:
+            reading.menu("Sheet", "sheet", {name: f"“{name}”" for name in grid.sheets})
         reading.menu("Header", "header", {True: "first row has names", False: "none"})
-        reading.menu(
-            "Variables are",
-            "item_axis",
-            {1: "columns (axis 1)", 0: "rows (axis 0)", 2: "on axis 2"},
-        )
-    with third:
-        skip = reading.bind("skip_rows", reading.options.skip_rows)
+        skip = reading.bind("skip_rows", options.skip_rows)
         st.number_input("Title rows to skip", 0, 10_000, placeholder="as recognised", **skip)
-        st.checkbox("Match letter case", **reading.bind("match_case", reading.options.match_case))
-    return grid
+        codes = options.missing_values
+        words = "" if codes is None else "; ".join(map(str, codes)) or "nothing"
+        missing = reading.bind("missing_values", words, _missing_words)
+        st.text_input(
+            "Also missing", placeholder="such as -99; refused", help=ALSO_MISSING, **missing
+        )
+        axes = {1: "columns (axis 1)", 0: "rows (axis 0)", 2: "on axis 2"}
+        reading.menu("Variables are", "item_axis", axes)
+        reading.menu("Separator", "separator", {name: name for name in SEPARATORS})
+        reading.menu("Encoding", "encoding", {name: name for name in ENCODINGS})
+        st.checkbox("Match letter case", **reading.bind("match_case", options.match_case))
+        st.button("Recognise all again", on_click=reading.reset)
 
 
-def _columns_panel(reading: ReadingControls, grid: Grid, patterns: Patterns | None) -> None:
-    """Show the options that turn rows into patterns."""
-    options = reading.options
-    shape = result_or_error(lambda: outline(grid, options))
-    names = [] if isinstance(shape, InputError) else list(shape.names[:MAX_LISTED_COLUMNS])
-    columns = {name: f"“{name}”" for name in names}
-    first, second, third = st.columns(3)
-    with first:
-        reading.menu("Layout", "layout", LAYOUTS)
-        reading.menu("Missing values", "missing", MISSING)
-    with second:
-        reading.menu("Count column", "count_column", {"": "none", **columns})
-        reading.menu("Blank lines in baskets", "blank_lines", BLANKS)
-    with third:
-        reading.menu("Item column (list, long)", "item_column", columns)
-
-    recognised = patterns.reading.id_columns if patterns else ()
-    ids = recognised if options.id_columns is None else options.id_columns
-    st.multiselect(
-        "Id columns, which are not items",
-        names,
-        **reading.bind("id_columns", [n for n in ids if n in columns]),
-    )
-    if patterns and patterns.reading.layout != "table":
-        return
-    coded = [name for name in options.categorical if name in columns]
-    st.multiselect(
-        "Numbers that are codes for categories", names, **reading.bind("categorical", coded)
-    )
-    _bins_row(reading, names)
-    if patterns:
-        _order_row(reading, patterns)
-
-
-def _bins_row(reading: ReadingControls, names: list[str]) -> None:
-    bins = reading.options.bins
-    left, right = st.columns([2, 1])
-    count = next((n for n in bins.values() if isinstance(n, int)), 3)
-    binned = [name for name in bins if name in names]
-    left.multiselect(
-        "Cut into bins of equal counts",
-        names,
-        **reading.bind("bins", binned, lambda v: dict.fromkeys(v, count)),
-    )
-    right.number_input(
-        "Bins",
-        2,
-        MAX_BINS,
-        count,
-        disabled=not binned,
-        key=f"data.bins.{count}",
-        on_change=lambda: reading.change(
-            bins=dict.fromkeys(binned, widget_value(f"data.bins.{count}"))
-        ),
-    )
-
-
-def _order_row(reading: ReadingControls, patterns: Patterns) -> None:
-    ordered = reading.options.ordered
-    levels: dict[str, dict[str, None]] = {}
-    for item in patterns.records.items[:MAX_LISTED_COLUMNS]:
-        if item.name != item.variable or item.variable in ordered:
-            levels.setdefault(item.variable, {}).update(dict.fromkeys(item.levels))
-    if not levels:
-        return
-    left, right = st.columns([1, 2])
-    name = left.selectbox("Order the levels of", list(levels))
-    picked = right.multiselect(
-        "All its levels, lowest first", list(levels[name]), key=f"data.order.{name}"
-    )
-    st.button(
-        "Apply this order",
-        disabled=len(picked) < len(levels[name]),
-        on_click=lambda: reading.change(ordered={**ordered, name: picked}),
-    )
+def _missing_words(typed: str) -> list[str] | None:
+    """Return the words between semicolons. “nothing” keeps codes such as -99 as values."""
+    words = [word.strip() for word in typed.split(";") if word.strip()]
+    return [] if words == ["nothing"] else words or None

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from engine import Upload
-from engine.data.options import Options
-from engine.data.source import LOADERS
 from engine.inference.arrangement import Arrangement
+from engine.io.formats.source import is_packed
+from engine.io.options import Options
 
 from .. import controls, links, record, settings
 from ..state import visitor, widget_value
@@ -32,9 +32,7 @@ class Dataset:
     @property
     def slow_to_read(self) -> bool:
         """Whether reading it may take long. A packed file's size says little."""
-        return self.own and (
-            len(self.load().content) > HEAVY_BYTES or self.load().suffix in LOADERS
-        )
+        return self.own and (len(self.load().content) > HEAVY_BYTES or is_packed(self.load()))
 
     def same_file(self, other: "Dataset") -> bool:
         """Return whether both have the same title and the same bytes."""
@@ -44,11 +42,9 @@ class Dataset:
         """Put the data in the report, unless it is a file that the visitor has."""
         record.current().attachment = None if self.load().name == self.title else self.load
 
-    def reading_call(
-        self, function: str, options: Options, defaults: Options, **named: object
-    ) -> str:
-        """Return the Python call that reads the file, with the options that are off `defaults`."""
-        changed = {k: v for k, v in vars(options).items() if v != getattr(defaults, k)}
+    def reading_call(self, function: str, options: Options, **named: object) -> str:
+        """Return the Python call that reads the file, with the options that were given."""
+        changed = {k: v for k, v in vars(options).items() if v != getattr(Options(), k)}
         given = {k: v for k, v in named.items() if v is not None}
         return record.call(function, self.load().name, **given, **changed)
 
@@ -60,6 +56,7 @@ class DataFiles:
     uploads: dict[str, Dataset] = field(default_factory=dict)  # oldest first
     unreadable: set[str] = field(default_factory=set)  # these are the first to make room
     options: dict[str, Options] = field(default_factory=dict)  # where changed, of examples too
+    first_column: dict[str, int] = field(default_factory=dict)  # of each preview
     n_added: int = 0
     in_uploader: str = ""  # the upload that the uploader shows
     uploader_file_id: str = ""  # Streamlit's id of the file that was taken last
@@ -146,7 +143,7 @@ def _titles(datasets: Mapping[str, Dataset]) -> dict[str, str]:
 
 
 def _upload_controls(kind: str) -> None:
-    formats = "CSV, TSV, text, Excel, Parquet, .npy or .mat"
+    formats = "CSV or text, a spreadsheet, JSON, Parquet, Stata, SPSS, an array or a network"
     st.file_uploader(formats, key=_uploader_key(kind), on_change=_take_file, args=(kind,))
     st.text_area("Or paste rows", key=f"{kind}.pasted", persist_state="session", width=420)
     st.button("Read the pasted rows", on_click=_take_text, args=(kind,))

@@ -3,9 +3,9 @@
 from bisect import bisect_right
 
 from engine import Distribution, InputError
-from engine.data.numbers import lone_number
 from engine.drawing.drawing import Drawing, RefusedEdgeError
 from engine.drawing.history import History
+from engine.io.formats.numbers import lone_number
 
 from ..gestures import Gesture
 

@@ -1,0 +1,146 @@
+"""A plan applied: the matrix of a table, or of a list of edges."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ...arrays import Integers
+from ...data.matrix import Matrix, check_shape, check_sparse_shape
+from ...data.reading import ReadWarning
+from ...english import counted, shortened
+from ...errors import InputError
+from ..column import Column
+from ..formats.words import BLANK, merge_spellings
+from ..options import FORMS, REPEATED, Options
+from ..plan.read_plan import ColumnPlan, ReadPlan
+
+
+def build_matrix(plan: ReadPlan) -> Matrix:
+    """Return the matrix that a plan describes."""
+    notes = [f"Read as {FORMS[plan.layout]}.", *plan.describe()]
+    matrix = (_of_table if plan.layout == "matrix" else _of_edges)(plan, notes)
+    return replace(matrix, notes=(*notes, *matrix.notes))
+
+
+def _of_table(plan: ReadPlan, notes: list[str]) -> Matrix:
+    assert plan.values
+    texts = [plan.grid.words.take(label.column.cells) for label in plan.having("label")]
+    labels = [", ".join(row) for row in zip(*texts, strict=True)]
+    rows = pd.Index(labels or range(1, len(plan.rows) + 1))
+    if rows.has_duplicates:
+        notes.append(f"Row labels repeat ({rows[rows.duplicated()][0]}); such rows stay apart.")
+    columns = pd.Index([column.name for column in plan.having("value")])
+    return matrix_of_values(plan.values, rows, columns, plan.options)
+
+
+def matrix_of_values(
+    values: ColumnPlan, rows: pd.Index, columns: pd.Index, options: Options
+) -> Matrix:
+    """Lay typed values out row by row. A word that does not fit their type is refused."""
+    cells, known = values.column, ~values.column.missing
+    if values.type == "categories":
+        texts = cells.words.take(cells.distinct[known])
+        levels, level, notes = merge_spellings(texts, cells.uses[known], options.match_case)
+        numbers = np.full(len(known), np.nan)
+        numbers[known] = level
+        laid_out = numbers[cells.codes].reshape(len(rows), -1)
+        return Matrix(laid_out, rows, columns, tuple(levels), tuple(notes))
+    numbers = cells.truths if values.type == "yes/no" else cells.numbers
+    if values.type == "ticks":
+        numbers = np.where(known, 1, np.nan)
+    if values.type == "ticks" or options.unlisted == "zero":
+        numbers = np.where(cells.distinct == BLANK, 0, numbers)
+    if (strays := np.isnan(numbers) & known).any():
+        at = int(np.argmax(strays[cells.codes]))
+        row, column = divmod(at, len(columns))
+        place = f"row {shortened(str(rows[row]))}, column {shortened(str(columns[column]))}"
+        raise InputError(
+            f"The cell in {place} holds “{shortened(cells.words[cells.cells[at]])}”, among numbers"
+            " or yes/no values. Correct it, name it as missing (missing_values), or choose the"
+            " categorical likelihood."
+        )
+    return Matrix(numbers[cells.codes].reshape(len(rows), -1), rows, columns)
+
+
+def _of_edges(plan: ReadPlan, notes: list[str]) -> Matrix:
+    ends, options = [plan.having(role)[0].column for role in ("source", "target")], plan.options
+    if plan.layout == "two-mode":
+        (rows, (i,)), (columns, (j,)) = (_nodes([end], options.match_case, notes) for end in ends)
+    else:
+        rows, (i, j) = _nodes(ends, options.match_case, notes)
+        columns = rows
+    given = Matrix(np.ones((len(i), 1)), pd.Index(plan.rows + 1), pd.Index(["value"]))
+    if plan.values:
+        name = pd.Index([plan.values.name])
+        given = matrix_of_values(plan.values, given.rows, name, replace(options, unlisted=None))
+        notes += [f"Values come from column {plan.values.name}.", *given.notes]
+    edges = pd.Series(given.values[:, 0], i * len(columns) + j)
+    rule = options.repeated
+    if repeats := int(edges.index.duplicated().sum()):
+        notes.append(f"{counted(repeats, 'repeated edge')}: {REPEATED[str(rule)]} (repeated).")
+    if plan.layout != "two-mode":
+        reverse = edges.set_axis(j * len(columns) + i)
+        edges = pd.concat([edges, _mirror_images(plan, edges, reverse, notes)])
+        rule = rule if repeats or plan.values else "once"  # a link that both ends list is one
+    if not edges.index.is_unique:
+        edges = _merged(edges, rule, rows, columns)
+
+    shape, places = (len(rows), len(columns)), np.divmod(edges.index.to_numpy(), len(columns))
+    if options.unlisted == "zero" and not given.levels:
+        return Matrix.of_sparse(sparse.coo_array((edges.to_numpy(), places), shape), rows, columns)
+    check_shape(*shape)
+    values = np.full(shape, np.nan)
+    values[places] = edges.to_numpy()
+    return Matrix(values, rows, columns, given.levels)
+
+
+def _nodes(
+    ends: list[Column], match_case: bool, notes: list[str]
+) -> tuple[pd.Index, list[Integers]]:
+    """Return the nodes in the order of their first edges, and each end's place among them. Hen and
+    hen are one node, spelt in the commoner way."""
+    words = ends[0].words
+    uses = np.sum([np.bincount(end.distinct, end.uses, len(words)) for end in ends], axis=0)
+    used = np.flatnonzero(uses)
+    check_sparse_shape(len(used) // 2, 1, 0)
+    node = np.zeros(len(words), np.int64)
+    names, node[used], merged = merge_spellings(words.take(used), uses[used], match_case)
+    notes += merged
+    places, order = pd.factorize(np.column_stack([node[end.cells] for end in ends]).ravel())
+    return pd.Index(names)[order], list(places.reshape(-1, len(ends)).T)
+
+
+def _mirror_images(
+    plan: ReadPlan, edges: pd.Series, reverse: pd.Series, notes: list[str]
+) -> pd.Series:
+    """Return the reverses of the undirected edges, unless the file lists them already."""
+    undirected = np.full(len(edges), plan.layout == "undirected")
+    for kind in plan.having("direction"):
+        undirected = plan.grid.words.among(("undirected",))[kind.column.cells]
+        notes.append(f"{kind.name} marks {counted(int(undirected.sum()), 'edge')} undirected.")
+    links = edges.index != reverse.index
+    stated = plan.having("direction") or plan.options.form or plan.grid.form
+    if not stated and not reverse.index[links].isin(edges.index).any():
+        advice = "No edge has its reverse: if they have no direction, read them as undirected."
+        notes.append(ReadWarning(advice))
+    there, back = edges[undirected & links], reverse[undirected & links]
+    listed = back.index[:1].isin(there.index).all() and _totals(there).equals(_totals(back))
+    return back.iloc[:0] if listed else back
+
+
+def _totals(edges: pd.Series) -> pd.Series:
+    return edges.groupby(level=0).sum(min_count=1)
+
+
+def _merged(edges: pd.Series, rule: str | None, rows: pd.Index, columns: pd.Index) -> pd.Series:
+    """Give each pair one value: the sum of its values, their mean, or the one that they all are."""
+    groups = edges.groupby(level=0)
+    if rule == "once" and (clash := groups.max() > groups.min()).any():
+        i, j = divmod(int(clash.idxmax()), len(columns))
+        raise InputError(
+            f"Two rows give different values to the pair of “{rows[i]}” and “{columns[j]}”. Keep"
+            " one of them, or take their sum or their mean (repeated)."
+        )
+    return _totals(edges) if rule == "sum" else groups.mean()

@@ -1,0 +1,190 @@
+"""The distinct cell texts of a file, and what each means. Each is examined once."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...arrays import Flags, Floats, Integers
+from ...english import listed
+from .numbers import NUMERAL, plain_numbers, written_as
+
+BLANK = 0
+LIST_MARK = "\x1f"  # ends each member of a real list, which may itself hold commas
+YES = [
+    "true",
+    "yes",
+    "y",
+    "t",
+    "+",
+    "wahr",
+    "ja",
+    "vrai",
+    "oui",
+    "verdadero",
+    "sí",
+    "はい",
+    "あり",
+    "有",
+    "○",
+    "◯",
+    "〇",
+]
+NO = [
+    "false",
+    "no",
+    "n",
+    "f",
+    "falsch",
+    "nein",
+    "faux",
+    "non",
+    "falso",
+    "いいえ",
+    "なし",
+    "無",
+    "×",
+]
+MARKS = ("x", "✓", "✔", "●")
+MISSING = ("", "?", "na", "n/a", "nan", "null", "<na>", "-", ".")
+SHEET_ERROR = r"^#(N/A|[A-Z/0_]+[!?])$"
+DATE = (
+    r"^(\d{1,4}([-/.年月]\d{1,4}){2}日?|\d\d?[ -]\pL{3,9}[ -]\d{2,4})([ T]\d\d?:.*)?$|^\d\d?:\d\d"
+)
+
+
+class Words:
+    """Texts by code. Code 0 is the blank."""
+
+    def __init__(self, texts: pa.Array) -> None:
+        self.texts = texts
+
+    @classmethod
+    def clean(cls, raw: pa.Array) -> tuple["Words", Integers]:
+        """Merge texts that differ only in outer spaces or Unicode form. Also returns new codes."""
+        texts = pa.concat_arrays([pa.array([""], pa.large_string()), raw.fill_null("")])
+        unusual = pc.invert(pc.string_is_ascii(texts))
+        normal = [unicodedata.normalize("NFKC", text) for text in texts.filter(unusual).to_pylist()]
+        if normal:
+            texts = pc.replace_with_mask(texts, unusual, pa.array(normal, pa.large_string()))
+        encoded = pc.utf8_trim(texts, " \t\r\n\0\x1a\ufeff\u200b").dictionary_encode()
+        codes = encoded.indices.to_numpy()[1:]
+        return cls(encoded.dictionary), codes.astype(np.min_scalar_type(-len(encoded.dictionary)))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, code: int) -> str:
+        return str(self.texts[int(code)].as_py())
+
+    def take(self, codes: Integers | Sequence[int]) -> list[str]:
+        texts: list[str] = self.texts.take(np.asarray(codes, np.int64)).to_pylist()
+        return texts
+
+    def part(self, codes: Integers) -> "Words":
+        """Return some of the words, so that a question about them costs no more than they do."""
+        return Words(self.texts.take(codes))
+
+    def among(self, lowercase: Sequence[str]) -> Flags:
+        return _flags(pc.is_in(self._lower, pa.array(lowercase, pa.large_string())))
+
+    def matching(self, pattern: str) -> Flags:
+        return _flags(pc.match_substring_regex(self.texts, pattern))
+
+    @cached_property
+    def _lower(self) -> pa.Array:
+        return pc.utf8_lower(self.texts)
+
+    @cached_property
+    def missing(self) -> Flags:
+        return self.among(MISSING) | self.matching(SHEET_ERROR)
+
+    @cached_property
+    def pluses(self) -> Flags:
+        return self.among(("+", "++", "+++"))
+
+    @cached_property
+    def dashes(self) -> Flags:
+        return self.among(("-", "−", "–"))
+
+    @cached_property
+    def lists(self) -> Flags:
+        return _flags(pc.ends_with(self.texts, LIST_MARK))
+
+    @cached_property
+    def ticks(self) -> Flags:
+        return self.among([*MARKS, *YES]) | (self.numbers == 1)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """NaN for a word that is not a finite number as programs write it."""
+        return plain_numbers(self.texts)
+
+    @cached_property
+    def numerals(self) -> Flags:
+        """Which words are numbers in any way of writing them."""
+        flags = ~np.isnan(self.numbers)
+        flags[~flags] = written_as(self.texts.filter(~flags), NUMERAL)
+        return flags
+
+    @cached_property
+    def truths(self) -> Floats:
+        """1 for yes, true and 1; 0 for no, false and 0; NaN for the rest."""
+        yes, no = self.among(YES) | (self.numbers == 1), self.among(NO) | (self.numbers == 0)
+        return np.where(yes, 1.0, np.where(no, 0.0, np.nan))
+
+    @cached_property
+    def prose(self) -> Flags:
+        """Neither a number, nor a truth value, nor missing."""
+        return ~self.numerals & np.isnan(self.truths) & ~self.missing
+
+
+def _flags(array: pa.Array) -> Flags:
+    flags: Flags = array.to_numpy(zero_copy_only=False)
+    return flags
+
+
+def merge_spellings(
+    texts: list[str], uses: Integers, match_case: bool
+) -> tuple[list[str], Integers, list[str]]:
+    """Names in natural order, each text's place among them, and a note if any were merged.
+
+    milk, Milk and "MILK." take their commonest spelling, and 7.0 is 7. Short and mixed-case words
+    keep their case, because genotypes such as AA, Aa and aa differ by nothing else.
+    """
+    spelling: dict[str, str] = {}
+    names = [""] * len(texts)
+    merged: list[str] = []
+    for at in np.argsort(-uses, kind="stable").tolist():
+        text = texts[at]
+        if text.endswith(".0") and text[:-2].isdigit():
+            text = text[:-2]
+        plain = text in (text.lower(), text.upper(), text.title(), text.capitalize())
+        loose = plain and len(text) > 2 and not match_case
+        key = text.lower().removesuffix(".") if loose else text
+        names[at] = spelling.setdefault(key, text)
+        if names[at] != text:
+            merged.append(f"{text} as {names[at]}")
+    ordered = sorted(spelling.values(), key=_natural)
+    place = {name: at for at, name in enumerate(ordered)}
+    opening = "Letter case and a final period are ignored (match_case keeps them)"
+    notes = [f"{opening}: {listed(merged, 3)}."] if merged else []
+    return ordered, np.array([place[name] for name in names], np.int32), notes
+
+
+def _natural(text: str) -> tuple[str, str]:
+    """Sorts n2 before n10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.lower()), text
+
+
+def split_list(text: str, mark: str) -> list[str]:
+    """Return the members of a list in a cell, also as programs print it: ['a', 'b'] or {a,b}."""
+    if mark != LIST_MARK and text[:1] in "[{(" and text[-1:] in "]})":
+        members = [member.strip(" '\"") for member in text[1:-1].split(mark)]
+    else:
+        members = [member.strip() for member in text.split(mark)]
+    return [member for member in members if member]

@@ -1,0 +1,68 @@
+"""The preview's data: a file's first rows, under the role and the type of each column."""
+
+from typing import Any
+
+import numpy as np
+
+from ._engine import LIST_MARK, TYPES, ColumnPlan, Grid, Options, Outline, ReadPlan, shortened
+
+PAGE_COLUMNS = 30
+TOP_ROWS, DATA_ROWS, BOTTOM_ROWS = 4, 4, 2  # above the data, of it, and below it
+MAX_LETTERS = 22
+
+
+def preview_data(
+    grid: Grid,
+    outline: Outline | None,
+    plan: ReadPlan | None,
+    options: Options,
+    roles: tuple[str, ...],
+    first: int,
+    width: int,
+) -> dict[str, Any]:
+    """Return one page of the columns, from `first` on, of a file that has `width` of them."""
+    shown = range(first, min(first + PAGE_COLUMNS, width))
+    planned = {column.name: column for column in plan.columns} if plan else {}
+    names = [outline.names[j] if outline else "" for j in shown]
+    start = plan.rows[0] if plan else outline.first_row if outline else 0
+    end = plan.rows[-1] + 1 if plan else len(grid)
+    rows = [
+        *range(max(start - TOP_ROWS, 0), min(start + DATA_ROWS, end)),
+        *(end + np.flatnonzero(grid.filled[end:])[:BOTTOM_ROWS]).tolist(),
+    ]
+    read = set(plan.rows[:DATA_ROWS].tolist()) if plan else set(range(start, start + DATA_ROWS))
+    return {
+        "columns": [_column(name, planned.get(name), options, bool(plan)) for name in names],
+        "roles": roles,
+        "types": TYPES,
+        "rows": [
+            {"number": r + 1, "read": r in read, "cells": _cells(grid, r, shown)} for r in rows
+        ],
+        "summary": f"Read {plan.rows_read}." if plan else f"The file has {len(grid):,} rows.",
+        "page": f"Columns {first + 1:,} to {shown.stop:,} of {width:,}" * (width > PAGE_COLUMNS),
+    }
+
+
+def _cells(grid: Grid, r: int, shown: range) -> list[str]:
+    texts = grid.words.take(grid.row(r)[shown.start : shown.stop])
+    members = (text.rstrip(LIST_MARK).replace(LIST_MARK, ", ") for text in texts)
+    return [shortened(text, MAX_LETTERS) for text in members]
+
+
+def _column(name: str, plan: ColumnPlan | None, options: Options, planned: bool) -> dict[str, Any]:
+    """Without a plan, a column shows what the visitor has said, so that it can be taken back."""
+    if plan is None:
+        kind = options.types.get(
+            name, "bins" * (name in options.bins) or "ordered" * (name in options.ordered)
+        )
+        role, levels = options.roles.get(name, ""), options.ordered.get(name, ())
+        plan = ColumnPlan(name, role, "it is empty" * planned, None, kind, tuple(levels))
+    return {
+        "name": name,
+        "fixed": not name or (planned and not plan.role),
+        "role": plan.role,
+        "type": plan.type if plan.role == "variable" or plan.type else None,
+        "evidence": plan.evidence,
+        "cuts": "; ".join(f"{cut:.10g}" for cut in plan.cuts) if plan.type == "bins" else None,
+        "levels": " < ".join(plan.levels) if plan.type == "ordered" else None,
+    }
