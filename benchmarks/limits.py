@@ -92,7 +92,7 @@ def repeated_in_lists(path: Path) -> None:
 
 def long_name(path: Path) -> None:
     path.write_text(
-        "a," + "x" * MEGABYTE + "\n" + "".join(f"1,v{i}\n0,v{i}\n" for i in range(20_000))
+        "a," + "x" * MEGABYTE + "\n" + "".join(f"1,v{i}\n0,v{i}\n" * 2 for i in range(20_000))
     )
 
 

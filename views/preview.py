@@ -43,6 +43,12 @@ def preview_data(
     }
 
 
+def first_rows(grid: Grid) -> list[list[str]]:
+    """Return the top left corner of a file, to show beside a question about it."""
+    rows = np.flatnonzero(grid.filled)[: DATA_ROWS + 2].tolist()
+    return [_cells(grid, r, range(PAGE_COLUMNS)) for r in rows]
+
+
 def _cells(grid: Grid, r: int, shown: range) -> list[str]:
     texts = grid.words.take(grid.row(r)[shown.start : shown.stop])
     members = (text.rstrip(LIST_MARK).replace(LIST_MARK, ", ") for text in texts)

@@ -146,6 +146,12 @@ class Column:
     def refuse(self, bad_words: Flags, complaint: str) -> InputError:
         return InputError(self.place(bad_words) + complaint)
 
+    def require_labels(self, consequence: str) -> None:
+        """Refuse a column of ids or nodes with a gap. Among names, NA may be Namibia."""
+        gaps = self.missing if self.numeric else self.distinct == BLANK
+        if gaps.any():
+            raise self.refuse(gaps, f", so {consequence}. Fill it in.")
+
     def as_truths(self) -> Floats:
         """Return 1 for yes and for numbers above 0, and 0 for no and for other numbers."""
         if self.strays.any():

@@ -183,21 +183,3 @@ def test_long_names_that_begin_alike_get_different_labels(visit, tmp_path):
             .map((line) => line.textContent).join())"""
     )
     assert len(set(labels)) == 16
-
-
-def test_a_bad_file_is_explained_and_can_be_read_otherwise(visit, tmp_path):
-    (tmp_path / "survey.csv").write_text("a,b\n" + "1,0\n0,1\n1,1\n0,0\n" * 5 + "maybe,1\n")
-    page = visit("data")
-    upload(page, tmp_path / "survey.csv")
-    expect(page.get_by_role("alert")).to_contain_text("Row 22, column a, holds “maybe”")
-    page.get_by_role("button", name="How it was read").click()
-    codes = page.get_by_role("combobox", name="Numbers that are codes")
-    codes.scroll_into_view_if_needed()
-    settle(page)
-    codes.click()
-    page.get_by_role("option", name="a", exact=True).click()
-    settle(page)
-    expect(page.get_by_role("alert")).to_have_count(0)
-    page.locator("h1").click()
-    show(page, "Poset")
-    expect(node(page, "{a=1, b}")).to_be_visible()

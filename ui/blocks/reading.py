@@ -4,8 +4,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
 from engine.data.matrix import Matrix
 from engine.inference.cells import Cells
 from engine.inference.likelihoods import LIKELIHOODS
@@ -15,7 +13,7 @@ from engine.io.plan.matrix import plan_matrix
 from engine.io.read import matrix_source
 
 from .. import controls, settings
-from ..data.reading import PANEL_WIDTH, ReadingControls, file_panel
+from ..data.reading import ReadingControls, file_panel, panel_body
 from ..data.sources import Dataset, choose_dataset, chosen_name
 from ..state import remembered
 from .examples import examples
@@ -75,7 +73,7 @@ def load_matrix() -> LoadedMatrix:
         "blocks.file", chosen_name("blocks"), FORM_KEY, LABELS_KEY, LIKELIHOOD_KEY
     )
     reading = MatrixControls("blocks", dataset)
-    with controls.panel("How it was read", "rule") as is_open, st.container(width=PANEL_WIDTH):
+    with controls.panel("How it was read", "rule") as is_open, panel_body():
         with controls.toolbar("bottom"):
             form = controls.choice("Form", AUTOMATIC | FORMS, FORM_KEY, style="menu", width=230)
             labels = controls.choice("Row labels", LABELS, LABELS_KEY, style="menu", width=170)

@@ -5,7 +5,9 @@ from collections.abc import Callable
 import streamlit as st
 
 from engine import AmbiguousFileError, InputError
+from engine.io.formats.grid import Grid
 from views import markup
+from views.preview import first_rows
 
 from .. import controls, text
 from ..state import widget_value
@@ -16,9 +18,13 @@ TOTAL_KEY = "question.total"
 class OpenQuestionError(InputError):
     """A page cannot go on until the visitor answers. `answer` takes the chosen options."""
 
-    def __init__(self, asked: AmbiguousFileError, answer: Callable[..., None]) -> None:
+    def __init__(
+        self, asked: AmbiguousFileError, answer: Callable[..., None], grid: Grid | None
+    ) -> None:
         super().__init__(asked.question)
-        self.answers, self.answer = asked.answers, answer
+        self.answers = asked.answers
+        self.answer = answer
+        self.rows = first_rows(grid) if grid else []
 
 
 def show_refusal(error: InputError) -> None:
@@ -38,7 +44,10 @@ def show_refusal(error: InputError) -> None:
                     on_click=_choose,
                     args=(error.answer, options),
                 )
-        text.say("You can change your answer under “How it was read”.", style="quiet")
+        text.say(
+            "You can change your answer under “How it was read”. The file begins:", style="quiet"
+        )
+        text.show(markup.grid(error.rows))
 
 
 def _choose(answer: Callable[..., None], options: dict[str, object]) -> None:

@@ -23,7 +23,6 @@ from .question import OpenQuestionError
 from .sources import Dataset, chosen_name, data_files
 
 Value = TypeVar("Value")
-PANEL_WIDTH = 900
 MISSING = {"drop": "leave the row out", "level": "a level of their own", "zero": "0, or no"}
 BLANKS = {"empty": "empty baskets", "skip": "skipped"}
 ALSO_MISSING = "Blanks and NA always are. Type “nothing” to keep a code such as -99 as a value."
@@ -87,7 +86,7 @@ class ReadingControls:
         set_widget_value(key, value)
         return {
             "key": key,
-            "width": 200,
+            "width": 195,
             "on_change": lambda: self.change(**{option: convert(widget_value(key))}),
         }
 
@@ -137,12 +136,12 @@ class ReadingControls:
     def outcome(self, read: Read[Value]) -> Value:
         """Return the data, and say how many rows it took. Raises the refusal or the question."""
         if isinstance(read.result, AmbiguousFileError):
-            raise OpenQuestionError(read.result, self.add)
+            raise OpenQuestionError(read.result, self.add, read.grid)
         if isinstance(read.result, InputError):
             raise InputError(f"{read.result} Reading choices are under “How it was read”.")
         if read.plan and self.dataset.own:
             with st.container(width="content"), record.paused():
-                text.say(f"{len(read.plan.rows):,} of {len(read.plan.grid):,} rows", style="quiet")
+                text.say(f"{read.plan.rows_read} read", style="quiet")
         return read.result
 
 
@@ -154,12 +153,17 @@ def result_or_error(compute: Callable[[], Value]) -> Value | InputError:
         return type(error)(*error.args)  # without the traceback, which holds the file's arrays
 
 
+def panel_body() -> Any:
+    """Return the container of the panel “How it was read”, which page.css lets be wide."""
+    return st.container(width=900, key="reading")
+
+
 def read_with_panel(dataset: Dataset) -> tuple[Patterns, Options]:
     """Show the panel “How it was read”, and return the patterns with their options."""
     reading = ReadingControls("data", dataset)
     read = reading.read(patterns_source, plan_patterns, build_patterns)
     layout = read.plan.layout if read.plan else reading.options.layout
-    with controls.panel("How it was read", "rule") as is_open, st.container(width=PANEL_WIDTH):
+    with controls.panel("How it was read", "rule") as is_open, panel_body():
         if is_open:
             with controls.toolbar("bottom"):
                 reading.menu("Layout", "layout", {name: name for name in LAYOUTS}, layout or "")

@@ -59,6 +59,8 @@ def attributed_edges(text: str) -> Grid:
 
 def _weight(attributes: str) -> str:
     """NetworkX's own reader refuses the np.float64(0.5) that its writer puts here."""
+    if (only := attributes.removeprefix("'weight': ")[:-1]).replace(".", "").isdigit():
+        return only
     entries = ast.parse("{" + attributes, mode="eval").body
     for key, value in zip(entries.keys, entries.values, strict=True):  # type: ignore[attr-defined]
         if key.value == "weight":

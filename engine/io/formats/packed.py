@@ -16,11 +16,15 @@ from .parsers import CELL_END, ROW_END, parquet_table, sheet_text
 from .typed import columns_grid
 
 
-def workbook_grid(content: bytes, options: Options, merges: bool = True) -> Grid:
-    size = len(content)
+def workbook_grid(content: bytes, options: Options) -> Grid:
+    """Read a sheet. Merged cells take half as long again, so they are sought only where marked."""
+    size, merges = len(content), True
     if zipfile.is_zipfile(io.BytesIO(content)):
-        size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-    check_size("bytes", size)
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        size = sum(part.file_size for part in archive.infolist())
+        check_size("bytes", size)
+        sheets = [name for name in archive.namelist() if "worksheets/" in name]
+        merges = any(name.endswith(".bin") or b"mergeCell" in archive.read(name) for name in sheets)
     names, name, text = run_capped(sheet_text, content, options.sheet, merges, room=12 * size)
     lines = pc.split_pattern(pa.array([text]), ROW_END).flatten()
     grid = Grid.from_rows([pc.split_pattern(lines, CELL_END)] if text else [])

@@ -70,8 +70,7 @@ def _matlab(content: bytes, options: Options) -> Part:
 
 
 LOADERS: dict[str, Callable[[bytes, Options], Any]] = {
-    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls"], workbook_grid),
-    ".ods": partial(workbook_grid, merges=False),  # calamine has no merged ranges for it
+    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], workbook_grid),
     **dict.fromkeys([".parquet", ".pq"], parquet_grid),
     ".npy": lambda content, _: np.lib.format.read_array(io.BytesIO(content), allow_pickle=False),
     ".mat": _matlab,

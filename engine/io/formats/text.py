@@ -20,6 +20,7 @@ from .networks import attributed_edges, has_attributes, without_comments
 
 BATCH_CHARACTERS = 500_000  # small enough to stay in the cache
 SAMPLE_CHARACTERS = 100_000
+QUOTED = re.compile(r'"[^"]*"')
 
 csv.field_size_limit(max(csv.field_size_limit(), LIMITS["bytes"]))
 
@@ -32,7 +33,8 @@ def text_grid(content: bytes, options: Options) -> Grid:
     if text.startswith("```"):  # copied with its code fence; the first line passes for a title
         text = text.rstrip().removesuffix("```")
     text, form = without_comments(text)
-    lines = [line.strip(" ") for line in text[:SAMPLE_CHARACTERS].split("\n") if line.strip()][:300]
+    top = text[:SAMPLE_CHARACTERS].split("\n")
+    lines = [line.strip(" ") for line in islice(filter(str.strip, top), 300)]
     if has_attributes(lines):
         return replace(attributed_edges(text), form=form or "directed")
     if lines and all(re.fullmatch(r"[\[{(][^\[\]{}()]*[\]})],?", line) for line in lines):
@@ -41,7 +43,7 @@ def text_grid(content: bytes, options: Options) -> Grid:
     if form and chosen == "tab" and not options.separator:  # these tools mix tabs and spaces
         chosen = "space"
     note = f"Text in {encoding}; separator: {chosen}."
-    if not (options.encoding or encoding.lower().startswith("utf") or text.isascii()):
+    if not (options.encoding or encoding.lower().startswith(("utf", "ascii"))):
         note = ReadWarning(f"{note} If names look garbled, the encoding is another.")
     return replace(_split(text, SEPARATORS.get(chosen, chosen)), notes=(note,), form=form)
 
@@ -50,7 +52,7 @@ def decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
     """Return the text, and the name of its encoding."""
     encoding = (
         encoding
-        or chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
+        or chardet.detect(content, max_bytes=len(content), prefer_superset=False)["encoding"]
     )
     if not encoding:
         raise InputError(
@@ -68,9 +70,9 @@ def decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
 def _separator(lines: list[str]) -> str:
     """One that gives most lines the same width; failing that, the one on most lines."""
     # A line that is one quoted list comes from a CSV file of one column.
-    one_column = any(re.fullmatch(r'"[^"]*,[^"]*"', line) for line in lines[2:])
+    one_column = any("," in line and QUOTED.fullmatch(line) for line in lines[2:])
     best, best_score = "comma" if one_column else "space", (False, 0.0)
-    lines = [re.sub(r'"[^"]*"', "", line) for line in lines if not line.startswith(("# ", "```"))]
+    lines = [QUOTED.sub("", line) for line in lines if not line.startswith(("# ", "```"))]
     for name, mark in SEPARATORS.items():
         counts = [line.count(mark) for line in lines]
         used = [count for count in counts if count]

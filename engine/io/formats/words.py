@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ...arrays import Flags, Floats, Integers
 from ...english import listed
-from .numbers import NUMERAL, plain_numbers, written_as
+from .numbers import BOUND, NUMERAL, plain_numbers, written_as
 
 BLANK = 0
 LIST_MARK = "\x1f"  # ends each member of a real list, which may itself hold commas
@@ -51,7 +51,9 @@ NO = [
 ]
 MARKS = ("x", "✓", "✔", "●")
 MISSING = ("", "?", "na", "n/a", "nan", "null", "<na>", "-", ".")
-SHEET_ERROR = r"^#(N/A|[A-Z/0_]+[!?])$"
+SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!")
+WHOLE_FLOAT = re.compile(r"\d{1,15}\.0|\d(\.\d+)?[eE]\+0?\d")  # 7.0 and 7.00e+00
+DIGITS = re.compile(r"\d+")
 DATE = (
     r"^(\d{1,4}([-/.年月]\d{1,4}){2}日?|\d\d?[ -]\pL{3,9}[ -]\d{2,4})([ T]\d\d?:.*)?$|^\d\d?:\d\d"
 )
@@ -101,7 +103,7 @@ class Words:
 
     @cached_property
     def missing(self) -> Flags:
-        return self.among(MISSING) | self.matching(SHEET_ERROR)
+        return self.among(MISSING + SHEET_ERRORS)
 
     @cached_property
     def pluses(self) -> Flags:
@@ -110,6 +112,11 @@ class Words:
     @cached_property
     def dashes(self) -> Flags:
         return self.among(("-", "−", "–"))
+
+    @cached_property
+    def bounds(self) -> Flags:
+        """Which words begin or end as <5 and 4+ do."""
+        return self.matching(BOUND)
 
     @cached_property
     def lists(self) -> Flags:
@@ -161,8 +168,8 @@ def merge_spellings(
     merged: list[str] = []
     for at in np.argsort(-uses, kind="stable").tolist():
         text = texts[at]
-        if text.endswith(".0") and text[:-2].isdigit():
-            text = text[:-2]
+        if text[:1].isdigit() and WHOLE_FLOAT.fullmatch(text) and float(text).is_integer():
+            text = f"{float(text):.0f}"
         plain = text in (text.lower(), text.upper(), text.title(), text.capitalize())
         loose = plain and len(text) > 2 and not match_case
         key = text.lower().removesuffix(".") if loose else text
@@ -178,7 +185,7 @@ def merge_spellings(
 
 def _natural(text: str) -> tuple[str, str]:
     """Sorts n2 before n10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.lower()), text
+    return DIGITS.sub(lambda digits: digits[0].zfill(20), text.lower()), text
 
 
 def split_list(text: str, mark: str) -> list[str]:

@@ -23,7 +23,7 @@ from .evidence import (
 from .read_plan import Roles
 
 FEW_ROWS = 10  # nobody analyses so few observations, so such a table lists counts
-MAX_CROSS_LEVELS = 30
+MAX_FACTORS = MAX_LEVELS = 30  # of a table of counts that no name marks
 WEIGHT_NAME = re.compile(r"weights?|wt|w|gewicht|poids|peso|重み", re.IGNORECASE)
 SURVEY_WEIGHT_NAME = re.compile(
     r"(p|sampl(e|ing)|survey|design|final|post|ps|ip)[ _.-]?(weights?|wts?)|.*wgh?t.*"
@@ -43,91 +43,86 @@ def find_counts(roles: Roles, options: Options, typed: Collection[str]) -> None:
     labels = [c for c in roles.having("id") if not (roles.is_told(c) or ID_NAME.fullmatch(c.name))]
     if not (factors := factors or labels[-1:]):
         return
-    n, evidence = len(column.codes), ""
-    if not roles.is_told(column) and not (evidence := _count_evidence(column, factors, roles)):
+    labelled = factors[0] in labels
+    factors = _unmerged(factors)
+    # pandas calls the column of groupby(...).size() 0.
+    named = COUNT_NAME.fullmatch(column.name) or (column.name == "0" and "1" not in roles.columns)
+    holds_counts = _named_column_counts if named else _unnamed_column_counts
+    if not roles.is_told(column) and not holds_counts(column, factors):
         return
-    if n_combinations(factors) < n:  # as merged cells are saved in CSV
-        filled = [c.filled_down() if c.distinct[0] != BLANK else c for c in factors]
-        if n_combinations(filled) == n:
-            roles.columns |= {c.name: c for c in filled}
-    roles.give("count", evidence, column)
-    if factors[0] in labels:
+    roles.columns |= {factor.name: factor for factor in factors}
+    roles.give("count", "the other columns list each combination once", column)
+    if labelled:
         roles.change("variable", factors[0], "its values are what is counted")
-    if options.total is None and column.numeric and not column.whole and column.numbers.min() >= 0:
+    if options.total is None and not column.whole and column.numbers.min() >= 0:
+        shared_out = {"count_column": column.name, "total": ...}
         raise AmbiguousFileError(
-            f"{column.name} holds shares or weights, not counts, and a test needs to know how many"
-            " observations there were. How many were there?",
-            Answer(
-                f"That many observations, shared out by {column.name}",
-                {"count_column": column.name, "total": ...},
-            ),
+            f"The column {column.name} holds shares or weights, not counts, and a test needs to"
+            " know how many observations there were. How many were there?",
+            Answer(f"That many observations, shared out by {column.name}", shared_out),
             _each_row_once(column),
         )
 
 
 def _candidate(free: list[Column]) -> Column | None:
     """Return the column with a name for counts, or else the last one that could hold them."""
-    for column in free:
-        name = column.name
-        if (
-            COUNT_NAME.fullmatch(name)
-            and np.isfinite(column.numbers).mean() >= 0.5
-            and (SURE_COUNT_NAME.fullmatch(name) or (column.whole and not column.binary))
-        ):
+    for column in (c for c in free if COUNT_NAME.fullmatch(c.name)):
+        fits = SURE_COUNT_NAME.fullmatch(column.name) or (column.whole and not column.binary)
+        if fits and np.isfinite(column.numbers).mean() >= 0.5:
             return column
-    numbers = [c for c in free[-40:] if not c.binary and c.numeric and not c.missing.any()]
+    if len(free) > MAX_FACTORS:
+        return None
+    numbers = [c for c in free if not c.binary and c.numeric and not c.missing.any()]
     return numbers[-1] if numbers and (len(numbers) == 1 or numbers[-1] is free[-1]) else None
 
 
-def _count_evidence(column: Column, factors: list[Column], roles: Roles) -> str:
-    """Say why the column holds counts, or return "". Raises a question if it is open."""
-    n, sure = len(column.codes), bool(SURE_COUNT_NAME.fullmatch(column.name))
-    shares = not column.whole and any(
-        math.isclose(column.numbers @ column.uses, whole, rel_tol=0.005) for whole in (1, 100)
+def _unmerged(factors: list[Column]) -> list[Column]:
+    """Repeat each label in the blanks below it, if that lists all combinations once. Merged cells
+    are saved so in CSV."""
+    n = len(factors[0].codes)
+    first = factors[0]
+    if BLANK not in first.distinct[1:] or 2 * first.uses[first.distinct == BLANK].sum() < n:
+        return factors
+    filled = [c.filled_down() for c in factors]
+    return filled if _crossed(filled) and n_combinations(filled) == n else factors
+
+
+def _named_column_counts(column: Column, factors: list[Column]) -> bool:
+    """Weigh a name such as count or n. Wide rows differ anyway, which is then no evidence."""
+    n, n_listed = len(column.codes), n_combinations(factors)
+    if n_listed == n and (n <= FEW_ROWS or _in_order(column) or _crossed(factors)):
+        return True
+    # A scale among others, as the trait N is among O, C, E and A.
+    alike = not SURE_COUNT_NAME.fullmatch(column.name) and (
+        4 * n_listed <= n or any(np.fmax.reduce(c.numbers) == column.numbers.max() for c in factors)
     )
-    # pandas calls the column of groupby(...).size() 0.
-    named = bool(COUNT_NAME.fullmatch(column.name)) or (
-        column.name == "0" and "1" not in roles.columns
-    )
-    if not (named or shares or (column.whole and column.numbers.max() > 4)) or (
-        not named and len(factors) > 30
-    ):
-        return ""
-    n_listed = n_combinations(factors)
-    if n_listed < n and any(BLANK in c.distinct[1:] for c in factors):
-        filled = [c.filled_down() for c in factors]
-        if n_combinations(filled) == n and _crossed(filled):
-            factors, n_listed = filled, n
-    once, why = n_listed == n, "the other columns list each combination once"
-    if once and (shares or (named and (n <= FEW_ROWS or _in_order(column)))):
-        return why
-    telling = _crossed(factors) or chance_repeats(factors) >= TELLING_REPEATS
-    alike = any(
-        c.whole and not c.binary and c.numbers.max() == column.numbers.max() for c in factors[:50]
-    )
-    if once and named and telling and (sure or not alike or _crossed(factors)):
-        return why
-    if not named:
-        panel = any(
-            ID_NAME.fullmatch(c.name) or len(c.distinct) > MAX_CROSS_LEVELS for c in factors
-        )
-        if (
-            not once
-            or panel
-            or not all(c.in_words or c.binary or not c.all_differ for c in factors)
-        ):
-            return ""
-        if len(factors) > 1:
-            in_words = all(c.in_words or c.binary for c in factors)
-            return why * (
-                (in_words and _crossed(factors)) or chance_repeats(factors) >= 4 * TELLING_REPEATS
-            )
-    elif not sure and (alike or 4 * n_listed <= n):
-        return ""
-    total = f"{np.nansum(column.numbers * column.uses):,.0f}"
-    raise AmbiguousFileError(
+    if alike or (n_listed == n and chance_repeats(factors) >= TELLING_REPEATS):
+        return not alike
+    raise _are_counts(column)
+
+
+def _unnamed_column_counts(column: Column, factors: list[Column]) -> bool:
+    """Weigh a column of counts, or of shares that add up to 1 or 100, under any other name."""
+    total = column.numbers @ column.uses
+    shares = not column.whole and any(math.isclose(total, x, rel_tol=0.005) for x in (1, 100))
+    if not shares and not (column.whole and column.numbers.max() > 4):
+        return False
+    words = [c.in_words or c.binary for c in factors]
+    panel = any(ID_NAME.fullmatch(c.name) or len(c.distinct) > MAX_LEVELS for c in factors)
+    measured = any(c.all_differ and not word for c, word in zip(factors, words, strict=True))
+    if ((panel or measured) and not shares) or n_combinations(factors) < len(column.codes):
+        return False
+    if len(factors) == 1 and not shares:  # colours and their counts, or pupils and their marks
+        raise _are_counts(column)
+    crossed = all(words) and _crossed(factors)
+    return shares or crossed or chance_repeats(factors) >= 4 * TELLING_REPEATS
+
+
+def _are_counts(column: Column) -> AmbiguousFileError:
+    total = np.nansum(column.numbers * column.uses)
+    return AmbiguousFileError(
         f"Does {column.name} say how many times each row was observed?",
-        Answer(f"Yes, {total} observations", {"count_column": column.name}),
+        Answer(f"Yes, {total:,.0f} observations", {"count_column": column.name}),
         _each_row_once(column),
     )
 
@@ -151,7 +146,7 @@ def find_cross_table(roles: Roles, options: Options) -> bool:
     """Give the roles of a cross table, if it is said to be one. Asks about any that could be."""
     columns = roles.having(None, "variable", "id", "count")
     if options.layout is None and (
-        len(columns[0].codes) > MAX_CROSS_LEVELS or options.count_column is not None
+        len(columns[0].codes) > MAX_LEVELS or options.count_column is not None
     ):
         return False
     labels = [c for c in columns if c is columns[0] or not c.numeric]
@@ -189,10 +184,11 @@ def ask_about_weights(roles: Roles, typed: Collection[str]) -> None:
     Those are positive and are scaled to a mean of 1, or else vary far more than bodies' weights.
     """
     for column in roles.having(None):
-        if column.n_values < 3 or column.name in typed or not column.numeric:
+        few = column.n_values < 3 or (column.whole and column.n_values <= 12)
+        if few or column.name in typed or not column.numeric:
             continue
         values, uses = column.numbers[~column.missing], column.uses[~column.missing]
-        if not 0 <= values.min() <= values.max() < 1e12 or (column.whole and column.n_values <= 12):
+        if not 0 <= values.min() <= values.max() < 1e12:
             continue
         mean = np.average(values, weights=uses)
         spread = math.sqrt(np.average((values / mean - 1) ** 2, weights=uses))

@@ -11,7 +11,6 @@ from ...english import counted
 from ...errors import InputError
 from ..column import Column
 from ..formats.grid import Grid
-from ..formats.words import BLANK
 from ..options import Options
 from ..question import AmbiguousFileError, Answer
 from .edge_names import (
@@ -63,8 +62,7 @@ class Ends:
     def require_both(self) -> None:
         """Refuse an edge with one end."""
         for end in (self.one, self.other):
-            if (blank := end.distinct == BLANK).any():
-                raise end.refuse(blank, ", so that edge has one end only. Fill it in.")
+            end.require_labels("that edge has one end only")
 
     @property
     def pairs_differ(self) -> bool:
@@ -119,6 +117,9 @@ def _ends_in(table: Table, grid: Grid, roles: Roles) -> Ends:
                 columns[:indexed],
                 True,
             )
+    labels = [c for c in columns if c.in_words and not c.dated]
+    if len(labels) == 2 and not any(c.all_differ for c in labels) and not indexed:
+        return Ends(labels[0], labels[1], [c for c in columns if c not in labels], [], True)
     shifted = Ends(second, rest[0], rest[1:], [first], True)
     ids = (ID_NAME.fullmatch(first.name) or first.dated) and len(first.distinct) >= 0.9 * len(
         first.codes

@@ -12,7 +12,6 @@ import numpy as np
 from ...english import counted
 from ...errors import InputError
 from ..column import Column, group_numbers
-from ..formats.words import BLANK
 from ..options import Options
 from ..question import AmbiguousFileError, Answer
 from .evidence import ID_NAME, ITEM_NAME, are_years, chance_repeats, n_combinations, n_runs
@@ -20,6 +19,7 @@ from .read_plan import Roles
 
 MAX_COLUMNS = 100  # of an export with one item a row
 SAMPLE_BASKETS = 2_000
+POINTED = r"^\d+(\.\d{3})+$"  # a number such as 1.001, with points between its thousands
 COMPLETE = 0.9  # of all pairs of a basket and an item; such a table lists what is absent too
 
 
@@ -118,10 +118,7 @@ def find_long_format(roles: Roles, options: Options) -> bool:
     roles.give("id", "its values repeat, each beside different items", *grouping.keys)
     roles.give("item", "it differs within a basket", item)
     for key in grouping.keys:
-        if BLANK in key.distinct:
-            raise key.refuse(
-                key.distinct == BLANK, ", so its item is in no basket. Fill in the id."
-            )
+        key.require_labels("its item is in no basket")
     return True
 
 
@@ -143,7 +140,7 @@ def _in_runs(column: Column) -> bool:
 
 def _serial(column: Column, length: int = 4) -> bool:
     """Whether its values look like serial numbers: each has a digit, and is no year or date."""
-    texts = [text for text in column.words.take(column.distinct[:50]) if text]
+    texts = column.words.take(column.distinct[~column.missing][:50])
     digits = all(len(text) >= length and any(map(str.isdigit, text)) for text in texts)
     return digits and not column.dated and not are_years(column.numbers)
 
@@ -155,7 +152,8 @@ def _best_key(free: list[Column], item: Column | None) -> list[Column]:
         c
         for c in free
         if len(c.codes) / 1_000 <= len(c.distinct) < share * len(c.codes)
-        if (c.whole or c.in_words) and not (c.binary and len(c.codes) > 20) and not _named_item(c)
+        if c.whole or c.in_words or c.words.part(c.distinct[:50]).matching(POINTED).all()
+        if not (c.binary and len(c.codes) > 20) and not _named_item(c)
     ]
     beside_items = len(free) == 2 and any(map(_named_item, free))
     found = [c for c in repeating if (_named_id(c) or _in_runs(c)) and not c.dated] or [

@@ -6,10 +6,11 @@ All of this is judged on a sample of rows.
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise, zip_longest
 
 import numpy as np
 
+from ...arrays import Integers
 from ...english import counted, shortened
 from ...errors import InputError
 from ..formats.grid import Grid
@@ -24,7 +25,7 @@ BASKET_HEADING = re.compile(
     re.IGNORECASE,
 )
 STOCK_HEADING = re.compile(r"(v|x|col|column)[ _.]?\d+", re.IGNORECASE)  # from R or a spreadsheet
-UNIT_OR_RULE = re.compile(r"|:?--+:?|:-:?|-:|[(\[][^,']*[)\]]")  # not a list such as ['a', 'b']
+UNIT_OR_RULE = re.compile(r":?-*:?|[(\[][^,']*[)\]]|[%$€£¥]")  # not a list such as ['a', 'b']
 
 Row = list[int]
 
@@ -115,7 +116,7 @@ def _sample(grid: Grid, start: int) -> _Sample:
 
 def _leading_strangers(sample: _Sample) -> int:
     """How many rows at the top could be titles or a header: text, and mostly unlike later rows."""
-    words, uses = sample.grid.words, Counter(code for row in sample.rows for code in row)
+    words, uses = sample.grid.words, Counter(chain.from_iterable(sample.rows))
     for i, row in enumerate(sample.rows):
         uses.subtract(row)
         named = [code for code in row if code and not words.numerals[code]]
@@ -173,8 +174,10 @@ def _are_padded_baskets(rows: list[Row], words: Words, from_header: _Sample | No
 
 def _repeating(rows: list[Row], words: Words) -> float:
     """The share of rows that hold some word twice."""
-    suspects = (np.array(row)[~words.missing[row]] for row in rows if len(set(row)) < len(row))
-    return sum(len(np.unique(row)) < len(row) for row in suspects) / len(rows)
+    used = np.fromiter({*chain.from_iterable(rows)}, int)
+    missing = set(used[words.missing[used]].tolist())
+    n_known = (len(row) - sum(map(row.count, missing)) for row in rows)
+    return _share([len(set(row) - missing) < n for row, n in zip(rows, n_known, strict=True)])
 
 
 def _share(flags: list[bool]) -> float:
@@ -227,21 +230,23 @@ def _table_titles(sample: _Sample, strangers: int) -> int:
         row = sample.rows[i]
         n_filled = len(row) - row.count(BLANK)
         irregular = n_filled != width or sample.blank_follows(i)
-        header_later = i + 1 < strangers and any(
+        header_later = irregular and any(
             len(later) >= width - 1
             and not holds_units(sample.grid, sample.at[j])
             and _heads_table(sample.after(j))
             for j, later in enumerate(sample.rows[i + 1 : strangers], i + 1)
         )
         lone = n_filled == 1 and len(row) < width and (width > 2 or sample.blank_follows(i))
-        if not (lone or (irregular and header_later)):
+        if not (lone or header_later):
             return i
     return strangers
 
 
 def holds_units(grid: Grid, r: int) -> bool:
-    """Whether a row has nothing but the likes of (cm), [kg] and ---."""
-    return all(map(UNIT_OR_RULE.fullmatch, grid.words.take(grid.row(r))))
+    """Whether a row has nothing but the likes of (cm), [kg] and ---. Beside +, a - is data."""
+    cells = grid.row(r)
+    negative = grid.words.dashes[cells].any() and grid.words.pluses.any()
+    return not negative and all(map(UNIT_OR_RULE.fullmatch, grid.words.take(cells)))
 
 
 def _heads_table(sample: _Sample) -> bool:
@@ -254,8 +259,9 @@ def _heads_table(sample: _Sample) -> bool:
         body = others  # joined files repeat their header
     votes = 0.0
     all_binary = True
-    for j, code in enumerate(first[:200]):
-        below = [row[j] for row in body if j < len(row) and not words.missing[row[j]]]
+    columns = map(np.array, zip_longest(first, *body, fillvalue=BLANK))
+    for j, (code, column) in enumerate(zip(first[:200], columns, strict=False)):
+        below = column[1:][~words.missing[column[1:]]]
         binary = not np.isnan(words.truths[below]).any()
         all_binary &= binary or code == BLANK
         if words.missing[code]:
@@ -271,7 +277,7 @@ def _heads_table(sample: _Sample) -> bool:
     return votes > 0 or (all_binary and _numbers_columns(first, words))
 
 
-def _shares_members(words: Words, code: int, below: Row) -> bool:
+def _shares_members(words: Words, code: int, below: Integers) -> bool:
     """Whether a cell is a list, or a member of one, like those below it."""
     first, *later = (
         {member.strip(" '[]{}") for member in re.split("[,;|]", text)}

@@ -76,8 +76,9 @@ class ReadPlan(Summarised):
 
     @property
     def rows_read(self) -> str:
-        """How many of the file's rows are data, as a phrase."""
-        return f"{len(self.rows):,} of the file's {counted(len(self.grid), 'row')}"
+        """How many of the file's rows are data, as a phrase. The header is not counted."""
+        n_rows = len(self.grid) - (self.outline.header_row is not None)
+        return f"{len(self.rows):,} of {counted(n_rows, 'row')}"
 
     def describe(self) -> list[str]:
         """Say what was assumed or left out."""
@@ -102,7 +103,7 @@ class ReadPlan(Summarised):
             *self.grid.notes,
             *self.outline.notes,
             *self.notes,
-            f"Data are in {self.rows_read}.",
+            f"Read {self.rows_read}.",
         ]
 
 

@@ -88,10 +88,13 @@ def _further_header_rows(grid: Grid, rows: Integers, width: int) -> int:
     top = grid.columns(rows[:MAX_HEADER_ROWS], width)
     later = rows[MAX_HEADER_ROWS :: len(rows) // 300 + 1]
     strange = []
-    for first, cells in zip(top, (grid.column(j, later) for j in range(width)), strict=True):
+    for j, first in enumerate(top):
+        cells = grid.column(j, later)
         known = np.unique(cells[~words.missing[cells]])
         if len(known) and (words.numerals[known].all() or 8 * len(known) <= len(cells)):
             strange.append(words.prose[first] & ~np.isin(first, known))
+            if not strange[-1][0]:
+                return 0
     return int(np.cumprod(np.all(strange, axis=0)).sum()) if len(strange) > 1 else 0
 
 
@@ -132,11 +135,10 @@ def sums_of_others(columns: list[Column]) -> bool:
     )
     if len(others) < 2 or not telling or not last.numeric:
         return False
-    for rows in (slice(20), slice(None)):  # the first rows nearly always settle it
-        sums = sum(np.nan_to_num(column.numbers)[column.codes[rows]] for column in others)
-        if not np.allclose(sums, np.nan_to_num(last.numbers)[last.codes[rows]]):
-            return False
-    return True
+    if not np.isclose(np.nansum([column.numbers[0] for column in others]), last.numbers[0]):
+        return False  # the first row nearly always settles it
+    sums = sum(np.nan_to_num(column.numbers)[column.codes] for column in others)
+    return np.allclose(sums, np.nan_to_num(last.numbers)[last.codes])
 
 
 def _equal_to(grid: Grid, rows: Integers, cells: Integers) -> Flags:

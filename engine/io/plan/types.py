@@ -7,7 +7,6 @@ import numpy as np
 
 from ...errors import InputError
 from ..column import Column, find_names
-from ..formats.numbers import BOUND
 from ..formats.words import BLANK
 from ..options import Options
 from ..question import AmbiguousFileError, Answer
@@ -92,7 +91,7 @@ def _recognised(column: Column, all_integers: bool, options: Options) -> ColumnP
     few = column.n_values <= MAX_INTEGER_LEVELS
     if column.binary:
         return _typed(column, "yes/no", "it holds only yes and no, or 1 and 0")
-    if column.numeric and few and column.words.part(column.distinct).matching(BOUND).any():
+    if column.numeric and few and column.words.bounds[column.distinct].any():
         return _typed(column, "ordered", "it holds a few numbers, and bounds such as 4+")
     if column.whole and ID_NAME.fullmatch(column.name) and options.id_columns is None:
         return _typed(column, "categories", "it is named like an id, so its numbers are codes")

@@ -20,25 +20,20 @@ def plan_values(
     """
     (cells,), found = marked_missing([cells], options)
     notes += found
-    n_strays, n_numbers = (
-        cells.uses[cells.strays].sum(),
-        cells.uses[np.isfinite(cells.numbers)].sum(),
-    )
-    few = n_strays <= max(1, 0.02 * cells.uses[~cells.missing].sum())
+    n_strays, n_known = cells.uses[cells.strays].sum(), cells.uses[~cells.missing].sum()
+    n_numbers = cells.uses[np.isfinite(cells.numbers)].sum()
+    may_be_slips = n_strays and not categorical
     if ticks and not categorical and _only_ticks(cells):
         kind = "ticks"
-        notes.append(
-            "Every value is a tick, so ticks are 1 and blanks are 0. Write NA for missing."
-        )
-    elif cells.numeric or cells.binary:
-        kind = "numbers" if cells.numeric else "yes/no"
-    elif cells.n_values > MAX_CATEGORIES or (
-        not (categorical or not n_strays) and n_strays < n_numbers
+        notes.append("Every value is a tick, so ticks are 1 and blanks 0. Write NA for missing.")
+    elif (
+        cells.numeric or cells.n_values > MAX_CATEGORIES or (may_be_slips and n_strays < n_numbers)
     ):
         kind = "numbers"
+    elif cells.binary or (may_be_slips and n_strays <= max(1, 0.02 * n_known) < n_known):
+        kind = "yes/no"
     else:
-        slips = n_strays and few and np.isfinite(cells.truths).any() and not categorical
-        kind = "yes/no" if slips else "categories"
+        kind = "categories"
     return ColumnPlan(cells.name, "value", f"the values are {kind}", cells, kind)
 
 
