@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import engine
 from engine import Upload
+from views.explainer import Explainer
 
 from .state import visitor
 
@@ -38,6 +39,7 @@ class Record:
     reading: Callable[[], list[str]] = list
     attachment: Callable[[], Upload] | None = None  # data that the reader has no file of
     code: Callable[[], str] | None = None
+    explainer: Callable[[], Explainer] | None = None
 
 
 def begin() -> None:

@@ -13,7 +13,7 @@ from views import markup
 from views.assets import ASSETS
 from views.theme import QUANTITIES
 
-from . import controls, links, record, tab, text
+from . import controls, explainer, links, record, tab, text
 from .catalogue import PAGES, script_of
 from .data.question import show_refusal
 from .lessons import guide
@@ -102,6 +102,7 @@ def _dismiss_link_notice() -> None:
 def _corner_tools(name: str, presenting: bool) -> None:
     links.give("present", "on" * presenting)
     shown = record.current()
+    explainer.panel()
     if not presenting:
         with controls.panel("Symbols", "help", type="tertiary") as is_open:
             if is_open:
