@@ -1,4 +1,4 @@
-"""Posets to start from. Weights are made up, but for the paper's two examples."""
+"""Posets to start from. Weights are made up, but for Berkeley's and the paper's examples."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -6,6 +6,11 @@ from itertools import combinations, pairwise, product
 
 from ..order.poset import BOTTOM
 from .drawing import Drawing
+
+# Graduate admissions to Berkeley's six largest departments in 1973, and to the one called A, from
+# Bickel, Hammel and O'Connell (1975).
+APPLICANTS = ("rejected man", "rejected woman", "admitted man", "admitted woman")
+SIX_DEPARTMENTS, DEPARTMENT_A = (1493, 1278, 1198, 557), (313, 19, 512, 89)
 
 
 def _ordered(
@@ -42,6 +47,13 @@ def _with_second(drawing: Drawing, weights: Sequence[float]) -> Drawing:
 def _diamond() -> Drawing:
     edges = [(BOTTOM, "a"), (BOTTOM, "b"), ("a", "⊤"), ("b", "⊤")]
     return _with_second(Drawing.of(edges, {BOTTOM: 10, "a": 40, "b": 20, "⊤": 30}), [1, 10, 80, 9])
+
+
+def _admissions(counts: Sequence[int], second: Sequence[int]) -> Drawing:
+    """Draw a 2×2 table of admission by gender as a diamond, with another as Q."""
+    neither, woman, admitted, both = APPLICANTS
+    edges = [(neither, woman), (neither, admitted), (woman, both), (admitted, both)]
+    return _with_second(Drawing.of(edges, dict(zip(APPLICANTS, counts, strict=True))), second)
 
 
 def _chain() -> Drawing:
@@ -81,6 +93,14 @@ def _divisors() -> Drawing:
 
 GALLERY: dict[str, tuple[str, Callable[[], Drawing]]] = {
     "diamond": ("Diamond", _diamond),
+    "berkeley": (
+        "Berkeley admissions, six departments",
+        lambda: _admissions(SIX_DEPARTMENTS, DEPARTMENT_A),
+    ),
+    "berkeley-a": (
+        "Berkeley admissions, department A",
+        lambda: _admissions(DEPARTMENT_A, SIX_DEPARTMENTS),
+    ),
     "chain": ("Chain of three", _chain),
     "boolean": ("Boolean lattice", _boolean),
     "incomplete": ("Incomplete hierarchy", _incomplete),
