@@ -1,4 +1,7 @@
 import io
+import shlex
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -6,6 +9,7 @@ import pytest
 from cli import main
 from engine.data.export import to_csv
 
+from .conftest import ROOT
 from .helpers import EXAMPLE_1
 
 
@@ -29,3 +33,31 @@ def test_formulas_stay_text_in_a_spreadsheet():
     back = pd.read_csv(io.BytesIO(to_csv(frame)))
     assert list(back["'=name"]) == ["'=1+1", "'@x", "' -2", "a=b"]
     assert back.value[0] == -1.5
+
+
+def test_a_question_gives_flags_that_answer_it(tmp_path, capsys):
+    rows = "".join(
+        f"{k // 6},2024-05-0{k // 2 % 3 + 1},good{(3 * k + k // 7) % 11}\n" for k in range(120)
+    )
+    (tmp_path / "till.csv").write_text("member,the day,item\n" + rows)
+    command = ["decompose", str(tmp_path / "till.csv")]
+    assert main(command) == 2
+    for answer in capsys.readouterr().err.splitlines()[1:]:
+        outcome, flags = answer.split(": ")
+        assert main([*command, *shlex.split(flags)]) == 0
+        assert f"{outcome.split()[1]} rows, " in capsys.readouterr().err
+    assert outcome.startswith("- 20 baskets")
+
+
+def test_a_file_gets_the_mark_that_excel_needs_and_a_pipe_does_not(tmp_path):
+    command = [
+        sys.executable,
+        ROOT / "cli.py",
+        "decompose",
+        ROOT / "assets/examples/substances.csv",
+    ]
+    piped = subprocess.run(command, capture_output=True, check=True).stdout
+    with (tmp_path / "out.csv").open("wb") as file:
+        subprocess.run(command, stdout=file, stderr=subprocess.DEVNULL, check=True)
+    assert "⊥" in piped.decode()
+    assert (tmp_path / "out.csv").read_bytes() == b"\xef\xbb\xbf" + piped

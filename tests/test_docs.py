@@ -56,7 +56,7 @@ def test_the_example_of_each_public_name(name):
     text = public.__doc__.replace("posetile.engine", "engine")
     example = doctest.DocTestParser().get_doctest(text, {}, name, None, None)
     assert not doctest.DocTestRunner().run(example).failed
-    assert example.examples or name == "Patterns"
+    assert example.examples
     if not isinstance(public, type):
         assert "Args:" in text or not inspect.signature(public).parameters
         assert "Returns:" in text

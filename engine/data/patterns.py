@@ -123,7 +123,18 @@ class Records:
 
 @dataclass(frozen=True, eq=False)
 class Patterns(Summarised):
-    """The distinct complete rows over some items, commonest first."""
+    """The distinct complete rows over some items, commonest first. `read_patterns` makes them.
+
+    Attributes:
+        items: the coordinates of a pattern.
+        rows: one pattern a row, as a sparse array.
+        counts: how often each pattern occurs.
+
+    Example:
+        >>> from posetile.engine import read_patterns
+        >>> read_patterns([["tea", "milk"], ["tea"], ["tea"]]).table["count"].tolist()
+        [2, 1]
+    """
 
     items: tuple[Item, ...]
     rows: sparse.csr_array = field(repr=False)

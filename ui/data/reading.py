@@ -16,7 +16,7 @@ from engine.io.plan.read_plan import ReadPlan
 from engine.io.read import patterns_source
 
 from .. import controls, links, record, text
-from ..state import remembered, set_widget_value, widget_value
+from ..state import remembered, widget_value
 from ..work import in_turn
 from .preview import show_preview
 from .question import OpenQuestionError
@@ -72,18 +72,23 @@ class ReadingControls:
         for name, value in changes.items():
             if isinstance(value, dict):
                 changes[name] = {**getattr(self.latest(), name), **value}
-        data_files(self.kind).options[self.name] = replace(self.latest(), **changes)
+        self._replace(replace(self.latest(), **changes))
 
     def reset(self) -> None:
         """Return all options to their defaults."""
-        data_files(self.kind).options.pop(self.name, None)
+        self._replace(Options())
 
-    def bind(
-        self, option: str, value: object, convert: Callable[[Any], Any] = lambda v: v
-    ) -> dict[str, Any]:
-        """Return the arguments that make a widget show `value`, and change `option` when used."""
-        key = f"{self.kind}.options.{self.name}.{option}"
-        set_widget_value(key, value)
+    def _replace(self, options: Options) -> None:
+        """Change options from outside their widgets. New widgets then replace those that differ,
+        whose late values from a slow network count for nothing."""
+        files, before = data_files(self.kind), vars(self.latest())
+        files.widget_serials.update(name for name in before if before[name] != vars(options)[name])
+        files.options[self.name] = options
+
+    def bind(self, option: str, convert: Callable[[Any], Any] = lambda v: v) -> dict[str, Any]:
+        """Return the arguments that make a widget change `option` when it is used."""
+        serial = data_files(self.kind).widget_serials[option]
+        key = f"{self.kind}.options.{self.name}.{option}.{serial}"
         return {
             "key": key,
             "width": 195,
@@ -91,13 +96,15 @@ class ReadingControls:
         }
 
     def menu(self, label: str, option: str, values: Mapping[Any, str], found: str = "") -> None:
-        """Show a menu for one option. `values` maps each of its values to a text."""
-        current = getattr(self.options, option)
-        known = found and current is None
-        texts = {None: f"{found} (recognised)" if known else "as recognised", **values}
-        shown = {words: value for value, words in texts.items()}
+        """Show a menu for one option. `values` maps each of its values to a text, and `found` is
+        the text of the one in use."""
+        choices, current = [None, *values], getattr(self.options, option)
+        texts = ["as recognised", *values.values()]
         st.selectbox(
-            label, list(shown), **self.bind(option, texts.get(current, texts[None]), shown.get)
+            f"{label}: {found}" if found and current is None else label,
+            texts,
+            choices.index(current) if current in choices else 0,
+            **self.bind(option, dict(zip(texts, choices, strict=True)).get),
         )
 
     def read(
@@ -172,8 +179,8 @@ def read_with_panel(dataset: Dataset) -> tuple[Patterns, Options]:
                 elif layout not in ("list", "long"):
                     reading.menu("A missing value", "missing", MISSING)
                 if reading.options.total:
-                    total = reading.bind("total", reading.options.total)
-                    st.number_input("Observations", 1, 10**12, **total)
+                    total = reading.options.total
+                    st.number_input("Observations", 1, 10**12, total, **reading.bind("total"))
             file_panel(reading, read, ROLES_OF[layout or "table"], lambda p: p.describe_file())
     return reading.outcome(read), reading.options
 
@@ -196,19 +203,21 @@ def file_panel(
         if grid and len(grid.sheets) > 1:
             reading.menu("Sheet", "sheet", {name: f"“{name}”" for name in grid.sheets})
         reading.menu("Header", "header", {True: "first row has names", False: "none"})
-        skip = reading.bind("skip_rows", options.skip_rows)
-        st.number_input("Title rows to skip", 0, 10_000, placeholder="as recognised", **skip)
+        skip = reading.bind("skip_rows") | {"placeholder": "as recognised"}
+        st.number_input("Title rows to skip", 0, 10_000, options.skip_rows, **skip)
         codes = options.missing_values
-        words = "" if codes is None else "; ".join(map(str, codes)) or "nothing"
-        missing = reading.bind("missing_values", words, _missing_words)
         st.text_input(
-            "Also missing", placeholder="such as -99; refused", help=ALSO_MISSING, **missing
+            "Also missing",
+            "" if codes is None else "; ".join(map(str, codes)) or "nothing",
+            placeholder="such as -99; refused",
+            help=ALSO_MISSING,
+            **reading.bind("missing_values", _missing_words),
         )
         axes = {1: "columns (axis 1)", 0: "rows (axis 0)", 2: "on axis 2"}
         reading.menu("Variables are", "item_axis", axes)
         reading.menu("Separator", "separator", {name: name for name in SEPARATORS})
         reading.menu("Encoding", "encoding", {name: name for name in ENCODINGS})
-        st.checkbox("Match letter case", **reading.bind("match_case", options.match_case))
+        st.checkbox("Match letter case", options.match_case, **reading.bind("match_case"))
         st.button("Recognise all again", on_click=reading.reset)
 
 

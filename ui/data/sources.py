@@ -57,6 +57,7 @@ class DataFiles:
     unreadable: set[str] = field(default_factory=set)  # these are the first to make room
     options: dict[str, Options] = field(default_factory=dict)  # where changed, of examples too
     first_column: dict[str, int] = field(default_factory=dict)  # of each preview
+    widget_serials: Counter[str] = field(default_factory=Counter)  # by the option
     n_added: int = 0
     in_uploader: str = ""  # the upload that the uploader shows
     uploader_file_id: str = ""  # Streamlit's id of the file that was taken last
