@@ -131,7 +131,8 @@ def matrix_source(data: Any, options: Options, categorical: bool = False) -> Gri
         return inner
     if sparse.issparse(inner) and inner.ndim == 2:
         cells = inner.T if options.item_axis == 0 else inner
-        return Matrix.of_sparse(cells, *(pd.RangeIndex(1, n + 1) for n in cells.shape))
+        rows, columns = (pd.RangeIndex(1, n + 1) for n in cells.shape)
+        return Matrix.of_sparse(cells, rows, columns, ("Read as a sparse matrix.",))
     if is_graph(inner):
         return _of_graph(inner)
     if isinstance(inner, list | tuple) and not any(isinstance(row, dict) for row in inner):
@@ -183,11 +184,12 @@ def _of_array(data: Any, categorical: bool, options: Options) -> Matrix:
         )
     check_shape(*array.shape)
     frame = pd.DataFrame(array, copy=False)
+    notes = ["Read as a matrix."]
     if all(dtype.kind in "biuf" for dtype in frame.dtypes) and not options.missing_values:
-        return Matrix(frame.to_numpy(np.float64, na_value=np.nan), frame.index, frame.columns)
+        numbers = frame.to_numpy(np.float64, na_value=np.nan)
+        return Matrix(numbers, frame.index, frame.columns, notes=tuple(notes))
     codes, texts = pd.factorize(frame.to_numpy(object).ravel())
     words, recode = Words.clean(pa.array([*map(str, texts), ""], pa.large_string()))
-    notes: list[str] = []
     cells = Column.of("the matrix", recode[codes], np.empty(0, int), words)
     values = plan_values(cells, options, categorical, notes, ticks=True)
     matrix = matrix_of_values(values, frame.index, frame.columns, options)

@@ -203,8 +203,10 @@ def file_panel(
         if grid and len(grid.sheets) > 1:
             reading.menu("Sheet", "sheet", {name: f"“{name}”" for name in grid.sheets})
         reading.menu("Header", "header", {True: "first row has names", False: "none"})
-        skip = reading.bind("skip_rows") | {"placeholder": "as recognised"}
-        st.number_input("Title rows to skip", 0, 10_000, options.skip_rows, **skip)
+        skip = reading.bind("skip_rows")
+        st.number_input(
+            "Title rows to skip", 0, 10_000, options.skip_rows, placeholder="as recognised", **skip
+        )
         codes = options.missing_values
         st.text_input(
             "Also missing",
