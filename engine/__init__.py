@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .inference.comparison import compare_models
     from .inference.fit import fit_blocks
     from .inference.posterior import BlockFit
-    from .information.calibration import false_findings, rejection_rates
+    from .information.calibration import false_findings, planted_findings, rejection_rates
     from .information.chain import element_gains, entropy_steps, knock_down
     from .information.decomposition import Decomposition, decompose
     from .information.distribution import Distribution, kl
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from .partitions.survey import survey_partitions
     from .partitions.tiling import sample_tiling, tiling_log_probability, tiling_probability
     from .search.interactions import Interactions, find_interactions
+    from .search.traps import trap_findings
 
 _HOMES = {
     "Patterns": ".data.patterns",
@@ -51,6 +52,8 @@ _HOMES = {
     "fit_blocks": ".inference.fit",
     "BlockFit": ".inference.posterior",
     "false_findings": ".information.calibration",
+    "planted_findings": ".information.calibration",
+    "trap_findings": ".search.traps",
     "rejection_rates": ".information.calibration",
     "element_gains": ".information.chain",
     "entropy_steps": ".information.chain",

@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from engine import by_order, decompose, fit_loglinear, read_patterns
+from engine import (
+    by_order,
+    decompose,
+    false_findings,
+    fit_loglinear,
+    planted_findings,
+    read_patterns,
+    trap_findings,
+)
 from engine.information.simulate import simulate_interactions
 
 
@@ -98,3 +106,23 @@ def test_a_table_without_its_empty_cell_is_fitted_as_quasi_independence():
         np.log([0.35 / 0.65, 0.225 / 0.775, 1 / 9]), abs=0.04
     )
     assert fit_loglinear(till_records(0, items=3), ".**2").df == 0
+
+
+def test_the_papers_rules_together_find_nothing_false_and_little_that_is_true():
+    data = (20, 0.1, 5_000, 10, 20)
+    assert not false_findings(*data)["paper"].any()
+    power = planted_findings(*data, theta=1.5).mean()
+    assert power["paper"] < 0.5 < 0.7 < power["default"]
+    assert planted_findings(*data, theta=0)["default"].sum() == 0
+
+
+@pytest.mark.parametrize(("trap", "strength"), [("size", 0.6), ("chain", 2.0)])
+def test_pairs_tested_alone_fall_into_each_trap_and_the_search_does_not(trap, strength):
+    means = trap_findings(trap, strength, runs=4)
+    assert means["false"]["alone"] > 10
+    assert means["false"]["search"] <= 0.5
+    assert means["found"]["search"] >= 0.9
+
+
+def test_pairs_tested_alone_keep_their_level_where_there_is_no_trap():
+    assert trap_findings("size", 0.0, runs=4)["false"]["alone"] <= 0.5

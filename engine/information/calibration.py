@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import expit, logit
 
 from ..io.read import read_patterns
 from ..levels import LEVEL
@@ -44,19 +45,68 @@ def false_findings(
     Source: the rules of Sugiyama, Nakahara and Tsuda (2016), and the departures from them in
     docs/mathematics.md.
     """
+    found = _simulated(items, rate, rows, min_count, runs, 0.0, seed, progress)
+    return found.map(len)
+
+
+def planted_findings(
+    items: int,
+    rate: float,
+    rows: int,
+    min_count: int,
+    runs: int,
+    theta: float,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Say whether each testing rule finds a pair that is planted among simulated items.
+
+    Args:
+        items, rate, rows, min_count, runs, seed, progress: as for `false_findings`.
+        theta: the pair's θ, which is its log odds ratio.
+
+    Returns:
+        A row a data set, and a column a rule.
+
+    Example:
+        >>> from posetile.engine import planted_findings
+        >>> planted_findings(5, 0.2, 2000, 5, runs=2, theta=1.5)["default"].tolist()
+        [True, True]
+
+    Source: the rules of Sugiyama, Nakahara and Tsuda (2016), and the departures from them in
+    docs/mathematics.md.
+    """
+    found = _simulated(items, rate, rows, min_count, runs, theta, seed, progress)
+    return found.map(lambda interactions: ("1", "2") in interactions)
+
+
+def _simulated(
+    items: int,
+    rate: float,
+    rows: int,
+    min_count: int,
+    runs: int,
+    theta: float,
+    seed: int,
+    progress: Progress | None,
+) -> pd.DataFrame:
+    """Return the interactions under each rule, in data whose items 1 and 2 alone have a θ."""
     rng, found = np.random.default_rng(seed), []
     for run in range(runs):
-        patterns = read_patterns(sparse.csr_array(rng.random((rows, items)) < rate))
+        draws = rng.random((rows, items))
+        held = draws < rate
+        held[:, 1] = draws[:, 1] < np.where(held[:, 0], expit(logit(rate) + theta), rate)
+        patterns = read_patterns(sparse.csr_array(held))
         least = min(min_count, int(patterns.counts[0]))
         dropped, pooled = (
             decompose(patterns, None, rare, min_count=least) for rare in ("drop", "pool")
         )
         found.append(
             {
-                "default": len(dropped.interactions),
-                "no border": dropped.count_under(1, len(dropped.poset) - 1),
-                "pooled": len(pooled.interactions),
-                "paper": pooled.count_under(*[max(len(pooled.poset) - 1, 1)] * 2),
+                "default": dropped.interactions["items"].tolist(),
+                "no border": dropped.interactions_under(1, len(dropped.poset) - 1),
+                "pooled": pooled.interactions["items"].tolist(),
+                "paper": pooled.interactions_under(*[max(len(pooled.poset) - 1, 1)] * 2),
             }
         )
         if progress:

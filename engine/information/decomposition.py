@@ -255,10 +255,11 @@ class Decomposition(Summarised):
             *self.cautions,
         ]
 
-    def count_under(self, df: int, n_tests: int) -> int:
-        """Count the interactions that other degrees of freedom and correction would leave."""
-        candidates = self.table["g"].to_numpy()[self.table["pure"] & (self.kept.order >= 2)]
-        return int((chi_squared_tail(candidates, df) * n_tests <= LEVEL).sum())
+    def interactions_under(self, df: int, n_tests: int) -> list[tuple[str, ...]]:
+        """Return the interactions that other degrees of freedom and correction would leave."""
+        candidates = self.table[self.table["pure"] & (self.kept.order >= 2)]
+        significant = chi_squared_tail(candidates["g"].to_numpy(), df) * n_tests <= LEVEL
+        return candidates["items"][significant].tolist()
 
     def expected(self, pattern: Hashable) -> pd.DataFrame:
         """Return counts beside those expected with θ(pattern) = 0, for the elements where they

@@ -1,0 +1,1 @@
+"""Each page's explanation, as a function of what the page shows."""
