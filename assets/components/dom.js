@@ -27,3 +27,10 @@ export function themeOf(element) {
   const zoom = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
   return { ink: value("text-color"), paper: value("background-color"), font: value("font"), zoom };
 }
+
+// Where the pointer is in an element's own pixels, which Present may have enlarged.
+export function pointerIn(element, event) {
+  const box = element.getBoundingClientRect();
+  const scale = box.width / element.clientWidth || 1;
+  return { x: (event.clientX - box.left) / scale, y: (event.clientY - box.top) / scale };
+}

@@ -1,7 +1,7 @@
 // Draws a Hasse diagram, with zoom, pan and selection. Python supplies positions and colours.
 
 import { View } from "./component.js";
-import { button, fill, html, svg, themeOf } from "./dom.js";
+import { button, fill, html, pointerIn, svg, themeOf } from "./dom.js";
 import { ruler, tellApart, wrap } from "./hasse-labels.js";
 import { clamp } from "./numbers.js";
 import { saveButtons } from "./save.js";
@@ -96,8 +96,7 @@ export class HasseView extends View {
   }
 
   pointer(event) {
-    const box = this.picture.getBoundingClientRect();
-    return { x: event.clientX - box.left, y: event.clientY - box.top };
+    return pointerIn(this.picture, event);
   }
 
   zoomBy(factor, about = { x: this.size.width / 2, y: this.size.height / 2 }) {

@@ -1,9 +1,11 @@
 // Watches the browser's tab for ui/tab.py: the keys of a lecture, the Back button, and uploads.
 
 import { component, View } from "./component.js";
+import { ScreenFiller } from "./fill.js";
 
 const UPLOADS = "posetile.uploads";
 const OPEN_MENU = "[role=listbox], [role=menu], [role=dialog], [data-testid=stPopoverBody]";
+const TAKES_LETTERS = "input:not([type=range], [type=radio], [type=checkbox]), select, textarea";
 const USES_ARROWS =
   "input, select, textarea, [role=slider], [role=radio], [role=listbox], [role=menu], [role=application]";
 
@@ -31,6 +33,7 @@ class Tab extends View {
     keepOneEntryAPage();
     this.listeners = new AbortController();
     const { signal } = this.listeners;
+    this.filler = new ScreenFiller(signal);
     // Before any control sees the key: a slider would take Page Down, and a menu close on Esc.
     window.addEventListener("keydown", (event) => this.lectureKey(event), {
       capture: true,
@@ -53,6 +56,7 @@ class Tab extends View {
     this.data = data;
     if (data.held && !this.channel.pending.length) this.channel.send("arrived");
     this.noteUploads(data);
+    this.filler.setPresenting(data.presenting);
   }
 
   // The names of the uploads are kept in the tab, so that a later session can say what was lost.
@@ -82,8 +86,12 @@ class Tab extends View {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const { lesson, presenting } = this.data;
     const steps = { PageUp: -1, PageDown: 1 }[event.key];
-    if (event.key === "Escape" && presenting && !event.repeat && !escapeIsTaken(event))
-      this.channel.send("leave");
+    if (event.key === "Escape" && presenting && !event.repeat && !escapeIsTaken(event)) {
+      if (this.filler.figure) this.filler.fill(null);
+      else this.channel.send("leave");
+    }
+    if (event.key === "f" && presenting && !event.composedPath()[0].closest(TAKES_LETTERS))
+      this.filler.next();
     if (!steps || !(lesson || presenting)) return;
     event.preventDefault();
     event.stopPropagation();

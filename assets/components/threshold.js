@@ -1,7 +1,7 @@
 // The σ slider, under the curves that show what each of its stops would keep.
 
 import { component, View } from "./component.js";
-import { html, svg, themeOf } from "./dom.js";
+import { html, pointerIn, svg, themeOf } from "./dom.js";
 
 class Threshold extends View {
   constructor(root, channel) {
@@ -18,9 +18,7 @@ class Threshold extends View {
     this.slider.onchange = () =>
       this.channel.send("threshold", { count: this.data.stops[this.slider.value].count });
     this.picture.onclick = (event) => {
-      const across =
-        (event.clientX - this.picture.getBoundingClientRect().left - 8) /
-        (this.root.clientWidth - 16);
+      const across = (pointerIn(this.picture, event).x - 8) / (this.root.clientWidth - 16);
       this.slider.value = Math.round(across * this.slider.max);
       this.slider.onchange();
     };

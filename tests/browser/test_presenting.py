@@ -100,3 +100,24 @@ def test_esc_closes_the_menu_of_posets_before_it_ends_presenting(visit):
     page.keyboard.press("Escape")
     settle(page)
     expect(page.get_by_role("button", name="Leave")).to_be_visible()
+
+
+def test_one_figure_fills_the_screen_and_can_still_be_used(visit):
+    page = visit("data?source=example-1&present=on")
+    diagram, top = page.get_by_role("application"), page.locator('.node[data-label="{1, 2, 4, 5}"]')
+    before = diagram.bounding_box()
+    diagram.hover()
+    page.get_by_role("button", name="Fill the screen").click()
+    after = diagram.bounding_box()
+    assert after["width"] > 1.3 * before["width"]
+    expect(diagram).to_be_in_viewport(ratio=1)
+    top.click()
+    expect(top).to_have_attribute("data-role", "selected")
+    settle(page)
+    assert diagram.bounding_box()["width"] == pytest.approx(after["width"], abs=2)
+
+    page.keyboard.press("Escape")
+    assert diagram.bounding_box()["width"] == pytest.approx(before["width"], abs=2)
+    page.keyboard.press("f")
+    expect(page.get_by_role("button", name="Back", exact=True)).to_be_visible()
+    expect(page).to_have_url(re.compile("present=on"))
