@@ -6,34 +6,45 @@ from engine import InputError
 from ui import shell, text
 from ui.catalogue import PAGES
 from ui.lessons import guide
-from ui.lessons.files import lesson_files, read_lesson
+from ui.lessons.files import Lesson, lesson_files, read_lesson
+from ui.lessons.summary import show_summary
+from ui.state import visitor
 from views import markup
 
 
 def page() -> None:
+    progress = visitor().lesson
+    if progress and progress.finished:
+        show_summary(progress)
+        return
     text.claim(
         "Predict first, then try",
-        "Each step sets up a real page and asks what will happen. Basic probability is all you"
-        " need.",
+        "Each lesson takes about twenty minutes. A step sets up a real page and asks what will"
+        " happen. Basic probability is all you need.",
     )
     with st.container(horizontal=True):
         for name, path in lesson_files().items():
-            with st.container(border=True, width=600):
+            with st.container(border=True, width=420):
                 try:
                     lesson = read_lesson(path)
                 except InputError as error:
                     text.error(error)
                     continue
                 text.show(markup.heading(lesson.title), markup.line(lesson.summary))
-                for number, step in enumerate(lesson.steps):
-                    title = PAGES[step.page].title if step.page in PAGES else step.page
-                    if st.button(
-                        text.label(f"{number + 1}. {step.title} ({title})"),
-                        f"{name}.{number}",
-                        type="tertiary" if number else "primary",
-                    ):
-                        guide.start(name, number)
-                        st.rerun()
+                if st.button("Start", f"{name}.start", type="primary"):
+                    guide.start(name)
+                    st.rerun()
+                with st.expander(f"Its {len(lesson.steps)} steps"):
+                    steps(name, lesson)
+
+
+def steps(name: str, lesson: Lesson) -> None:
+    for number, step in enumerate(lesson.steps):
+        title = PAGES[step.page].title if step.page in PAGES else step.page
+        label = text.label(f"{number + 1}. {step.title} ({title})")
+        if st.button(label, f"{name}.{number}", type="tertiary"):
+            guide.start(name, number)
+            st.rerun()
 
 
 shell.enter(page)

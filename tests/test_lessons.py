@@ -24,12 +24,12 @@ def click(app, label):
 def test_each_step_is_answered_by_its_page_and_can_be_sent_as_a_link(name, number):
     step = read_lesson(lesson_files()[name]).steps[number]
     app = opened(step.page, {"lesson": f"{name}.{number + 1}"})
-    assert "✓ Yes" not in text_of(app)
+    assert "✓ Right" not in text_of(app)
     assert "cannot use" not in text_of(app)
     assert_link_opens_the_same(step.page, app)
     shown = text_of(click(click(app, list(step.choices)[INTENDED[name][number]]), "Try it"))
     assert_link_opens_the_same(step.page, app)
-    assert "✓ Yes" in shown
+    assert "✓ Right" in shown
     assert "cannot use" not in shown
     for setting, value in step.change.items():
         if setting not in ("poset", "selected"):  # the drawing keeps these

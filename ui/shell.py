@@ -9,14 +9,13 @@ import streamlit as st
 
 from engine import InputError
 from engine.english import listed
-from views import markup
 from views.assets import ASSETS
-from views.theme import QUANTITIES
+from views.glossary import glossary
 
 from . import controls, explainer, links, record, tab, text
 from .catalogue import PAGES, script_of
 from .data.question import show_refusal
-from .lessons import guide
+from .lessons import card, guide
 from .report import report
 from .server import downloads, upkeep
 from .share import share_panel
@@ -66,12 +65,15 @@ def enter(body: Callable[[], None]) -> None:
     container = st.container() if guide.is_open() else None
     whole_page = True
     try:
-        body()
+        (card.show_cover if guide.hides(name) else body)()
     except InputError as error:
         show_refusal(error)
         whole_page = False
+    guide.take_answer(name)
+    guide.give_link()
     if container is not None:
-        guide.show_card(name, container)
+        with container:
+            card.show_card(name)
     with corner, record.paused():
         _corner_tools(name, presenting)
     with notices.container():
@@ -106,12 +108,7 @@ def _corner_tools(name: str, presenting: bool) -> None:
     if not presenting:
         with controls.panel("Symbols", "help", type="tertiary") as is_open:
             if is_open:
-                text.show(
-                    *(
-                        markup.line(markup.strong(q.symbol, q.colour), f": {q.meaning}.")
-                        for q in QUANTITIES.values()
-                    )
-                )
+                text.show(*glossary())
         with controls.panel("Link", "link", type="tertiary") as is_open:
             if is_open:
                 share_panel()

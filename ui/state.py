@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .blocks.fits import VisitorFits
     from .data.analysis import ItemChoice
     from .data.sources import DataFiles
-    from .lessons.guide import LessonProgress
+    from .lessons.guide import Attempt, LessonProgress
     from .posets.open_drawings import OpenDrawings
     from .posets.picking import PickedOn
     from .record import Record
@@ -51,6 +51,7 @@ class Link:
     incoming: dict[str, str] | None = None  # not taken yet; None before the first run
     optional: set[str] = field(default_factory=set)  # incoming names that the page may ignore
     reset: set[str] | None = None  # while a link is followed: the settings reset so far
+    sets_page_up: bool = False  # in this run, a link with settings or a lesson does so
     times_followed: int = 0
     damaged: list[str] = field(default_factory=list)
     complaint: tuple[str, str] | None = None  # a page, and its notice about a damaged link
@@ -73,6 +74,7 @@ class Visitor:
     # The page
     presenting: bool = False
     lesson: LessonProgress | None = None
+    attempts: dict[str, dict[int, Attempt]] = field(default_factory=dict)  # by lesson and step
     record: Record | None = None
     dispatcher: Dispatcher = field(default_factory=Dispatcher)
     sheets: dict[str, SheetView] = field(default_factory=dict)

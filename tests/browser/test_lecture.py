@@ -44,10 +44,10 @@ def offline_report(page, tmp_path):
 def test_a_lesson_from_the_home_page_with_the_keyboard_and_presenting(visit):
     page = visit()
     page.get_by_role("button", name="Learn").click()
-    page.get_by_role("button", name="1. η adds upwards").click()
+    page.get_by_role("button", name="Start").first.click()
     page.get_by_role("button", name="0.3").click()
     page.get_by_role("button", name="Try it").click()
-    expect(page.get_by_text("You said “0.3”. It is: 0.4")).to_be_visible()
+    expect(page.get_by_text("You said “0.3”. It is “0.4”")).to_be_visible()
     page.get_by_role("button", name="Present").click()
     expect(page.get_by_test_id("stHeader")).to_be_hidden()
     for key, title in [("ArrowRight", "θ adds downwards"), ("PageDown", "Entropy in slices")]:

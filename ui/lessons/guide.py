@@ -1,47 +1,74 @@
-"""The card beside the page: a claim, a prediction, a try, and the page's own answer.
+"""Where a visitor is in a lesson, what they have answered, and how a link carries both."""
 
-page.css puts it at the side, or on a phone at the top, where Streamlit's sidebar would be hidden.
-"""
+import json
+import math
+from dataclasses import dataclass, field
 
-from dataclasses import dataclass
-
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-
-from engine.english import listed
-from views import markup
-from views.numerals import number_text
-
-from .. import links, record, text
+from .. import links, record
 from ..state import visitor
 from .files import Lesson, Step, lesson_files, read_lesson
+
+SUMMARY_PAGE = "lessons"
+
+
+@dataclass
+class Attempt:
+    """A student's work on one step."""
+
+    prediction: str | float | None = None  # a choice, or a number; a construction has none
+    tried: bool = False
+    value: float | None = None  # of the step's fact, when it was tried
+    private: bool = False  # the value comes from the visitor's own data
 
 
 @dataclass
 class LessonProgress:
-    """Where a visitor is in a lesson."""
+    """Where a visitor is in a lesson. The number after the last step's is that of the summary."""
 
     name: str
     lesson: Lesson
     number: int
+    attempts: dict[int, Attempt] = field(default_factory=dict)  # by the step's number
     due: bool = True  # the page has yet to be set up
     held: bool = False  # on the step's page, until the browser has got there
-    prediction: str | None = None
-    tried: bool = False
-    value: float | None = None
-    private: bool = False  # the value comes from the visitor's own data
+
+    @property
+    def finished(self) -> bool:
+        return self.number == len(self.lesson.steps)
 
     @property
     def step(self) -> Step:
         return self.lesson.steps[self.number]
 
+    @property
+    def page(self) -> str:
+        return SUMMARY_PAGE if self.finished else self.step.page
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.attempts.setdefault(self.number, Attempt())
+
+    def is_right(self, number: int) -> bool | None:
+        """Return whether a step was answered rightly, or None if it has no answer yet."""
+        attempt = self.attempts.get(number, Attempt())
+        if attempt.value is None:
+            return None
+        return self.lesson.steps[number].is_right(attempt.prediction, attempt.value)
+
 
 def start(name: str, number: int = 0) -> LessonProgress:
-    """Open a lesson at a step, counted from 0."""
+    """Open a lesson at a step, counted from 0, with the answers that it has had so far."""
     lesson = read_lesson(lesson_files()[name])
-    progress = LessonProgress(name, lesson, range(len(lesson.steps))[number])
+    attempts = visitor().attempts.setdefault(name, {})
+    progress = LessonProgress(name, lesson, range(len(lesson.steps) + 1)[number], attempts)
     visitor().lesson = progress
     return progress
+
+
+def start_again(name: str) -> None:
+    """Forget a lesson's answers, and open its first step."""
+    visitor().attempts.pop(name, None)
+    start(name)
 
 
 def is_open() -> bool:
@@ -61,16 +88,16 @@ def turn(steps: int, hold: bool = False) -> None:
     they lead to the step's page too, until `release` is called.
     """
     old = visitor().lesson
-    if old and old.number + steps in range(len(old.lesson.steps)):
-        new = LessonProgress(old.name, old.lesson, old.number + steps)
-        new.held = old.held or (hold and new.step.page != old.step.page)
+    if old and old.number + steps in range(len(old.lesson.steps) + 1):
+        new = LessonProgress(old.name, old.lesson, old.number + steps, old.attempts)
+        new.held = old.held or (hold and new.page != old.page)
         visitor().lesson = new
 
 
 def held_on(page: str) -> bool:
     """Return whether the lesson is holding the visitor on this page: see `turn`."""
     progress = visitor().lesson
-    return progress is not None and progress.held and progress.step.page == page
+    return progress is not None and progress.held and progress.page == page
 
 
 def release() -> None:
@@ -79,11 +106,37 @@ def release() -> None:
         progress.held = False
 
 
-def _start_from_link(words: str) -> LessonProgress:
-    name, _, number = words.rpartition(".")
-    if int(number) < 1:
-        raise ValueError(words)
-    return start(name, int(number) - 1)
+def hides(page: str) -> bool:
+    """Return whether the page must wait for the student's prediction."""
+    progress = visitor().lesson
+    if progress is None or progress.finished or progress.page != page:
+        return False
+    return progress.step.hidden and not progress.attempt.tried
+
+
+def page_due(page: str) -> str | None:
+    """Set the current step up if that is due. If it is on another page, return that instead."""
+    progress = visitor().lesson
+    if progress and (progress.due or progress.held) and progress.page != page:
+        return progress.page
+    if progress and progress.due and not progress.finished and not hides(page):
+        step = progress.step
+        latest = step.change if progress.attempt.tried else step.setup
+        links.follow(step.setup | latest, needed=latest)
+    if progress:
+        progress.due = False
+    return None
+
+
+def take_answer(page: str) -> None:
+    """Note the fact that the page has just worked out, if a try is waiting for it."""
+    progress = visitor().lesson
+    if progress and not progress.finished and progress.page == page:
+        attempt = progress.attempt
+        if attempt.tried and attempt.value is None:
+            value = record.current().facts.get(progress.step.fact)
+            attempt.value = None if value is None or math.isnan(value) else float(value)
+            attempt.private = links.is_private()
 
 
 def take_link() -> None:
@@ -95,107 +148,66 @@ def take_link() -> None:
     if progress is None:
         return
     progress.due = not links.incoming_names()
-    choices = {str(number): choice for number, choice in enumerate(progress.step.choices, 1)}
-    progress.prediction = links.take("prediction", choices.__getitem__)
+    progress.attempts.clear()
+    progress.attempts |= links.take("earlier", lambda text: _attempts(progress, text)) or {}
+    if progress.finished:
+        return
+    attempt, step = progress.attempt, progress.step
+    attempt.prediction = links.take("prediction", lambda text: _prediction(step, text))
     tried = links.take("tried", {"no": False, "yes": True}.__getitem__)
-    progress.tried = bool(tried and progress.prediction)
-    value = links.take("answer", lambda words: int(words) if words.isdigit() else float(words))
-    progress.value = value if progress.tried else None
+    attempt.tried = bool(tried and (attempt.prediction is not None or step.goal))
+    value = links.take("answer", float)
+    attempt.value = value if attempt.tried else None
 
 
-def _give_link(progress: LessonProgress) -> None:
-    links.give("lesson", f"{progress.name}.{progress.number + 1}")
-    # Always there, so that a page whose settings are all at their defaults is not set up anew.
-    links.give("tried", "yes" if progress.tried else "no")
-    if progress.prediction is not None:
-        links.give("prediction", str(list(progress.step.choices).index(progress.prediction) + 1))
-    if progress.value is not None and progress.private:
-        links.leave_out("the lesson's answer for your own data", too_large=False)
-    elif progress.value is not None:
-        links.give("answer", str(progress.value))
-
-
-def page_due(page: str) -> str | None:
-    """Set the current step up if that is due. If it is on another page, return that instead."""
-    progress = visitor().lesson
-    if progress and (progress.due or progress.held) and progress.step.page != page:
-        return progress.step.page
-    if progress and progress.due:
-        latest = progress.step.change if progress.tried else progress.step.setup
-        links.follow(progress.step.setup | latest, needed=latest)
-        progress.due = False
-    return None
-
-
-def show_card(page: str, container: DeltaGenerator) -> None:
-    """Show the current step's question, and after the try its answer, in `container`."""
+def give_link() -> None:
+    """Put the step, and the answers so far, into the address. A reload then keeps them."""
     progress = visitor().lesson
     if progress is None:
         return
-    step, last = progress.step, len(progress.lesson.steps) - 1
-    shown = record.current()
-    if progress.tried and progress.value is None and page == step.page:
-        progress.value = shown.facts.get(step.fact)
-        progress.private = links.is_private()
-    _give_link(progress)
-    with container, st.container(key="card"), record.paused():
-        text.show(
-            markup.line(
-                f"{progress.lesson.title}: {progress.number + 1} of {last + 1}", style="quiet"
-            ),
-            markup.heading(step.title),
-            markup.line(step.claim),
-            markup.line(markup.strong(step.question)),
-        )
-        if page != step.page:
-            st.button("Back to this step", on_click=turn, args=(0,), type="primary")
-        elif not progress.tried:
-            for choice in step.choices:
-                st.button(
-                    text.label(choice),
-                    f"lesson.choice.{choice}",
-                    on_click=setattr,
-                    args=(progress, "prediction", choice),
-                    width="stretch",
-                    type="primary" if choice == progress.prediction else "secondary",
-                )
-            st.button(
-                "Try it",
-                icon=":material/science:",
-                on_click=_try,
-                args=(progress,),
-                disabled=progress.prediction is None,
-            )
-        else:
-            text.show(*_verdict(progress, list(shown.facts)))
-        with st.container(horizontal=True):
-            st.button(
-                "Back", "lesson.back", on_click=turn, args=(-1,), disabled=progress.number == 0
-            )
-            st.button(
-                "Next", "lesson.next", on_click=turn, args=(1,), disabled=progress.number == last
-            )
-        st.button("Leave the lesson", on_click=leave, type="tertiary")
-
-
-def _verdict(progress: LessonProgress, facts: list[str]) -> list[markup.Safe]:
-    if progress.value is None and facts:
-        words = f"The lesson asks for the fact “{progress.step.fact}”, but this view has only"
-        return [markup.line(f"{words} {listed(facts, 12)}.", style="notice error")]
-    if progress.value is None:
-        return [markup.line("The page has no answer yet.", style="quiet")]
-    right = progress.step.right_choice(progress.value)
-    opening = (
-        "✓ Yes: " if right == progress.prediction else f"You said “{progress.prediction}”. It is: "
-    )
-    answer = progress.step.answer.replace("{%}", f"{progress.value:.0%}").replace(
-        "{}", number_text(progress.value, rounding=1e-9)
-    )
-    return [
-        markup.line(opening, markup.strong(right), ". ", answer, style="notice"),
-        markup.line("The page is yours: change anything.", style="quiet"),
+    links.give("lesson", f"{progress.name}.{progress.number + 1}")
+    answered = {k: a for k, a in progress.attempts.items() if a.value is not None}
+    if any(attempt.private for attempt in answered.values()):
+        links.leave_out("the lesson's answer for your own data", too_large=False)
+    earlier = [
+        [number + 1, _written(progress.lesson.steps[number], attempt), attempt.value]
+        for number, attempt in sorted(answered.items())
+        if number != progress.number and not attempt.private
     ]
+    links.give("earlier", json.dumps(earlier, separators=(",", ":")) if earlier else "")
+    if not progress.finished:
+        attempt = progress.attempt
+        # Always there, so that a page whose settings are all at their defaults is not set up anew.
+        links.give("tried", "yes" if attempt.tried else "no")
+        links.give("prediction", _written(progress.step, attempt))
+        links.give("answer", "" if attempt.value is None or attempt.private else str(attempt.value))
 
 
-def _try(progress: LessonProgress) -> None:
-    progress.tried = progress.due = True
+def _start_from_link(words: str) -> LessonProgress:
+    name, _, number = words.rpartition(".")
+    if int(number) < 1:
+        raise ValueError(words)
+    return start(name, int(number) - 1)
+
+
+def _written(step: Step, attempt: Attempt) -> str:
+    """Write a prediction for a link: a choice by its place, from 1, and a number as it is."""
+    if attempt.prediction in step.choices:
+        return str(list(step.choices).index(str(attempt.prediction)) + 1)
+    return "" if attempt.prediction is None else str(attempt.prediction)
+
+
+def _prediction(step: Step, text: str) -> str | float | None:
+    if step.choices:
+        return {str(place): choice for place, choice in enumerate(step.choices, 1)}[text]
+    if text and not math.isfinite(float(text)):
+        raise ValueError(text)
+    return float(text) if text else None
+
+
+def _attempts(progress: LessonProgress, text: str) -> dict[int, Attempt]:
+    steps = dict(enumerate(progress.lesson.steps, 1))
+    return {
+        int(number) - 1: Attempt(_prediction(steps[number], str(prediction)), True, float(value))
+        for number, prediction, value in json.loads(text)
+    }

@@ -1,0 +1,129 @@
+"""The card beside the page: a claim, a prediction, a try, and the page's own answer.
+
+page.css puts it at the side, or on a phone at the top, where Streamlit's sidebar would be hidden.
+"""
+
+import math
+
+import streamlit as st
+
+from engine.english import listed
+from engine.io.formats.numbers import lone_number
+from views import markup
+from views.numerals import number_text
+
+from .. import record, text
+from ..state import visitor, widget_value
+from . import guide
+from .guide import Attempt, LessonProgress
+
+MARKS = {True: "✓", False: "✗", None: "○"}
+
+
+def show_card(page: str) -> None:
+    """Show the current step's question, and after the try its answer."""
+    progress = visitor().lesson
+    if progress is None or progress.finished:
+        return
+    step, n_steps = progress.step, len(progress.lesson.steps)
+    marks = " ".join(MARKS[progress.is_right(number)] for number in range(n_steps))
+    with st.container(key="card"), record.paused():
+        text.show(
+            markup.line(f"Step {progress.number + 1} of {n_steps}  {marks}", style="quiet"),
+            markup.heading(step.title),
+            markup.line(step.claim),
+            markup.line(markup.strong(step.question)),
+        )
+        if page != step.page:
+            st.button("Back to this step", on_click=guide.turn, args=(0,), type="primary")
+        else:
+            if progress.attempt.tried:
+                text.show(_verdict(progress))
+            if not progress.attempt.tried or (step.goal and not progress.is_right(progress.number)):
+                _ask(progress)
+        with st.container(horizontal=True):
+            st.button(
+                "Back", "lesson.back", on_click=guide.turn, args=(-1,), disabled=not progress.number
+            )
+            onward = "Finish" if progress.number + 1 == n_steps else "Next"
+            st.button(onward, "lesson.next", on_click=guide.turn, args=(1,))
+            st.button("Leave", "lesson.leave", on_click=guide.leave, type="tertiary")
+
+
+def show_cover() -> None:
+    """Stand in for a page that would give the answer away."""
+    text.claim("Predict first", "The page appears when you have answered and pressed “Try it”.")
+
+
+def _ask(progress: LessonProgress) -> None:
+    step, attempt = progress.step, progress.attempt
+    if step.goal:
+        st.button("Check", icon=":material/check:", on_click=_check, args=(attempt,))
+        return
+    for choice in step.choices:
+        st.button(
+            text.label(choice),
+            f"lesson.choice.{choice}",
+            on_click=setattr,
+            args=(attempt, "prediction", choice),
+            width="stretch",
+            type="primary" if choice == attempt.prediction else "secondary",
+        )
+    key = f"lesson.number.{progress.name}.{progress.number}"
+    if not step.choices:
+        st.text_input("Your number", key=key, placeholder="such as 0.25", autocomplete="off")
+    st.button(
+        "Try it",
+        icon=":material/science:",
+        on_click=_try,
+        args=(progress, key),
+        disabled=bool(step.choices) and attempt.prediction is None,
+    )
+
+
+def _try(progress: LessonProgress, key: str) -> None:
+    attempt = progress.attempt
+    if not progress.step.choices:
+        try:
+            attempt.prediction = typed_number(widget_value(key, ""))
+        except (ValueError, ZeroDivisionError):
+            st.toast("Type a number first, such as 0.25, 25% or 1/4.")
+            return
+    attempt.tried = progress.due = True
+
+
+def _check(attempt: Attempt) -> None:
+    attempt.tried, attempt.value = True, None
+
+
+def typed_number(words: str) -> float:
+    """Read a student's number, which may be a fraction or a percentage."""
+    above, _, below = words.partition("/")
+    number = lone_number(above) / (lone_number(below) if below else 100 if "%" in words else 1)
+    if not math.isfinite(number):
+        raise ValueError(words)
+    return number
+
+
+def _verdict(progress: LessonProgress) -> markup.Safe:
+    step, attempt, facts = progress.step, progress.attempt, list(record.current().facts)
+    if attempt.value is None and facts and step.fact not in facts and not step.goal:
+        words = f"The lesson asks for the fact “{step.fact}”, but this view has only"
+        return markup.line(f"{words} {listed(facts, 12)}.", style="notice error")
+    if attempt.value is None:
+        return markup.line(f"The page has no answer yet. {step.hint}", style="quiet")
+    explanation = step.explanation(attempt.value)
+    if progress.is_right(progress.number):
+        return markup.line(markup.strong("✓ Right. "), explanation, style="notice right")
+    if step.goal:
+        now = f"It is {number_text(attempt.value, rounding=1e-9)} now. {step.hint}"
+        return markup.line(markup.strong("✗ Not yet. "), now, style="notice wrong")
+    right = f" It is “{step.right_choice(attempt.value)}”." * bool(step.choices)
+    said = markup.strong(f"✗ You said “{said_text(attempt)}”.{right} ")
+    return markup.line(said, explanation, style="notice wrong")
+
+
+def said_text(attempt: Attempt) -> str:
+    """Write a student's prediction."""
+    said = attempt.prediction
+    return number_text(said, 4) if isinstance(said, float) else said or ""
