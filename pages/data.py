@@ -29,10 +29,10 @@ POSET_SETTINGS = {
 def page() -> None:
     text.claim(
         "Some combinations occur more, or less, than their parts explain",
-        "A combination's ",
+        "Items interact when one changes the odds of another, all else held fixed. ",
         markup.symbol("theta"),
-        " is what it adds to its parts. Findings tests it for all pairs and triples; Poset shows it"
-        " for a few items, at a threshold ",
+        " measures by how much. Findings tests all pairs and triples; Poset draws the patterns"
+        " commoner than ",
         markup.symbol("sigma"),
         ".",
     )
@@ -40,6 +40,8 @@ def page() -> None:
     with toolbar:
         loaded = analysis.load()
         view = choose_view(loaded)
+    if view == "findings" and loaded.dataset.story:
+        text.say(loaded.dataset.story)
     text.read_warnings(loaded.patterns.reading.notes)
     (show_findings if view == "findings" else show_poset)(loaded, toolbar)
 

@@ -5,13 +5,14 @@ import streamlit as st
 from engine import Patterns, by_order, share_of_pairs
 from engine.english import counted
 from engine.information.full_table import FullTable
-from ui import controls, record, shell, text
+from ui import controls, explainer, record, shell, text
 from ui.charts import show_chart
 from ui.data import analysis, loglinear
 from ui.settings import forget_when_changed
 from ui.state import remembered
 from ui.work import long_task
 from views import explain, markup
+from views.explainers import data as explanation
 from views.orders import gains_chart, orders_table
 from views.theme import PINK
 
@@ -22,11 +23,12 @@ QUICK_CELLS = 1_024  # larger tables open on orders 1 and 2
 def page() -> None:
     text.claim(
         "How much do pairs explain?",
-        "On the full table, zero cells included, order k adds the θ of k variables at a time. Its ",
+        "Explain a table by its single variables (order 1), then by pairs (order 2), and so on."
+        " Each order's ",
         markup.symbol("gain"),
-        " is what that explains, and the ",
+        " is the information that it adds, and the ",
         markup.symbol("deviance"),
-        " is what is still left.",
+        " is the misfit that remains.",
     )
     with controls.toolbar():
         loaded = analysis.load()
@@ -87,6 +89,7 @@ def orders(table: FullTable, setup: list[str]) -> None:
         controls.download_table("CSV", "orders.csv", lambda: found)
     with left:
         share = share_of_pairs(found)
+        explainer.offer(lambda: explanation.orders(found, table.n))
         record.code(setup, f"orders = by_order(patterns, {highest})", "print(orders)")
         if n == 2:
             text.say(

@@ -29,6 +29,7 @@ def opened(page, settings, own=None, options=None):
         app.run().switch_page(f"pages/{page}.py")
     visitor = visitor_of(app)
     visitor.link.incoming = dict(settings)
+    visitor.link.sets_page_up = bool(settings)
     if own:
         kind = "blocks" if page == "blocks" else "data"
         files = visitor.files[kind] = DataFiles()

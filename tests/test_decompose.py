@@ -200,6 +200,7 @@ def test_the_suggested_items_of_wide_data_are_few_and_show_the_strongest_finding
     assert len(result.poset) <= 65
     assert result.share_kept >= 0.8
     assert len(result.interactions)
+    result.kept.require_bottom()
 
 
 CELLS = [(0, 0), (0, 1), (1, 0), (1, 1)]

@@ -131,12 +131,27 @@ def test_a_damaged_link_gets_a_message(page, settings):
     [
         ("data", b"Groceries\n" + b"milk,eggs\nmilk\neggs,tea\ntea\n" * 5, "If it is a title"),
         ("data", "Käse,Brötchen\nKäse\n".encode("cp1252") * 5, "If names look garbled"),
-        ("blocks", b"1,2,5\n1,3,4\n2,1,1\n3,2,2\n4,5,3\n5,6,1\n6,4,2\n1,6,2\n", "two-mode"),
+        ("blocks", b"1,2,5\n1,3,4\n2,1,1\n3,2,2\n4,5,3\n5,6,1\n6,4,2\n1,6,2\n", "two ends"),
     ],
 )
 def test_a_guess_about_a_file_is_on_the_page(page, content, words):
     dataset = Dataset("mine.csv", lambda: Upload("mine.csv", content), own=True)
     assert words in text_of(opened(page, {}, own=dataset))
+
+
+@pytest.mark.parametrize(
+    ("page", "settings", "source"),
+    [
+        ("data", {}, "votes"),
+        ("hierarchy", {}, "votes"),
+        ("data", {"min_count": "300"}, "spikes"),
+        ("entropy", {"from": "data"}, "spikes"),
+    ],
+)
+def test_data_pages_open_on_real_data_but_a_link_without_a_source_keeps_its_meaning(
+    page, settings, source
+):
+    assert visitor_of(opened(page, settings)).link.outgoing["source"] == source
 
 
 def test_a_blank_drawing_is_explained():

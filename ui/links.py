@@ -20,6 +20,7 @@ def begin() -> None:
     if visitor().link.incoming is None:
         incoming = st.query_params.to_dict()
         visitor().link.incoming = incoming
+        visitor().link.sets_page_up = bool(incoming)
     link = visitor().link
     link.outgoing = {}
     link.private = False
@@ -36,12 +37,18 @@ def follow(values: Mapping[str, str], needed: Collection[str] = ()) -> None:
     link.incoming = dict(values)
     link.optional = values.keys() - needed
     link.reset = set()
+    link.sets_page_up = True
     link.times_followed += 1
 
 
 def following() -> bool:
     """Return whether this run sets the page up after a call of `follow`."""
     return visitor().link.reset is not None
+
+
+def sets_page_up() -> bool:
+    """Return whether this run sets the page up from an address with settings, or from a lesson."""
+    return visitor().link.sets_page_up
 
 
 def times_followed() -> int:
@@ -150,6 +157,7 @@ def finish(whole_page: bool = True) -> list[str]:
     link.optional = set()
     link.damaged = []
     link.reset = None
+    link.sets_page_up = False
     # Even if it seems unchanged: on a slow network, `st.query_params` is behind the browser.
     st.query_params.from_dict(outgoing())
     return damaged

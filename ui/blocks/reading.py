@@ -68,7 +68,7 @@ class MatrixControls(ReadingControls):
 
 def load_matrix() -> LoadedMatrix:
     """Show the data menu and the reading panel, and return the matrix. Call it in a toolbar."""
-    dataset = choose_dataset("blocks", examples())
+    dataset = choose_dataset("blocks", examples(), "pinwheel")
     settings.keep_for_each(
         "blocks.file", chosen_name("blocks"), FORM_KEY, LABELS_KEY, LIKELIHOOD_KEY
     )

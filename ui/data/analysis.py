@@ -13,7 +13,7 @@ from ..settings import forget_when_changed
 from ..state import remembered, visitor
 from ..work import in_turn
 from . import search, threshold
-from .examples import EXAMPLES
+from .examples import EXAMPLES, OPENING
 from .reading import read_with_panel, result_or_error
 from .sources import Dataset, choose_dataset
 
@@ -162,7 +162,7 @@ class Analysis:
 
 def load() -> LoadedPatterns:
     """Show the data menu and the reading panel, and return the data. Call it inside a toolbar."""
-    dataset = choose_dataset("data", EXAMPLES)
+    dataset = choose_dataset("data", EXAMPLES, OPENING)
     forget_when_changed("data.file", dataset, *SETTINGS)
     patterns, options = read_with_panel(dataset)
     return LoadedPatterns(dataset, options, patterns, search.sync_settings(patterns))

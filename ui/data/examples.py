@@ -26,6 +26,7 @@ def _spike_trains() -> Upload:
     return Upload("simulated-spikes.csv", to_csv(table))
 
 
+OPENING = "votes"  # for a visitor who comes with no link
 EXAMPLES = {
     "spikes": Dataset(
         "Spike trains (simulated)",
@@ -41,15 +42,33 @@ EXAMPLES = {
     "substances": Dataset(
         "Alcohol, cigarettes, marijuana",
         _file("substances.csv"),
-        "A survey of high-school seniors; counts from Agresti, Categorical Data Analysis.",
+        "Counts from Agresti, Categorical Data Analysis.",
+        story="2,276 high-school seniors said which of the three they had ever used.",
     ),
-    "titanic": Dataset("Titanic", _file("titanic.csv"), "Counts from Dawson (1995)."),
+    "votes": Dataset(
+        "Votes in the US House, 1984",
+        _file("votes.csv"),
+        "From the Congressional Quarterly Almanac, by Schlimmer (UCI, CC BY 4.0); names shortened.",
+        story="435 members of Congress voted on sixteen bills. An item is a vote in favour, or"
+        " being a Republican. Which votes go together for more than the party's sake?",
+    ),
+    "titanic": Dataset(
+        "Titanic",
+        _file("titanic.csv"),
+        "Counts from Dawson (1995).",
+        story="Of the 2,201 people aboard, 711 survived. Did women and children really go first?",
+    ),
     "coronary": Dataset(
-        "Coronary risk factors", _file("coronary.csv"), "Counts from Reinis et al. (1981)."
+        "Coronary risk factors",
+        _file("coronary.csv"),
+        "Counts from Reinis et al. (1981).",
+        story="1,841 men were examined for six risk factors of heart disease.",
     ),
     "admissions": Dataset(
         "Berkeley admissions, 1973",
         _file("admissions.csv"),
         "Counts from Bickel, Hammel and O'Connell (1975).",
+        story="Six departments admitted 45% of the men who applied, and 30% of the women. Were"
+        " they biased?",
     ),
 }

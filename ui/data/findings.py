@@ -6,8 +6,9 @@ import streamlit as st
 from engine import InputError, Interactions
 from views import explain, hasse, markup
 from views import findings as view
+from views.explainers import data as explanation
 
-from .. import controls, record, settings, shell, text
+from .. import controls, explainer, record, settings, shell, text
 from ..components import Gesture, Handler, mount
 from ..hasse import colour_choice
 from ..sheet import sheet
@@ -29,6 +30,7 @@ def show(loaded: analysis.LoadedPatterns, found: Interactions) -> None:
     selected = next((k for k, items in enumerate(members) if set(items) == set(names)), None)
     code = [loaded.reading_code(loaded.patterns), search.search_code(found, loaded.search_settings)]
     record.facts({"findings": len(found)})
+    explainer.offer(lambda: explanation.findings(found, selected))
 
     def select(gesture: Gesture) -> None:
         if gesture["type"] == "focus":
@@ -128,10 +130,10 @@ def lookup_panel(found: Interactions) -> None:
             )
         if is_open:
             try:
-                explanation = remembered(
+                account = remembered(
                     "data.lookup", (found, first, second), lambda: found.explain(first, second)
                 )
             except InputError as error:
                 text.error(error)
             else:
-                text.show(*explain.pair_explanation(explanation))
+                text.show(*explain.pair_explanation(account))

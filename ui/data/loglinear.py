@@ -7,6 +7,7 @@ from engine import fit_loglinear
 from engine.information.full_table import FullTable
 from engine.information.loglinear import LogLinearFit
 from views import markup, mosaic
+from views.explainers import data as explanation
 from views.loglinear import (
     MAX_MAP,
     MAX_POINTS,
@@ -16,7 +17,7 @@ from views.loglinear import (
 )
 from views.numerals import number_text, p_value_text
 
-from .. import controls, record, text
+from .. import controls, explainer, record, text
 from ..charts import show_chart
 from ..settings import forget_when_changed
 from ..state import remembered
@@ -39,6 +40,7 @@ def show(table: FullTable, setup: list[str]) -> None:
         "hierarchy.fit", (table, formula), lambda progress: fit_loglinear(table, formula, progress)
     )
     record.facts({"deviance": fit.deviance, "p-value": fit.p_value})
+    explainer.offer(lambda: explanation.model(fit))
     record.code(
         setup,
         f"fit = fit_loglinear(patterns, {formula!r})",

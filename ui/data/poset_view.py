@@ -9,8 +9,9 @@ import streamlit as st
 from engine import Decomposition, InputError, Interactions
 from engine.arrays import Integers
 from views import decomposition, explain, hasse, markup
+from views.explainers import data as explanation
 
-from .. import controls, links, record, settings, shell, text
+from .. import controls, explainer, links, record, settings, shell, text
 from ..components import Gesture, mount
 from ..settings import forget_when_changed
 from ..sheet import sheet
@@ -145,6 +146,9 @@ def _at_threshold(
     label = controls.setting(SELECTED, "", lambda v: v in known or (ranked["pattern"] == v).any())
     x = next(iter(ranked.index[ranked["pattern"] == label]), None) if label else None
     links.give("selected", "" if x is None else label)
+    if not code:  # beside the findings, the search is explained
+        place = x if x is not None and x < len(result.poset) else None
+        explainer.offer(lambda: explanation.poset(result, place))
     return _ShownPoset(result, ranked, decomposition.highlights(result, ranked["verdict"], x))
 
 

@@ -28,6 +28,7 @@ class Dataset:
     own: bool = False
     truth: Arrangement | None = None  # where a matrix is simulated
     paper_count: int | None = None  # a threshold from the paper, which brings its rules along
+    story: str = ""  # what the rows are, and what to look for
 
     @property
     def slow_to_read(self) -> bool:
@@ -103,8 +104,13 @@ def upload_titles() -> list[str]:
     return list(dict.fromkeys(titles))
 
 
-def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:
-    """Show a menu of data sets and an upload button, and return the chosen data set."""
+def choose_dataset(kind: str, examples: Mapping[str, Dataset], opening: str) -> Dataset:
+    """Show a menu of data sets and an upload button, and return the chosen data set.
+
+    The page opens on `opening`. A link or a lesson with settings but no source means the first.
+    """
+    if chosen_name(kind) is None and not links.sets_page_up():
+        settings.put(f"{kind}.source", opening)
     _take_file(kind)  # in case a quick gesture has cut the uploader's callback short
     datasets = {**dict(reversed(data_files(kind).uploads.items())), **examples}
     name = controls.choice(
@@ -116,6 +122,7 @@ def choose_dataset(kind: str, examples: Mapping[str, Dataset]) -> Dataset:
         quiet=True,
         width=250,
     )
+    links.give("source", name)
     # Always built, so that a long upload goes on when the popover closes.
     with st.popover("Your data", icon=":material/upload:", type="primary", key=f"upload.{kind}"):
         _upload_controls(kind)
