@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .inference.fit import fit_blocks
     from .inference.posterior import BlockFit
     from .information.calibration import false_findings, planted_findings, rejection_rates
-    from .information.chain import element_gains, entropy_steps, knock_down
+    from .information.chain import divergence_steps, element_gains, entropy_steps, knock_down
     from .information.decomposition import Decomposition, decompose
     from .information.distribution import Distribution, kl
     from .information.geometry import difference_by_element, score_products
@@ -55,6 +55,7 @@ _HOMES = {
     "planted_findings": ".information.calibration",
     "trap_findings": ".search.traps",
     "rejection_rates": ".information.calibration",
+    "divergence_steps": ".information.chain",
     "element_gains": ".information.chain",
     "entropy_steps": ".information.chain",
     "knock_down": ".information.chain",

@@ -1,4 +1,4 @@
-"""Entropy, split along a chain of sets (the paper's eq. 10), and the test of one set."""
+"""Entropy and divergence along a chain of sets (the paper's eq. 10), and the test of one set."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -131,8 +131,6 @@ def entropy_steps(
 
     Source: Sugiyama, Nakahara and Tsuda (2016), eq. 10.
     """
-    if not isinstance(groups, Mapping):
-        raise InputError(f"groups is {groups!r}. Give named sets, as in {{'atoms': ['a', 'b']}}.")
     held = set(p.poset.labels[1:])
     before = Distribution.uniform(p.poset)
     rows: list[tuple[str, int, float, float]] = []
@@ -144,6 +142,45 @@ def entropy_steps(
         rows.append((name, len(freed), kl(after, before), after.entropy))
         before = after
     return pd.DataFrame(rows, columns=["step", "elements", "divergence", "entropy"])
+
+
+def divergence_steps(
+    p: Distribution, q: Distribution, groups: Groups, progress: Progress | None = None
+) -> pd.DataFrame:
+    """Split KL[P,Q] into one step a group, for any Q.
+
+    R_i has Q's θ on the first i groups and P's η elsewhere, so R_0 = P and the last is Q.
+    The steps KL[R_{i−1},R_i] add up to KL[P,Q].
+
+    Args:
+        p, q: distributions on one poset.
+        groups: named sets of elements, in order. Elements in no group make a last step.
+        progress: called with a few words on each step.
+
+    Returns:
+        A row a step, with its `divergence` and the KL[R_i,Q] that is `left`.
+
+    Example:
+        >>> from posetile.engine import Distribution, Poset, divergence_steps
+        >>> diamond = Poset.from_covers([("⊥", "a"), ("⊥", "b"), ("a", "⊤"), ("b", "⊤")])
+        >>> P = Distribution(diamond, [0.1, 0.4, 0.2, 0.3])
+        >>> Q = Distribution(diamond, [1, 10, 80, 9])
+        >>> divergence_steps(P, Q, {"atoms": ["a", "b"]})["divergence"].round(4).tolist()
+        [0.6912, 0.1775]
+
+    Source: Sugiyama, Nakahara and Tsuda (2016), eq. 10.
+    """
+    taken: list[Hashable] = []
+    before = p
+    rows: list[tuple[str, int, float, float]] = []
+    for name, members in completed(p.poset, groups).items():
+        if progress:
+            progress(f"Step {len(rows) + 1}")
+        taken += members
+        after = mix(p, q, taken)
+        rows.append((name, len(members), kl(before, after), kl(after, q)))
+        before = after
+    return pd.DataFrame(rows, columns=["step", "elements", "divergence", "left"])
 
 
 def by_level(poset: Poset) -> dict[str, list[Hashable]]:
@@ -169,6 +206,8 @@ def by_element(p: Distribution) -> dict[str, list[Hashable]]:
 
 def completed(poset: Poset, groups: Groups) -> dict[str, list[Hashable]]:
     """Make groups disjoint, non-empty and a cover of S⁺, so that they can be taken in any order."""
+    if not isinstance(groups, Mapping):
+        raise InputError(f"groups is {groups!r}. Give named sets, as in {{'atoms': ['a', 'b']}}.")
     for members in groups.values():
         upper_positions(poset, members)
     left, result = dict.fromkeys(poset.labels[1:]), {}
