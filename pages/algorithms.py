@@ -3,12 +3,13 @@
 import streamlit as st
 
 from engine import InputError
-from ui import controls, record, shell, text
+from ui import controls, explainer, record, shell, text
 from ui.player import player
 from ui.posets.pair import choose_pair_source
 from ui.posets.picking import PickedSet
 from views import markup
 from views.algorithms import replay
+from views.explainers.algorithms import explain
 
 ALGORITHMS = {"2": "Algorithm 2: a set", "1": "Algorithm 1: one element"}
 MAX_SET = 100
@@ -16,14 +17,18 @@ MAX_SET = 100
 
 def page() -> None:
     text.claim(
-        "R is found by moving probability inside a down-set",
-        "Algorithm 1 bisects on one element's probability until its ",
+        "The mixed distribution is found one element at a time",
+        "The goal ",
+        markup.symbol("mixed"),
+        " has Q's ",
         markup.symbol("theta"),
-        " is Q's, while those below it keep every other ",
-        markup.symbol("eta"),
-        " fixed. Algorithm 2 repeats that around the set ",
+        " on the set ",
         markup.symbol("set"),
-        ".",
+        " and P's ",
+        markup.symbol("eta"),
+        " elsewhere. Algorithm 1 moves probability between one element and those below it, until"
+        " its θ is Q's; no other η changes. Algorithm 2 does this for each element of I in turn,"
+        " again and again.",
     )
     with controls.toolbar():
         source = choose_pair_source()
@@ -44,6 +49,8 @@ def page() -> None:
                 "algorithm", (which, chosen), lambda: replay(p, q, chosen, which)
             )
             record.code(source.code(), f"R = mix(P, Q, {chosen})", "print(R.table)")
+            record.facts({"steps": len(run["frames"]) - 1})
+            explainer.offer(lambda: explain(p, q, chosen))
             player("algorithm", run, len(run["frames"]) - 1, 1, 1.0, identity=f"{which}{chosen}")
             if shortfall:
                 text.say(shortfall, style="notice")

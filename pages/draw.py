@@ -2,37 +2,43 @@
 
 from pathlib import PurePath
 
-import numpy as np
 import streamlit as st
 
 from engine import Distribution, InputError, Upload
 from engine.drawing.files import open_drawing, to_dot, to_json, to_tikz
-from ui import controls, links, record, shell, text
-from ui.charts import show_chart
+from ui import controls, explainer, links, record, shell, text
 from ui.components import mount
 from ui.hasse import colour_choice
 from ui.posets.code import drawing_code
 from ui.posets.editor import Editor
+from ui.posets.facts import record_coordinates
 from ui.posets.menu import drawing_menu, visitor_drawings
 from ui.posets.open_drawings import OpenDrawings
+from ui.posets.theory import theory
 from ui.sheet import sheet
 from ui.state import remembered, widget_value
 from views import hasse, markup
-from views.coordinates import coordinates, incidence_chart, sums
+from views.coordinates import coordinates, sliders, sums
+from views.entropy import UNITS
+from views.explainers.draw import explain
+from views.two_by_two import is_diamond, odds_ratio, two_by_two
 
-MAX_MATRIX = 64
+GAIN = "An element's gain is the information that is lost if its θ is set to 0."
+MAX_SLIDERS = 8  # a larger drawing has one, for the selected element
 
 
 def page() -> None:
     text.claim(
         "One distribution, three sets of coordinates",
-        "Add ",
-        markup.symbol("theta"),
-        " over everything below an element to get its log ",
+        "A poset is a set in which some elements lie below others, as the lines show. An element's"
+        " share of the weight is its probability ",
         markup.symbol("p"),
-        "; add p over everything above to get its ",
+        ". Its ",
         markup.symbol("eta"),
-        ". Edit any one, and the others follow.",
+        " (eta) is the total p of it and everything above it. The ",
+        markup.symbol("theta"),
+        " (theta) of it and everything below it add up to its log p. Change one, and the others"
+        " follow.",
     )
     open_uploaded_file(visitor_drawings())
     with controls.toolbar():
@@ -73,21 +79,20 @@ def page() -> None:
             ["weight", "p", "theta", "eta"],
             digits=4,
         )
-        if p:
-            text.show(
-                *sums(p, x)
-                if x is not None
-                else [markup.line(markup.hint("Select an element to see its sums."), style="quiet")]
-            )
+        weight_sliders(drawings, x)
+        if p and x is not None:
+            text.show(*sums(p, x))
+        elif p:
+            text.say(GAIN, markup.hint(" Select an element to see its sums."), style="quiet")
+        if p and is_diamond(p.poset):
+            text.show(*two_by_two(p, drawing.weights()))
+            record.facts({"odds ratio": odds_ratio(p), "log odds ratio": p.theta.iloc[3]})
+    explainer.offer(lambda: explain(p, x))
     if p:
-        matrices(p)
-        record.facts(
-            {
-                f"{name} {row['element']}": row[name]
-                for row in table.head(MAX_MATRIX).to_dict("records")
-                for name in ("p", "theta", "eta", "gain")
-            }
-        )
+        theory(p, x)
+        record.facts({"psi": -p.log_p[0], "elements": len(p.poset)})
+        record.facts({"entropy": p.entropy / UNITS["bits"]})
+        record_coordinates(table.set_index("element"), editor.selected)
         record.code(
             drawing_code(drawing), "table = P.table.assign(gain=element_gains(P))", "print(table)"
         )
@@ -114,27 +119,22 @@ def guidance(editor: Editor, p: Distribution | None) -> list[markup.Safe]:
     return [
         markup.line(
             markup.hint(
-                "Double-click to add or rename. Drag to move, or onto another element to put"
-                " an edge up to it."
+                "Double-click to add or rename an element. Drag it to move it, or onto another to"
+                " put it below that one. The sliders change the weights."
             ),
             style="quiet",
         )
     ]
 
 
-def matrices(p: Distribution) -> None:
-    if not controls.switch("Show ζ and μ", "draw.matrices"):
-        return
-    poset = p.poset.restricted(np.arange(min(len(p.poset), MAX_MATRIX)))
-    part = f" The lowest {MAX_MATRIX} elements are shown." if len(poset) < len(p.poset) else ""
-    captions = {
-        "zeta": "ζ(s, x) is 1 where the row's s is below the column's x. It does the sums.",
-        "mobius": "μ = ζ⁻¹ undoes them: θ(x) = Σ μ(s, x) log p(s), and p(s) = Σ μ(s, x) η(x).",
-    }
-    for column, (name, caption) in zip(st.columns(2), captions.items(), strict=True):
-        with column:
-            text.say(caption + part)
-            show_chart(incidence_chart(poset, name), name)
+def weight_sliders(drawings: OpenDrawings, selected: int | None) -> None:
+    labels = list(drawings.drawing.order.labels)
+    few = len(labels) <= MAX_SLIDERS
+    shown = range(len(labels)) if few else [] if selected is None else [selected]
+    if shown:
+        with record.paused():
+            data = sliders(labels, drawings.drawing.weights(), shown)
+            mount("weights", "weights", data, drawings.handle)
 
 
 def open_uploaded_file(drawings: OpenDrawings) -> None:

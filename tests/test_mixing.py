@@ -10,6 +10,7 @@ from engine import (
     Distribution,
     InputError,
     Poset,
+    divergence_steps,
     element_gains,
     entropy_steps,
     kl,
@@ -20,7 +21,7 @@ from engine import (
 from engine.information import projection
 from engine.information.algorithms import CLOSE, bisection_steps, cycling_steps, newton_remaining
 from engine.information.chain import by_element, by_level
-from engine.information.geometry import flat_families, score_products
+from engine.information.geometry import Potentials, potential_curves, score_products
 from engine.information.samples import TwoSamples
 
 from .helpers import DIAMOND, counted_rows, posets
@@ -183,17 +184,25 @@ def test_the_papers_algorithms_reach_the_same_point_more_slowly():
     assert newton[-1] < 1e-14 < 1e-3 < remaining[len(newton)]
 
 
-@pytest.mark.parametrize("chosen", [["top"], ["a", "b"]])
-def test_the_flat_families_keep_their_coordinates(chosen):
-    m_flat, e_flat = flat_families(mix(P, Q, chosen), chosen)
-    for curves, name, held, reference in [
-        (m_flat, "eta", diamond.labels.difference(chosen), P),
-        (e_flat, "theta", chosen, Q),
-    ]:
-        assert curves
-        for curve in curves:
-            point = Distribution(diamond, curve[len(curve) // 3].clip(0))
-            assert getattr(point, name)[held].to_numpy() == exact(getattr(reference, name)[held])
+@given(cases())
+def test_a_chain_to_any_q_adds_up(case):
+    p, q, chosen = case
+    for groups in (by_level(p.poset), {"I": chosen}):
+        steps = divergence_steps(p, q, groups)
+        assert steps.divergence.sum() == pytest.approx(kl(p, q), abs=1e-7)
+        assert steps.left.iloc[-1] == exact(0)
+
+
+@given(cases())
+def test_the_divergence_is_the_gap_between_each_potential_and_its_tangent(case):
+    p, q, _ = case
+    for other in (p, q):  # with P itself, this is Legendre's identity
+        psi, phi, product = Potentials.of(p, other)
+        assert psi + phi - product == exact(kl(p, other))
+    curves = potential_curves(p, q)
+    gaps = [(curves[name] - curves[f"{name}_tangent"]).to_numpy() for name in ("psi", "phi")]
+    assert [gaps[0][0], gaps[0][-1], gaps[1][0], gaps[1][-1]] == exact([0, kl(p, q), kl(p, q), 0])
+    assert np.min(gaps) > -1e-9
 
 
 def test_two_samples_on_everything_is_the_textbook_g_test():

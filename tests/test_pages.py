@@ -82,6 +82,9 @@ VIEWS = [
         for poset in ("chain", "diamond")
     ),
     ("divergence", {"from": "data", "source": "titanic", "group": "without survived"}),
+    ("divergence", {"view": "duality", "poset": "berkeley"}),
+    ("divergence", {"view": "chain", "split": "chain", "chain": '[["⊤"]]'}),
+    ("draw", {"family": "true", "hierarchies": "true", "selected": "⊥"}),
     ("divergence", {"view": "simplex", "set": "[]", "q": "uniform"}),
     *(
         ("algorithms", {"which": which, "from": origin})

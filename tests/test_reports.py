@@ -113,6 +113,8 @@ def test_the_lines_reproduce_the_page(page, settings, fact, value, tmp_path, mon
         ("pitfalls", {"view": "bridge", "items": "3"}, "0.33333333", "of 5 partitions"),
         ("tilings", {"view": "walls"}, "0.0018838", "625/331776"),
         ("divergence", {"view": "elements"}, "share", "0.8687"),
+        ("divergence", {"view": "chain"}, "0.691", "0.6912 + 0.1775"),
+        ("divergence", {"view": "duality"}, "0.8687", "0.8687 = 4.605"),
         ("divergence", {"view": "orthogonal"}, "⊤", "is the identity"),
         ("algorithms", {}, "0.615385", "0.615"),
         ("blocks", {"source": "women", "view": "cells"}, "surprise", "surprising"),

@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     )
     from engine.information.chain import KnockDown
     from engine.information.full_table import Variable
-    from engine.information.geometry import Triangle, flat_families, simplex_corners
+    from engine.information.geometry import Potentials, Triangle, simplex_corners
     from engine.information.loglinear import LogLinearFit
     from engine.information.samples import TwoSamples
     from engine.information.threshold import share_text
@@ -95,7 +95,7 @@ _NAMES = {
     "engine.information.algorithms": "CLOSE Step bisection_steps cycling_steps newton_remaining",
     "engine.information.chain": "KnockDown",
     "engine.information.full_table": "Variable",
-    "engine.information.geometry": "Triangle flat_families simplex_corners",
+    "engine.information.geometry": "Potentials Triangle simplex_corners",
     "engine.information.loglinear": "LogLinearFit",
     "engine.information.samples": "TwoSamples",
     "engine.information.threshold": "share_text",

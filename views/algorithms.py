@@ -43,7 +43,8 @@ def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str)
     ending = " This is R." if arrived else " The replay stops here, short of R."
     shortfall = (
         f"The replay of Algorithm {which} stops after {len(steps) - 1:,} steps, short of R:"
-        f" KL[R now, R] is still {number_text(steps[-1].remaining)}. The dashes show R itself."
+        f" its divergence from R is still {number_text(steps[-1].remaining)}. The dashes show"
+        " R itself."
     )
 
     def heights(values: Any) -> list[float]:
@@ -87,19 +88,19 @@ def replay(p: Distribution, q: Distribution, chosen: list[Hashable], which: str)
 
 def _caption(step: Step, q: Distribution) -> str:
     """Say what a step does, with its numbers."""
-    left = f"Still to go: {number_text(step.remaining)}."
+    left = f"The divergence from the goal R is {number_text(step.remaining)}."
     if step.element is None:
         return f"Start at P. {left}"
     x, label = step.element, q.poset.labels[step.element]
     now, wanted = (number_text(d.theta.iloc[x], 5, 1e-12) for d in (step.r, q))
     if step.bracket is None:
         return (
-            f"Set θ({label}) = {wanted} by moving probability in its down-set, which disturbs the"
-            f" other θ of I. {left}"
+            f"Set θ({label}) = {wanted} by moving probability among it and the elements below it."
+            f" This can disturb the other θ of I. {left}"
         )
     low, high = (number_text(end, 5, 1e-15) for end in step.bracket)
     half = "lower" if step.r.theta.iloc[x] > q.theta.iloc[x] else "upper"
     return (
-        f"Try r({label}) halfway between {low} and {high}: θ = {now}, against {wanted}. Keep the"
-        f" {half} half."
+        f"Try a probability for {label} halfway between {low} and {high}. That gives θ = {now},"
+        f" and Q's is {wanted}, so the answer is in the {half} half."
     )

@@ -79,7 +79,7 @@ def waterfall(steps: pd.DataFrame, unit: str, reverse: pd.DataFrame | None = Non
                 y=others,
                 base=bases,
                 width=0.2,
-                name="the same, in reverse order",
+                name="the same step, if the order is reversed",
                 marker={"color": PINK, "opacity": 0.5, "pattern_shape": "/"},
                 hovertext=[number_text(other, rounding=1e-12) for other in others],
                 hoverinfo="text+name",
@@ -98,7 +98,7 @@ def waterfall(steps: pd.DataFrame, unit: str, reverse: pd.DataFrame | None = Non
         | {"range": [-0.6, len(steps) + 1.6]},
         yaxis={
             "range": [floor, top + 0.12 * span],
-            "title": {"text": f"entropy, {unit}" + (" (axis cut)" if floor else "")},
+            "title": {"text": f"entropy, {unit}" + (" (not from 0)" if floor else "")},
         },
     )
 

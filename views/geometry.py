@@ -1,16 +1,25 @@
-"""The divergence between two distributions, as right triangles and in the simplex."""
+"""The divergence between two distributions, as right triangles and as points to drag."""
 
 from collections.abc import Hashable, Sequence
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from . import charts
-from ._engine import Distribution, Floats, Triangle, flat_families, simplex_corners
+from . import charts, markup
+from ._engine import Distribution, Floats, Triangle, shortened, simplex_corners
 from .numerals import number_text
-from .theme import BLUE, GREEN, GREY, ORANGE, PINK, VERMILION
+from .theme import BLUE, GREEN, GREY, ORANGE, PINK, QUANTITIES, VERMILION
 
+SMALLEST_DRAWN = 1e-12  # of a probability; below it, rounding would show in the browser's R
+PANEL_HEIGHT = 186
+LEGEND = [
+    (BLUE, "4px solid", "m-geodesic: straight in η"),
+    (VERMILION, "4px solid", "e-geodesic: straight in θ"),
+    (GREY, "2px dashed", "both, from P to Q"),
+    (GREY, "1px solid", "equal KL from P"),
+]
 HIDDEN = {"visible": False, "fixedrange": True}
 
 
@@ -42,9 +51,9 @@ def triangles(forward: Triangle, backward: Triangle | None) -> go.Figure:
         ]
         for point, colour, name, value in legs:
             label = (
-                "θ on I changes (η off I stays)"
+                "θ on I changes; η outside I stays"
                 if colour == BLUE
-                else "η off I changes (θ on I stays)"
+                else "η outside I changes; θ on I stays"
             )
             traces.append(
                 go.Scatter(
@@ -99,59 +108,139 @@ def _note(x: float, y: float, words: str, size: int) -> dict[str, object]:
     return {"x": x, "y": y, "text": words, "showarrow": False, "font": {"size": size}}
 
 
-def simplex(
-    p: Distribution, q: Distribution, r: Distribution, chosen: Sequence[Hashable], turn: float
-) -> go.Figure:
-    """Draw P, Q and R in the simplex, with the two flat families that meet at R."""
-    corners = simplex_corners(len(p.poset), turn)
-
-    def strokes(curves: Sequence[Floats], colour: str, name: str) -> go.Scatter:
-        points = np.vstack(
-            [np.empty((0, 2)), *(np.vstack([curve @ corners, [np.nan] * 2]) for curve in curves)]
+def obstacle_to_panels(p: Distribution, q: Distribution) -> str:
+    """Say why P and Q cannot be drawn as points, or return "" if they can."""
+    if len(p.poset) not in (3, 4):
+        return (
+            "Distributions can be drawn as points on a poset of 3 or 4 elements, such as the chain"
+            f" or the diamond. This one has {len(p.poset):,}, so only the triangles are drawn."
         )
-        line = {"color": colour, "width": 4 if len(curves) == 1 else 1.2}
-        return go.Scatter(
-            x=points[:, 0],
-            y=points[:, 1],
-            mode="lines",
-            line=line,
-            name=name,
-            showlegend=bool(name),
+    if min(p.values.min(), q.values.min()) < SMALLEST_DRAWN:
+        return (
+            "A probability is 0 or nearly so, which puts a θ out of sight. Only the triangles are"
+            " drawn until every weight is clearly positive."
         )
+    return ""
 
-    m_flat, e_flat = flat_families(r, chosen)
-    edges = [np.array(pair) for pair in combinations(np.eye(len(corners)), 2)]
-    points = np.array([p.values, q.values, r.values]) @ corners
-    marks = go.Scatter(
-        x=points[:, 0],
-        y=points[:, 1],
-        mode="markers+text",
-        text=["<b>P</b>", "<b>Q</b>", "<b>R</b>"],
-        textposition="top right",
-        textfont={"size": 21},
-        marker={
-            "size": 15,
-            "color": [GREEN, ORANGE, PINK],
-            "line": {"width": 1.5, "color": "white"},
-        },
-        showlegend=False,
+
+def panels(
+    p: Distribution,
+    q: Distribution,
+    r: Distribution,
+    chosen: Sequence[Hashable],
+    movable: Sequence[str],
+    turn: float,
+) -> dict[str, Any]:
+    """Return the `geometry` component's data: P and Q in the simplex, θ, η and mixed coordinates.
+
+    The axes belong to the element of I, and the one outside it, at which P and Q differ most.
+    `movable` names those of "P" and "Q" that can be dragged, and `turn` turns a tetrahedron.
+    """
+    poset = p.poset
+    inside = sorted(poset.positions(chosen).tolist())
+    outside = [x for x in range(1, len(poset)) if x not in inside]
+    splits = bool(inside and outside)
+    theta, eta = (np.array([getattr(d, name) for d in (p, q, r)]) for name in ("theta", "eta"))
+    shown = [1, len(poset) - 1]
+    if splits:
+        shown = [
+            among[int(np.abs(values[0] - values[1])[among].argmax())]
+            for among, values in ((inside, theta), (outside, eta))
+        ]
+    zeta = poset.zeta.toarray().astype(float)
+    labels = [shortened(str(label), 16) for label in poset.labels]
+
+    def axis(kind: str, x: int, whole: bool) -> dict[str, Any]:
+        if kind == "theta":
+            low, high = _around(theta[:, x], 1.0)
+        else:
+            low, high = (0.0, 1.0) if whole else np.clip(_around(eta[:, x], 0.1), 0, 1).tolist()
+        return {
+            "kind": kind,
+            "element": x,
+            "title": f"{QUANTITIES[kind].symbol}({labels[x]})",
+            "low": low,
+            "high": high,
+            "ticks": [(at, number_text(at)) for at in (low, (low + high) / 2, high)],
+        }
+
+    def panel(name: str, title: str, note: str, kinds: Sequence[str]) -> dict[str, Any]:
+        return {
+            "name": name,
+            "title": title,
+            "note": note,
+            "axes": [axis(kind, x, name == "eta") for kind, x in zip(kinds, shown, strict=True)],
+            "edges": list(combinations(zeta[shown].T.tolist(), 2)) if name == "eta" else [],
+            "right_angle": name == "mixed" and splits,
+        }
+
+    mixed = ["theta" if x in inside else "eta" for x in shown]
+    angle = "The angle at R is 90°." if splits else "With this I there is no angle."
+    return {
+        "labels": [str(label) for label in poset.labels],
+        "zeta": zeta.tolist(),
+        "mobius": poset.mobius.toarray().T.tolist(),
+        "chosen": inside,
+        "ends": {"P": p.values.tolist(), "Q": q.values.tolist()},
+        "movable": list(movable),
+        "panels": [
+            _simplex_panel(labels, turn),
+            panel("mixed", "Mixed coordinates.", angle, mixed),
+            panel("theta", "θ coordinates.", "The e-geodesics are straight.", ["theta"] * 2),
+            panel("eta", "η coordinates.", "The m-geodesics are straight.", ["eta"] * 2),
+        ],
+        "palette": {"P": GREEN, "Q": ORANGE, "R": PINK, "m": BLUE, "e": VERMILION, "contour": GREY},
+        "legend": LEGEND,
+        "height": PANEL_HEIGHT,
+    }
+
+
+def _around(values: Floats, unit: float) -> tuple[float, float]:
+    """Return an axis' ends, in whole units, with room to drag the values apart."""
+    room = max(0.4 * np.ptp(values), unit)
+    low, high = np.floor((values.min() - room) / unit), np.ceil((values.max() + room) / unit)
+    return float(low * unit), float(high * unit)
+
+
+def _simplex_panel(labels: list[str], turn: float) -> dict[str, Any]:
+    corners = simplex_corners(len(labels), turn)
+    # The least change in p that moves its picture by one along an axis, and keeps its total.
+    moves = np.linalg.pinv(np.vstack([corners.T, np.ones(len(labels))])).T[:2]
+    return {
+        "name": "simplex",
+        "title": "The simplex.",
+        "note": "Near a corner, that element is likely.",
+        "axes": [
+            {
+                "kind": "view",
+                "weights": weights.tolist(),
+                "move": move.tolist(),
+                "low": weights.min(),
+                "high": weights.max(),
+            }
+            for weights, move in zip(corners.T, moves, strict=True)
+        ],
+        "corners": corners.tolist(),
+        "labels": labels,
+        "edges": list(combinations(corners.tolist(), 2)),
+    }
+
+
+def panel_notes(n_elements: int, n_chosen: int) -> list[markup.Safe]:
+    """Say why the angle at R looks right in one panel only, and what the panels leave out."""
+    angle = (
+        "Each point is a whole distribution, and a geodesic is a line that is straight in η or in"
+        " θ. From P to R, η outside I stays fixed; from R to Q, θ on I does. If distance is"
+        " measured by KL, these two directions are perpendicular. So R is the projection of P: of"
+        " all points on the thick orange line it is the nearest, and a contour of KL just touches"
+        " the line there. Only the mixed coordinates show this angle truly. The other panels"
+        " stretch distances unevenly, as a flat map stretches the globe."
+        if 0 < n_chosen < n_elements - 1
+        else "R is P when I is empty, and Q when I holds every element but the least. A triangle"
+        " needs some elements in I and some outside it."
     )
-    outside = corners + 0.1 * (corners - corners.mean(axis=0))
-    notes = [
-        _note(x, y, charts.plain(label), 17)
-        for (x, y), label in zip(outside, p.poset.labels, strict=True)
-    ]
-    traces = [
-        strokes(edges, GREY, ""),
-        strokes(m_flat, BLUE, "m-flat: P's η off I"),
-        strokes(e_flat, VERMILION, "e-flat: Q's θ on I"),
-        marks,
-    ]
-    return charts.figure(
-        traces,
-        410,
-        annotations=notes,
-        hovermode=False,
-        xaxis=HIDDEN,
-        yaxis=HIDDEN | {"scaleanchor": "x"},
+    depth = (
+        "Four elements give three dimensions, of which each panel shows two, and the contours lie"
+        " in one plane through P and R. On the chain of three, nothing is hidden."
     )
+    return [markup.line(angle), *[markup.line(depth, style="quiet")] * (n_elements == 4)]

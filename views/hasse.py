@@ -177,7 +177,9 @@ def _legend(
     if (finite < -1e-12).any():
         entries.append((SKY, "fill", f"down to {number_text(finite.min())}"))
     entries += [
-        (ROLES[role], "ring", f"{role}-set") for role in ("down", "up") if getattr(highlights, role)
+        (ROLES[role], "ring", words)
+        for role, words in (("down", "at or below"), ("up", "at or above"))
+        if getattr(highlights, role)
     ]
     if highlights.picked:
         entries.append((ROLES["picked"], "ring", "the set I"))

@@ -92,4 +92,7 @@ QUANTITIES = {
     "chance": Quantity("by chance", "The deviance to expect if this model were exactly right"),
     "aic": Quantity("AIC", "Misfit plus 2 for each parameter. Lower is better"),
     "bic": Quantity("BIC", "Misfit plus log N for each parameter. Lower is better"),
+    "psi": Quantity("ψ", "The constant that makes the probabilities add up to 1: −log p(⊥)"),
+    "phi": Quantity("φ", "Minus the entropy, Σ p log p: the Legendre dual of ψ"),
+    "mixed": Quantity("R", "The mixed distribution: Q's θ on the set I, and P's η elsewhere"),
 }

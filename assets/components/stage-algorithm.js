@@ -13,7 +13,7 @@ export const algorithmStage = ({ labels, start, goal, frames, curves, ticks, col
     const now = frames[step];
     const next = frames[step + 1] ?? now;
     const { ink } = pen.theme;
-    pen.text(10, 14, "Bars: r now. Outline: P. Dashes: the goal, R.", {
+    pen.text(10, 14, "Bars: now. Outline: the start, P. Dashes: the goal, R.", {
       align: "left",
       bold: true,
     });
@@ -49,7 +49,7 @@ export const algorithmStage = ({ labels, start, goal, frames, curves, ticks, col
     const { ink } = pen.theme;
     const x = (i) => 70 + (i / longest) * 450;
     const y = (height) => base - height * 290;
-    pen.text(10, 14, "Divergence still to go, KL[R now, R]", { align: "left", bold: true });
+    pen.text(10, 14, "KL divergence from the goal, R", { align: "left", bold: true });
     for (const [height, words] of ticks) {
       pen.lines(
         [

@@ -26,6 +26,10 @@ class History:
             self.future.clear()
             self._move_to(drawing)
 
+    def amend(self, drawing: Drawing) -> None:
+        """Make `drawing` the present state, as part of the last step to undo."""
+        self._move_to(drawing)
+
     def undo(self) -> None:
         """Go back one state, if there is one."""
         if self.past:

@@ -1,17 +1,17 @@
-"""The dually flat picture: right triangles, flat families, and orthogonal coordinates."""
+"""The dually flat picture: right triangles, dual potentials, and orthogonal coordinates."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
+from scipy.special import entr, logsumexp
 
 from ..arrays import Floats
 from ..errors import InputError
 from .distribution import Distribution, aligned, divergence_terms, kl
-from .mixing import mix, upper_positions
+from .mixing import mix
 
 
 @dataclass(frozen=True)
@@ -99,38 +99,45 @@ def require_positive(p: Distribution, subject: str) -> None:
         )
 
 
-def flat_families(
-    r: Distribution, elements: Iterable[Hashable]
-) -> tuple[list[Floats], list[Floats]]:
-    """Return curves of distributions that sketch the two families through R, for up to four
-    elements.
+class Potentials(NamedTuple):
+    """The terms of KL[P,Q] = ψ(Q) + φ(P) − θ_Q·η_P, which Legendre duality makes 0 at Q = P."""
 
-    The m-flat one moves η on I, and holds P. The e-flat one moves θ off I, and holds Q.
+    psi: float  # the log of the normalising constant, −log q(⊥)
+    phi: float  # the negative entropy, Σ p log p
+    product: float  # Σ θ_Q(s) η_P(s), over S⁺
+
+    @classmethod
+    def of(cls, p: Distribution, q: Distribution) -> "Potentials":
+        """Compute the three terms. Q must be positive."""
+        q = aligned(p, q)
+        require_positive(q, "The potentials")
+        product = q.theta.to_numpy()[1:] @ p.eta.to_numpy()[1:]
+        return cls(float(-q.log_p[0]), -p.entropy, float(product))
+
+
+def potential_curves(p: Distribution, q: Distribution, points: int = 41) -> pd.DataFrame:
+    """Follow both potentials from P, at t = 0, to Q, at t = 1. Both must be positive.
+
+    `psi` is ψ along the e-geodesic, and `psi_tangent` its tangent at P, whose slope is
+    η_P·(θ_Q − θ_P). `phi` is φ along the m-geodesic, and `phi_tangent` its tangent at Q, whose
+    slope is θ_Q·(η_Q − η_P). At its far end, each curve lies KL[P,Q] above its tangent.
     """
-    require_positive(r, "The families")
-    chosen = upper_positions(r.poset, elements)
-    others = np.setdiff1d(np.arange(1, len(r.poset)), chosen)
-    m_flat = []
-    for start, direction in _mesh(r.poset.mobius.toarray().T[chosen], np.arange(-12, 13) / 12):
-        start, moving = r.values + start, direction != 0
-        ends = -start[moving] / direction[moving]
-        low, high = ends[direction[moving] > 0].max(), ends[direction[moving] < 0].min()
-        if low < high and (start[~moving] >= 0).all():
-            m_flat.append(start + np.array([[low], [high]]) * direction)
-    along = np.sinh(np.linspace(-3.5, 3.5, 101))[:, None]
-    e_flat = [
-        softmax(r.log_p + start + along * direction, axis=1)
-        for start, direction in _mesh(r.poset.zeta.toarray()[others], np.arange(-4.0, 5.0))
-    ]
-    return m_flat, e_flat
-
-
-def _mesh(directions: Floats, offsets: Floats) -> list[tuple[Floats, Floats]]:
-    """Return lines (offset, direction): one for a curve, a net for a surface, none for a solid."""
-    if len(directions) == 1:
-        return [(0.0 * directions[0], directions[0])]
-    pairs = [directions, directions[::-1]] if len(directions) == 2 else []
-    return [(offset * across, along) for (along, across), offset in product(pairs, offsets)]
+    q = aligned(p, q)
+    for distribution in (p, q):
+        require_positive(distribution, "The potentials")
+    t = np.linspace(0, 1, points)
+    exponents = (np.outer(1 - t, p.log_p - p.log_p[0]), np.outer(t, q.log_p - q.log_p[0]))
+    psi = logsumexp(sum(exponents), axis=1)
+    phi = -entr(np.outer(1 - t, p.values) + np.outer(t, q.values)).sum(axis=1)
+    slope_at_p = p.eta.to_numpy()[1:] @ (q.theta - p.theta).to_numpy()[1:]
+    slope_at_q = q.theta.to_numpy()[1:] @ (q.eta - p.eta).to_numpy()[1:]
+    curves = {
+        "psi": psi,
+        "psi_tangent": psi[0] + t * slope_at_p,
+        "phi": phi,
+        "phi_tangent": phi[-1] + (t - 1) * slope_at_q,
+    }
+    return pd.DataFrame(curves, pd.Index(t, name="t"))
 
 
 def simplex_corners(n: int, turn: float) -> Floats:

@@ -165,7 +165,7 @@ def test_a_chain_follows_renames_and_deletions(visit, network):
     page.mouse.click(*top)
     page.keyboard.press("Delete")
     go_to(page, "Entropy")
-    expect(page.get_by_text("1: x takes")).to_be_visible()
+    expect(page.get_by_text("1: x lowers")).to_be_visible()
     expect(page.get_by_text("2: b")).to_be_visible()
     expect(node(page, "x")).to_have_attribute("data-role", "picked")
 

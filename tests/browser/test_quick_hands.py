@@ -205,7 +205,7 @@ def test_a_chain_is_built_as_fast_as_one_clicks(slowly):
         page.mouse.click(*centre(page, label))
         press(page, "Add the picked set", times=2)
     press(page, "Last step first")
-    expect(page.get_by_text("1: b takes")).to_be_visible()
+    expect(page.get_by_text("1: b lowers")).to_be_visible()
     expect(page.get_by_text("2: ⊤")).to_be_visible()
 
 

@@ -10,6 +10,7 @@ from engine.io.formats.numbers import lone_number
 from ..gestures import Gesture
 
 SETTERS = {"p": Distribution.with_p, "theta": Distribution.with_theta, "eta": Distribution.with_eta}
+FIELDS = {"P": "weight", "Q": "second_weight"}
 
 
 class Editor:
@@ -25,6 +26,7 @@ class Editor:
         self.message = ""
         self.alarm: list[str] = []
         self._renamed_by: list[int] = []  # the serial of the gesture behind each of the renames
+        self._dragged: tuple[str, Drawing] | None = None  # a slider's drag, and where it has led
 
     @property
     def drawing(self) -> Drawing:
@@ -91,6 +93,18 @@ class Editor:
                 push(drawing.tidied())
             case {"type": "edit", "label": label, "column": column, "text": typed}:
                 push(_with_value(drawing, label, column, _number(typed)))
+            case {"type": "weigh", "label": label, "weight": weight, "drag": drag}:
+                self._weigh(drawing.with_weight(label, weight), drag)
+            case {"type": "reweigh", "name": name, "labels": labels, "values": values}:
+                dragged = Distribution(drawing.order, dict(zip(labels, values, strict=True)))
+                push(drawing.with_distribution(dragged, FIELDS[name]))
+
+    def _weigh(self, drawing: Drawing, drag: str) -> None:
+        """Apply one of the values that a slider passes through. Its drag is one step to undo."""
+        if drawing != self.drawing:
+            goes_on = self._dragged == (drag, self.drawing)
+            (self.history.amend if goes_on else self.history.push)(drawing)
+            self._dragged = (drag, drawing)
 
 
 def _number(typed: str) -> float:

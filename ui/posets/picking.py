@@ -3,10 +3,11 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
-from engine import Poset
+from engine import Distribution, Poset
 from engine.arrays import Floats
 from engine.drawing.history import History
-from engine.information.chain import MAX_STEPS
+from engine.english import listed
+from engine.information.chain import MAX_STEPS, by_element, by_level, completed
 from views import hasse
 
 from .. import controls, links, settings
@@ -17,6 +18,7 @@ from .open_drawings import OpenDrawings
 
 SET, CHAIN = "subject.set", "entropy.chain"
 MAX_LINKED_SET = 30
+SPLITS = {"level": "By level", "element": "By element", "chain": "Your chain"}
 SHORTCUTS = {"none": "None", "top": "Top level", "upper": "Levels 2 and up", "all": "All"}
 CHAIN_BUTTONS = {
     "add": "Add the picked set as a step",
@@ -133,6 +135,19 @@ class PickedSet:
         idle = [name for name in useful if not useful[name]]
         button_row("chain-buttons", CHAIN_BUTTONS, _change_chain, idle, primary="add")
         return sets
+
+
+def chain_groups(
+    p: Distribution, split: str, sets: list[list[Hashable]]
+) -> dict[str, list[Hashable]]:
+    """Return the steps of one of `SPLITS`, by name. `sets` are those of the visitor's own chain."""
+    if split != "chain":
+        return completed(p.poset, by_level(p.poset) if split == "level" else by_element(p))
+    own = {
+        f"{i}: {listed([str(label) for label in members], 3)}": members
+        for i, members in enumerate(sets, 1)
+    }
+    return completed(p.poset, own)
 
 
 def _change_chain(gesture: Gesture) -> None:
