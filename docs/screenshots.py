@@ -16,7 +16,7 @@ PICTURES = {
     "calibration": CHART,
     "draw?poset=incomplete&selected=%7B1%2C+3%7D": DIAGRAM,
     "entropy?poset=boolean": CHART,
-    "divergence": CHART,
+    "divergence?poset=chain": ".panels",
     "algorithms": PLAYER,
     "restaurant": PLAYER,
     "tilings": PLAYER,

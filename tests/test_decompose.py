@@ -49,6 +49,8 @@ def test_example_1():
 def test_example_1_with_the_papers_degrees_of_freedom():
     table = decompose(read_text(EXAMPLE_1), sigma=0.2, rare="pool", df="paper").table
     assert list(table.p_value[1:]) == pytest.approx([0.790, 0.952, 0.994], abs=5e-4)
+    larger = decompose(read_text(EXAMPLE_1 * 30), sigma=0.2, rare="pool", df="paper").table
+    assert larger.p_value.iloc[1] == pytest.approx(7.0e-7, rel=1e-2)
 
 
 def test_example_2():
