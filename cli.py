@@ -195,6 +195,15 @@ def parser() -> argparse.ArgumentParser:
     group.add_argument("--row-labels", action=argparse.BooleanOptionalAction)
     group.add_argument("--unlisted", help="a pair that an edge list leaves out: zero or missing")
     group.add_argument("--repeated", help="a pair that it lists again: sum, mean or once")
+
+    command = commands.add_parser("cluster", help="cluster the rows of a table of measurements")
+    command.set_defaults(run=run_cluster)
+    command.add_argument("--output", default="rows", choices=["rows", "clusters", "posterior"])
+    command.add_argument("--columns", nargs="+", metavar="NAME", help="only these columns")
+    command.add_argument("--beta", type=float, help="the concentration; larger expects more")
+    for name in ("seed", "sweeps"):
+        command.add_argument(f"--{name}", type=int)
+    add_file_options(command)
     return top
 
 
@@ -368,6 +377,19 @@ def run_fit(options: argparse.Namespace) -> "pd.DataFrame":
     say(f"Model: {fit.model}; likelihood: {fit.cells.likelihood}.", *fit.describe())
     table = getattr(fit, options.output)
     return table() if callable(table) else table
+
+
+def run_cluster(options: argparse.Namespace) -> "pd.DataFrame":
+    from engine import fit_mixture, read_points
+
+    points = read_points(source_of(options), options.columns, **reading_options(options))
+    given = {name: getattr(options, name) for name in ("beta", "seed", "sweeps")}
+    mixture = fit_mixture(points, **{name: v for name, v in given.items() if v is not None})
+    say(f"Columns: {', '.join(points.columns)}.", *mixture.describe())
+    if options.output == "rows":
+        return mixture.assignments
+    table = mixture.table if options.output == "clusters" else mixture.n_clusters
+    return table.reset_index(allow_duplicates=True)
 
 
 if __name__ == "__main__":

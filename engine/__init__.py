@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from .io.formats.source import Upload
     from .io.question import AmbiguousFileError
     from .io.read import read_matrix, read_patterns, read_plan
+    from .mixture.fit import Mixture, fit_mixture
+    from .mixture.reading import read_points
     from .order.poset import Poset
     from .partitions.array_models import sample_array_partition
     from .partitions.labels import adjusted_rand_index
@@ -70,6 +72,9 @@ _HOMES = {
     "fit_loglinear": ".information.loglinear",
     "mix": ".information.mixing",
     "two_samples": ".information.samples",
+    "fit_mixture": ".mixture.fit",
+    "Mixture": ".mixture.fit",
+    "read_points": ".mixture.reading",
     "Poset": ".order.poset",
     "sample_array_partition": ".partitions.array_models",
     "adjusted_rand_index": ".partitions.labels",

@@ -6,6 +6,7 @@ from . import (
     decompose,
     find_interactions,
     fit_blocks,
+    fit_mixture,
     read_patterns,
     sample_array_partition,
     sample_partition,
@@ -31,6 +32,7 @@ def warm_up() -> None:
         result = decompose(read_patterns(Upload("baskets.txt", b"a\nb\n\na b\na\n")), min_count=1)
         find_interactions(read_patterns(Upload("baskets.txt", b"a b c\n\nc\na b\n" * 10)))
         _sample_everything()
+        fit_mixture([0, 0, 1], sweeps=1)
         result.expected(result.poset.covers[0][1])
 
         for model in MODELS:

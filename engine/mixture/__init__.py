@@ -1,0 +1,1 @@
+"""Clusters of points: a Dirichlet process mixture of Gaussians."""

@@ -1,0 +1,190 @@
+"""`fit_mixture`, and what it returns."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Integers
+from ..compiled import always_compiled
+from ..english import counted
+from ..errors import require_whole
+from ..partitions.checks import BETA_RANGE, require_within
+from ..partitions.labels import adjusted_rand_index
+from ..progress import Progress
+from ..summary import Summarised
+from .chain import MAX_TABLES, Chain
+from .points import Points
+from .start import start_well
+
+BETA = 0.1  # at 1, a single Gaussian is often given stray clusters of a few points
+FEWEST_SWEEPS, MOST_SWEEPS = 120, 1_200
+STEPS = 600_000  # Gibbs steps that the usual number of sweeps aims at
+CANDIDATES = 12  # samples among which the summary is chosen
+COMPARED = 2_000  # points on which they are compared
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture(Summarised):
+    """A fitted Dirichlet process mixture.
+
+    Attributes:
+        labels: each row's cluster in a summary partition, 0 for the largest; −1 if it was left out.
+        n_clusters: the posterior probability of each number of clusters, as a Series.
+        certainty: for each row, the share of the samples that agree with its label.
+        points: the data, and `notes` on what was left out.
+
+    Example:
+        >>> from posetile.engine import fit_mixture
+        >>> fit_mixture([1.0, 1.2, 0.9, 1.1, 50.3, 50.0, 49.9]).table["size"].tolist()
+        [4, 3]
+    """
+
+    labels: Integers = field(repr=False)
+    n_clusters: pd.Series = field(repr=False)
+    certainty: Floats = field(repr=False)
+    points: Points = field(repr=False)
+    beta: float
+    sweeps: int
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Each cluster's size, and its mean in each column."""
+        used = self.labels >= 0
+        groups = self.points.frame[used].groupby(self.labels[used])
+        return pd.concat([groups.size().rename("size"), groups.mean()], axis=1).rename_axis(
+            "cluster"
+        )
+
+    @property
+    def assignments(self) -> pd.DataFrame:
+        """Each row's measurements, its cluster and the certainty of that."""
+        found = {"cluster": self.labels, "certainty": self.certainty}
+        return pd.concat([self.points.frame, pd.DataFrame(found, self.points.frame.index)], axis=1)
+
+    def describe(self) -> list[str]:
+        """Say how many clusters there are, how surely, and what was left out."""
+        likeliest = int(self.n_clusters.idxmax())
+        found = int(self.labels.max()) + 1
+        points = counted(len(self.points.values), "point")
+        share = "above 0.99" if self.n_clusters.max() > 0.99 else f"{self.n_clusters.max():.2f}"
+        lines = [
+            f"The most probable number of clusters among {points} is {likeliest}, with posterior"
+            f" probability {share}."
+        ]
+        if found != likeliest:
+            lines.append(
+                f"The summary has {counted(found, 'cluster')}: those on which the samples agree."
+            )
+        if found > 1 and (lone := int((np.bincount(self.labels[self.labels >= 0]) == 1).sum())):
+            lines.append(
+                f"Far from the rest, and counted as a cluster: {counted(lone, 'lone point')}."
+            )
+        if self.n_clusters.index.max() == MAX_TABLES < len(self.points.values):
+            lines.append(f"The sampler reached its limit of {MAX_TABLES} clusters.")
+        return [*lines, *self.points.notes]
+
+
+def fit_mixture(
+    points: Any,
+    seed: int = 0,
+    *,
+    beta: float = BETA,
+    sweeps: int | None = None,
+    progress: Progress | None = None,
+) -> Mixture:
+    """Cluster points by a Dirichlet process mixture of Gaussians with full covariances.
+
+    The posterior of a partition is proportional to β^K Π_k (n_k − 1)! m(points of cluster k), where
+    m is the likelihood with the cluster's mean and covariance integrated out. The units of the
+    columns do not matter. A rounded value stands for any that rounds to it.
+
+    Args:
+        points: an array or a data frame with a row for each point. Rows with a missing value are
+            left out, and so are columns of text and constant ones.
+        seed: the same seed gives the same result.
+        beta: the concentration. A larger one expects more clusters.
+        sweeps: how often each point is reseated; the first quarter is discarded. None gives 120 to
+            1,200, by the number of points.
+        progress: a function that is told how far the sampling is.
+
+    Returns:
+        The fit, with `labels` and `n_clusters`.
+
+    Example:
+        >>> import numpy as np
+        >>> from posetile.engine import fit_mixture
+        >>> rng = np.random.default_rng(0)
+        >>> mixture = fit_mixture(np.vstack([rng.normal(c, 1, (60, 2)) for c in (0, 8)]))
+        >>> int(mixture.n_clusters.idxmax()), np.bincount(mixture.labels).tolist()
+        (2, [60, 60])
+
+    Source:
+        Neal, "Markov chain sampling methods for Dirichlet process mixture models" (2000).
+    """
+    require_whole("seed", seed, 0)
+    require_within("beta", beta, *BETA_RANGE)
+    if sweeps is not None:
+        require_whole("sweeps", sweeps, 1, 1_000_000)
+    data = Points.of(points)
+    n = len(data.values)
+    sweeps = sweeps or int(np.clip(STEPS // n, FEWEST_SWEEPS, MOST_SWEEPS))
+    if data.values.size:
+        with always_compiled():
+            chain = Chain(data, float(beta), np.random.default_rng(seed))
+            counts, samples = _sample(chain, sweeps, progress)
+    else:  # all the points are equal
+        counts, samples = [1], [np.zeros(n, np.int64)]
+    labels = _by_size(_most_typical(samples))
+    posterior = pd.Series(counts).value_counts(normalize=True).sort_index()
+    return Mixture(
+        np.append(labels, -1)[data.point_of_row],
+        posterior.rename("probability").rename_axis("clusters"),
+        np.append(_agreement(labels, samples), np.nan)[data.point_of_row],
+        data,
+        float(beta),
+        sweeps,
+    )
+
+
+def _sample(
+    chain: Chain, sweeps: int, progress: Progress | None
+) -> tuple[list[int], list[Integers]]:
+    """Return the number of tables in each kept sweep, and points' likeliest tables in a few."""
+    start_well(chain)
+    kept = set(np.linspace(sweeps // 4, sweeps - 1, CANDIDATES).astype(int).tolist())
+    counts, samples = [], []
+    for sweep in range(sweeps):
+        if progress:
+            progress(f"Sweep {sweep + 1:,} of {sweeps:,}")
+        chain.sweep()
+        counts.append(len(chain.occupied))
+        if sweep in kept:
+            samples.append(chain.likeliest.copy())
+    return counts[sweeps // 4 :], samples
+
+
+def _most_typical(samples: list[Integers]) -> Integers:
+    """Return the partition with the highest adjusted Rand index to the others, on average."""
+    some = slice(None, None, 1 + len(samples[0]) // COMPARED)
+    scores = np.zeros(len(samples))
+    for a, b in combinations(range(len(samples)), 2):
+        scores[[a, b]] += adjusted_rand_index(samples[a][some], samples[b][some])
+    return samples[int(scores.argmax())]
+
+
+def _by_size(labels: Integers) -> Integers:
+    """Renumber clusters 0, 1, … from the largest down."""
+    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
+
+
+def _agreement(labels: Integers, samples: list[Integers]) -> Floats:
+    """Return how often each point's table is one that mostly seats the point's own cluster."""
+    agrees = []
+    for sample in samples:
+        overlap = np.zeros((sample.max() + 1, labels.max() + 1))
+        np.add.at(overlap, (sample, labels), 1)
+        agrees.append(overlap.argmax(axis=1)[sample] == labels)
+    return np.mean(agrees, axis=0)
