@@ -19,6 +19,7 @@ PICTURES = {
     "divergence?poset=chain": ".panels",
     "algorithms": PLAYER,
     "restaurant": PLAYER,
+    "mixture": "svg[aria-label^='A scatter plot']",
     "tilings": PLAYER,
     "arrays?view=three": PLAYER,
     "pitfalls": CHART,

@@ -31,7 +31,7 @@ def opened(page, settings, own=None, options=None):
     visitor.link.incoming = dict(settings)
     visitor.link.sets_page_up = bool(settings)
     if own:
-        kind = "blocks" if page == "blocks" else "data"
+        kind = page if page in ("blocks", "mixture") else "data"
         files = visitor.files[kind] = DataFiles()
         name = visitor.settings[f"{kind}.source"] = files.add(own)
         if options:

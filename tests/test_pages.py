@@ -43,6 +43,10 @@ VIEWS = [
         for view in ("cells", "lines", "eight", "walls")
         for p in ("0", "1")
     ),
+    *(("mixture", {"source": name}) for name in ("penguins", "drawn", "arc")),
+    ("mixture", {"view": "steps", "columns": '["body_mass_g"]', "beta": "100"}),
+    ("mixture", {"source": "drawn", "points": "[[5,5]]"}),
+    ("mixture", {"source": "drawn", "points": "[[5,5],[9,70]]", "view": "steps"}),
     ("tilings", {"rows": "1"}),
     ("tilings", {"view": "walls", "height": "1", "width": "1"}),
     *(

@@ -72,6 +72,13 @@ CASES = [
         "pinwheel",
         lambda v: v["law"].on(PINWHEEL[None])[0],
     ),
+    (
+        "mixture",
+        {"columns": '["bill_length_mm","bill_depth_mm"]', "beta": "1", "seed": "3"},
+        "probability",
+        lambda v: v["mixture"].n_clusters.max(),
+    ),
+    ("mixture", {"source": "drawn"}, "probability", lambda v: v["mixture"].n_clusters.max()),
     ("tilings", {"view": "eight", "p": "0.3"}, "one block", lambda v: v["law"].probabilities[0]),
     (
         "restaurant",

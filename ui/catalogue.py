@@ -30,6 +30,7 @@ PAGES = {
     "divergence": PageInfo("Posets", "Divergence", "change_history"),
     "algorithms": PageInfo("Posets", "Algorithms", "steps"),
     "restaurant": PageInfo("Partitions", "Restaurant", "restaurant"),
+    "mixture": PageInfo("Partitions", "Clusters", "scatter_plot"),
     "tilings": PageInfo("Partitions", "Tilings", "dashboard"),
     "arrays": PageInfo("Partitions", "Arrays", "grid_view"),
     "pitfalls": PageInfo("Partitions", "Pitfalls", "warning"),

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         Distribution,
         InputError,
         Interactions,
+        Mixture,
         Patterns,
         Poset,
         as_fraction,
@@ -56,6 +57,8 @@ if TYPE_CHECKING:
     from engine.io.plan.outline import Outline
     from engine.io.plan.read_plan import ColumnPlan, ReadPlan
     from engine.levels import LEVEL
+    from engine.mixture.chain import Choice
+    from engine.mixture.walk import Walk
     from engine.order.layout import focus, layered_layout
     from engine.partitions.array_models import ArrayRun
     from engine.partitions.laws import Law, expected_tables, tables_law
@@ -81,7 +84,7 @@ _NAMES = {
     "engine": (
         "BlockFit Decomposition Distribution InputError Interactions Poset as_fraction"
         " restaurant_law sample_partition sample_tiling tiling_probability element_gains"
-        " two_cells_together mix Patterns"
+        " two_cells_together mix Patterns Mixture"
     ),
     "engine.arrays": "Flags Floats Integers",
     "engine.data.matrix": "Matrix",
@@ -105,6 +108,8 @@ _NAMES = {
     "engine.io.plan.outline": "Outline",
     "engine.io.plan.read_plan": "ColumnPlan ReadPlan",
     "engine.levels": "LEVEL",
+    "engine.mixture.chain": "Choice",
+    "engine.mixture.walk": "Walk",
     "engine.order.layout": "focus layered_layout",
     "engine.partitions.array_models": "ArrayRun",
     "engine.partitions.laws": "Law expected_tables tables_law",

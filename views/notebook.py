@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import charts, decomposition, entropy, findings, hasse, markup
-from ._engine import BlockFit, Decomposition, Distribution, InputError, Interactions, Poset
+from . import charts, decomposition, entropy, findings, hasse, markup, mixture
+from ._engine import BlockFit, Decomposition, Distribution, InputError, Interactions, Mixture, Poset
 from .blocks import Picture
 from .document import Part, document
+from .scatter import Plane
 
 # A frame cannot take its content's height, so it is told how many pixels to keep.
 BAR_HEIGHT, MARGIN, LINE_HEIGHT = 68, 20, 24
@@ -60,14 +61,15 @@ class Figure:
 
 
 def show(
-    result: Poset | Distribution | Decomposition | Interactions | BlockFit | pd.DataFrame,
+    result: Poset | Distribution | Decomposition | Interactions | BlockFit | Mixture | pd.DataFrame,
 ) -> Figure:
     """Draw a result as the app does, with no network and no server.
 
     Args:
         result: a `Poset`, `Distribution` or `Decomposition`, for its Hasse diagram; what
             `find_interactions` returns, for its network; the table of `entropy_steps`, for its
-            waterfall; or what `fit_blocks` returns, for the sorted matrix.
+            waterfall; what `fit_blocks` returns, for the sorted matrix; or what `fit_mixture`
+            returns, for its clusters in the first two columns.
 
     Returns:
         A figure, which a notebook displays when it is the last value of a cell. Its `save(path)`
@@ -90,11 +92,15 @@ def show(
             return _network(result)
         case BlockFit():
             return _sorted_matrix(result)
+        case Mixture():
+            data = mixture.clusters(result, Plane.of(result.points.frame))
+            return _component("Clusters", "points", data, " ".join(result.describe()))
         case pd.DataFrame():
             return _waterfall(result)
     raise InputError(
         f"There is no figure for a value of type {type(result).__name__}. Give a Poset, a"
-        " Distribution, or the result of decompose, find_interactions, entropy_steps or fit_blocks."
+        " Distribution, or the result of decompose, find_interactions, entropy_steps, fit_blocks"
+        " or fit_mixture."
     )
 
 

@@ -40,3 +40,10 @@ def fraction_text(
     if isinstance(value, Fraction) and 1 < value.denominator <= largest_denominator:
         return f"{value} ≈ {decimal}" if both else str(value)
     return decimal
+
+
+def percent_text(share: float) -> str:
+    """Write a probability as a percentage, which is 0% or 100% only if it is exactly that."""
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"

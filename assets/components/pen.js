@@ -8,9 +8,10 @@ export class CanvasPen {
     this.context = context;
     this.theme = theme;
   }
-  within(x, y, draw) {
+  within(x, y, draw, degrees = 0) {
     this.context.save();
     this.context.translate(x, y);
+    this.context.rotate((degrees * Math.PI) / 180);
     draw();
     this.context.restore();
   }
@@ -65,9 +66,9 @@ export class SvgPen {
     this.group = group;
     this.theme = theme;
   }
-  within(x, y, draw) {
+  within(x, y, draw, degrees = 0) {
     const outer = this.group;
-    this.group = svg("g", { transform: `translate(${x} ${y})` });
+    this.group = svg("g", { transform: `translate(${x} ${y}) rotate(${degrees})` });
     outer.append(this.group);
     draw();
     this.group = outer;

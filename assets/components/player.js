@@ -8,12 +8,14 @@ import { saveButtons } from "./save.js";
 import { PANEL_HEIGHT } from "./stage.js";
 import { algorithmStage } from "./stage-algorithm.js";
 import { arraysStage } from "./stage-arrays.js";
+import { mixtureStage } from "./stage-mixture.js";
 import { restaurantStage } from "./stage-restaurant.js";
 import { tilingStage } from "./stage-tiling.js";
 
 const STAGES = {
   algorithm: algorithmStage,
   arrays: arraysStage,
+  mixture: mixtureStage,
   restaurant: restaurantStage,
   tiling: tilingStage,
 };

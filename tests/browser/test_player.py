@@ -47,6 +47,7 @@ def test_every_stage_plays_to_its_end(visit):
         "arrays?view=three",
         "restaurant?beside=retrospective",
         "restaurant?beside=dishes",
+        "mixture?view=steps&source=drawn",
         "algorithms?which=1",
     ]:
         page = visit(path)
@@ -55,6 +56,20 @@ def test_every_stage_plays_to_its_end(visit):
         page.locator("canvas").press("Space")
         expect(page.locator(".counter")).to_have_text(re.compile(r"^(\d+) / \1$"))
         page.close()
+
+
+def test_quick_clicks_and_keys_add_points_that_become_a_cluster(visit):
+    page = visit("mixture?source=drawn")
+    picture = page.get_by_role("application", name="A scatter plot")
+    expect(picture).to_have_accessible_name("A scatter plot of 12 points in 2 clusters.")
+    for x, y in [(650, 300), (680, 320), (640, 330), (690, 290), (665, 310), (620, 305)]:
+        picture.click(position={"x": x, "y": y})
+    expect(picture).to_have_accessible_name("A scatter plot of 18 points in 3 clusters.")
+    page.get_by_role("button", name="Clear").click()
+    expect(page.get_by_text("There are no points yet")).to_be_visible()
+    for key in ("ArrowUp", "Enter"):
+        picture.press(key)
+    expect(page).to_have_url(re.compile("points=%5B%5B50%2C53%5D%5D"))
 
 
 def test_walls(visit):

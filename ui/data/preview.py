@@ -75,7 +75,7 @@ def _change_role(reading: ReadingControls, plan: ReadPlan | None, name: str, rol
         if alone and its == role
     }
     kept = held if plan.layout not in ("table", "baskets", "cross", "matrix") else {}
-    layout = {"form" if reading.kind == "blocks" else "layout": plan.layout}
+    layout = {"layout" if reading.kind == "data" else "form": plan.layout}
     reading.add(roles=kept | dict(reading.latest().roles) | displaced | {name: role}, **layout)
 
 
