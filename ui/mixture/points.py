@@ -45,7 +45,7 @@ class LoadedPoints:
 
 def load_points() -> LoadedPoints:
     """Show the data menu and the choice of columns, and return the points. Call it in a toolbar."""
-    dataset = choose_dataset("mixture", EXAMPLES)
+    dataset = choose_dataset("mixture", EXAMPLES, "penguins")
     return _clicked() if chosen_name("mixture") == DRAWN else _from_file(dataset)
 
 
