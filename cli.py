@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from engine.information.full_table import FullTable
 
 ROOT = Path(__file__).resolve().parent
+OFFSETS = {"both": True, "none": False, "rows": "rows", "columns": "columns"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -185,9 +186,17 @@ def parser() -> argparse.ArgumentParser:
     command = commands.add_parser("fit", help="find the blocks of a matrix or an edge list")
     command.set_defaults(run=run_fit)
     command.add_argument("--model", default="irm", help="irm, mondrian or tiling")
-    outputs = ["assignments", "blocks", "predictions", "missing", "surprises", "comparison"]
-    command.add_argument("--output", default=outputs[0], choices=outputs)
-    command.add_argument("--likelihood", help="binary, categorical, count or real")
+    outputs = "assignments members blocks predictions missing surprises comparison"
+    command.add_argument("--output", default="assignments", choices=outputs.split())
+    command.add_argument(
+        "--likelihood", help="binary, categorical, count, overdispersed, ordinal, ranks or real"
+    )
+    command.add_argument("--offsets", choices=OFFSETS, help="a level for each row or column")
+    command.add_argument(
+        "--network", action=argparse.BooleanOptionalAction, help="rows and columns are one set"
+    )
+    command.add_argument("--groups", type=int, metavar="K", help="merge to at most K groups a side")
+    command.add_argument("--labels", metavar="FILE", help="known classes to compare with, as CSV")
     for name in ("seed", "chains", "sweeps"):
         command.add_argument(f"--{name}", type=int)
     group = add_file_options(command)
@@ -360,7 +369,9 @@ def run_loglinear(options: argparse.Namespace) -> "pd.DataFrame":
 
 
 def run_fit(options: argparse.Namespace) -> "pd.DataFrame":
-    from engine import compare_models, fit_blocks, read_matrix
+    from engine import compare_labels, compare_models, fit_blocks, read_matrix
+    from engine.errors import require_whole
+    from engine.inference.known import read_labels
 
     categorical = options.likelihood == "categorical"
     matrix = read_matrix(
@@ -369,12 +380,21 @@ def run_fit(options: argparse.Namespace) -> "pd.DataFrame":
         **reading_options(options),
     )
     say(*matrix.describe())
-    given = {name: getattr(options, name) for name in ("likelihood", "seed", "chains", "sweeps")}
+    names = ("likelihood", "network", "seed", "chains", "sweeps")
+    given = {name: getattr(options, name) for name in names}
+    given["offsets"] = OFFSETS.get(options.offsets)
     settings = {name: value for name, value in given.items() if value is not None}
     if options.output == "comparison":
         return compare_models(matrix, **settings)
+    if options.groups is not None:  # checked, as the labels are, before the long work
+        require_whole("--groups", options.groups)
+    known = read_labels(options.labels) if options.labels else None
     fit = fit_blocks(matrix, options.model, **settings)
-    say(f"Model: {fit.model}; likelihood: {fit.cells.likelihood}.", *fit.describe())
+    if options.groups:
+        fit = fit.coarsen(options.groups)
+    say(f"Model: {fit.model}. {fit.cells.describe()}", *fit.describe(), fit.convergence.figures())
+    if known is not None:
+        say(*compare_labels(fit, known).describe())
     table = getattr(fit, options.output)
     return table() if callable(table) else table
 

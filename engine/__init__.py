@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .errors import InputError
     from .inference.comparison import compare_models
     from .inference.fit import fit_blocks
+    from .inference.known import compare_labels
     from .inference.posterior import BlockFit
     from .information.calibration import false_findings, planted_findings, rejection_rates
     from .information.chain import divergence_steps, element_gains, entropy_steps, knock_down
@@ -52,6 +53,7 @@ _HOMES = {
     "InputError": ".errors",
     "compare_models": ".inference.comparison",
     "fit_blocks": ".inference.fit",
+    "compare_labels": ".inference.known",
     "BlockFit": ".inference.posterior",
     "false_findings": ".information.calibration",
     "planted_findings": ".information.calibration",

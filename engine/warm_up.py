@@ -1,5 +1,7 @@
 """Compiles every kernel by running it on a tiny input: `python -m engine.warm_up`."""
 
+import numpy as np
+
 from . import (
     Upload,
     compare_models,
@@ -14,6 +16,7 @@ from . import (
     tiling_probability,
 )
 from .compiled import always_compiled
+from .inference.models.network import MANY_NODES
 from .partitions.array_models import MODELS, ArrayRun
 from .partitions.shapes import kinds_of
 
@@ -38,6 +41,8 @@ def warm_up() -> None:
         for model in MODELS:
             fit_blocks([[0, 1], [1, 1]], model, chains=1, sweeps=1).surprises()
         fit_blocks([[0, 1], [1, 1]], chains=1, sweeps=1).predict()
+        ring = np.roll(np.eye(MANY_NODES + 1), 1, axis=0)
+        fit_blocks(ring, network=True, chains=1, sweeps=1)
         compare_models([[0, 1, 1, 0]] * 8, chains=1, sweeps=1)
 
 

@@ -19,7 +19,8 @@ import math
 import numpy as np
 
 from ...compiled import inlined
-from .base import LOG_NORMALISER, Hyperprior, Likelihood, Units
+from .base import LOG_NORMALISER, Coded, Hyperprior, Likelihood, Units
+from .base import log_gamma_draws, require_numbers
 from .log_gamma import log_gamma
 
 
@@ -42,11 +43,19 @@ def posterior_means(prior, blocks):
     return (prior.hyper[1] + blocks[:, [1]]) / (prior.hyper[0] + blocks[:, [0]] - 1)
 
 
+def draw_weights(prior, blocks, rng):
+    logs = log_gamma_draws(prior.hyper[0] + blocks[:, 0], rng)
+    logs -= np.log(prior.hyper[1] + blocks[:, 1])
+    return np.column_stack([logs, -np.exp(logs)])
+
+
 LIKELIHOOD = Likelihood(
-    suits=lambda matrix, distinct: False,
-    encode=lambda matrix, distinct: (matrix.values.astype(np.float32), Units()),
-    n_statistics=2,
-    hyperprior=lambda observed, units: Hyperprior([1.0, 1.0], n_gridded=1),
+    check=require_numbers,
+    units=lambda matrix, listed, offsets: Units(),
+    encode=lambda values, i, j, offsets, units: Coded(values),
+    n_statistics=lambda units: 2,
+    hyperprior=lambda mean, units: Hyperprior([1.0, 1.0], n_gridded=1),
+    draw_weights=draw_weights,
     add_cell=add_cell,
     log_marginal=log_marginal,
     posterior_means=posterior_means,
@@ -72,6 +81,7 @@ class Move(Enum):
 
 class Halves:
     parameters = np.zeros(0)
+    inner_prior = None
 
     def __init__(self, start, cells, rng):
         self.rows = (start.arrangement.rows == start.arrangement.rows[0]).astype(int)
@@ -112,7 +122,7 @@ for model in ("irm", "halves"):
         "ratio": (fit.predict() / means).mean(),
         "proposed": dict(zip(fit.moves.move, fit.moves.proposed.tolist())),
     }
-one = fit_blocks([[0.5]], likelihood="exponential", chains=1, sweeps=4).best
+one = fit_blocks([[0.5]], likelihood="exponential", chains=1, sweeps=4).summary
 found["one cell"] = [one.log_likelihood, *one.prior.hyper]
 print(json.dumps(found))
 """

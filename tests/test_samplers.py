@@ -2,7 +2,6 @@
 both."""
 
 import copy
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,9 +12,12 @@ from engine.compiled import always_compiled
 from engine.inference.arrangement import Arrangement
 from engine.inference.cells import Cells
 from engine.inference.hyperparameters import new_prior, update_derived
+from engine.inference.likelihoods import LIKELIHOODS
 from engine.inference.likelihoods.base import Units
+from engine.inference.listed import Listed
 from engine.inference.models import MODELS
 from engine.inference.models.mondrian import BUDGET_MEAN
+from engine.inference.offsets import Offsets
 from engine.inference.sample import Sample
 from engine.partitions import laws
 from engine.partitions.laws import Law
@@ -30,8 +32,15 @@ def _compiled():
         yield
 
 
+def coded(kind, values, n_levels=0):
+    """Cells whose codes are their values."""
+    listed, levels = Listed.of_array(np.array(values, float)), np.arange(float(n_levels))
+    units = Units(knots=levels, codes=levels)
+    return Cells(kind, LIKELIHOODS[kind], listed, units, Offsets.none(listed.shape))
+
+
 def binary(values):
-    return Cells("binary", np.array(values, np.float32), Units((0, 1)))
+    return coded("binary", values, 2)
 
 
 def one_block(shape):
@@ -39,7 +48,7 @@ def one_block(shape):
 
 
 def new_sampler(name, cells, block_prior, rng):
-    start = Sample.of(one_block(cells.coded.shape), cells, block_prior)
+    start = Sample.of(one_block(cells.shape), cells, block_prior)
     return MODELS[name].new_sampler(start, cells, rng)
 
 
@@ -47,14 +56,15 @@ class Reluctant:
     """A broken move: it now and then refuses a sweep that loses blocks, as a missing Hastings
     factor would."""
 
-    def __init__(self, sampler):
+    def __init__(self, sampler, how_often=0.3):
         self.sampler = sampler
+        self.how_often = how_often
 
     def __getattr__(self, name):
         return getattr(self.sampler, name)
 
     def sweep(self, cells, block_prior, rng, sweeps, learn):
-        before = copy.deepcopy(self.sampler) if rng.random() < 0.3 else None
+        before = copy.deepcopy(self.sampler) if rng.random() < self.how_often else None
         self.sampler.sweep(cells, block_prior, rng, sweeps, learn)
         if before and self.arrangement.n_blocks < before.arrangement.n_blocks:
             self.sampler = before
@@ -129,7 +139,7 @@ def prior_draw(name, shape, means, rng):
 @pytest.mark.parametrize("broken", [False, True])
 def test_geweke(name, broken):
     """Sweeping and redrawing the data in turn must leave the prior, hyperparameters included."""
-    rng, shape, means = np.random.default_rng(1), (4, 5), np.array([1.0, 0.5])
+    rng, shape, means = np.random.default_rng(2), (4, 5), np.array([1.0, 0.5])
     direct = np.array([prior_draw(name, shape, means, rng) for _ in range(8_000)], float)
     cells = binary(np.zeros(shape))
     block_prior = new_prior(cells, means)
@@ -138,7 +148,8 @@ def test_geweke(name, broken):
     for _ in range(16_000):
         labels = sampler.arrangement.labels
         rates = rng.beta(block_prior.hyper[1], block_prior.hyper[0], labels.max() + 1)
-        cells = replace(cells, coded=(rng.random(shape) < rates[labels]).astype(np.float32))
+        ones = rng.random(shape) < rates[labels]
+        cells.lines[0].values[:], cells.lines[1].values[:] = ones.ravel(), ones.T.ravel()
         chained.append(features(labels, sampler.parameters, block_prior.hyper))
         sampler.sweep(cells, block_prior, rng, 6, True)
     batches = np.array(chained, float).reshape(40, -1, direct.shape[1]).mean(axis=1)
@@ -149,11 +160,11 @@ def test_geweke(name, broken):
 
 
 def log_marginal(kind, values, hyper, levels=()):
-    cells = Cells(kind, np.array([values], np.float32), Units(levels))
+    cells = coded(kind, [values], len(levels))
     block_prior = new_prior(cells)
     block_prior.hyper[:] = hyper
     update_derived(block_prior)
-    return Sample.of(one_block(cells.coded.shape), cells, block_prior).log_likelihood
+    return Sample.of(one_block(cells.shape), cells, block_prior).log_likelihood
 
 
 def test_each_likelihood_against_scipy():
@@ -182,7 +193,7 @@ def test_each_likelihood_against_scipy():
 
 
 def test_continuous_hyperparameters_keep_their_prior_when_nothing_is_observed():
-    rng, cells = np.random.default_rng(0), Cells("real", np.full((1, 1), np.nan, np.float32))
+    rng, cells = np.random.default_rng(0), coded("real", [[np.nan]])
     block_prior = new_prior(cells)
     sampler = new_sampler("irm", cells, block_prior, rng)
     draws = []

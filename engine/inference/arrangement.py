@@ -10,6 +10,8 @@ from ..arrays import Floats, Integers
 from ..partitions.labels import as_labels
 from ..partitions.shapes import walls_of
 
+MAX_OPTIMALLY_ORDERED = 200
+
 
 @dataclass(frozen=True, eq=False)
 class Arrangement:
@@ -23,11 +25,9 @@ class Arrangement:
     def grid(cls, rows: Integers, columns: Integers) -> "Arrangement":
         """Return the arrangement with a block for each pair of a row and a column group."""
         shape = rows.max() + 1, columns.max() + 1
-        return cls(
-            rows.copy(),
-            columns.copy(),
-            np.arange(shape[0] * shape[1], dtype=np.int32).reshape(shape),
-        )
+        tiling = np.arange(shape[0] * shape[1], dtype=np.int32).reshape(shape)
+        copy = rows.copy()
+        return cls(copy, copy if columns is rows else columns.copy(), tiling)
 
     @classmethod
     def sorted_by(cls, labels: Integers, orders: tuple[Integers, Integers]) -> "Arrangement":
@@ -63,11 +63,17 @@ class Arrangement:
             as_labels(tiling[np.ix_(new_row, new_column)]),
         )
 
-    def seriated(self, means: Floats) -> "Arrangement":
+    def seriated(self, means: Floats, one_partition: bool = False) -> "Arrangement":
         """Reorder a grid to put like groups side by side. `means` has a row for each block."""
         table = means[self.tiling]
-        down = _leaf_order(table * np.sqrt(np.bincount(self.columns))[:, None])
-        across = _leaf_order(table.swapaxes(0, 1) * np.sqrt(np.bincount(self.rows))[:, None])
+        of_rows = table * np.sqrt(np.bincount(self.columns))[:, None]
+        of_columns = table.swapaxes(0, 1) * np.sqrt(np.bincount(self.rows))[:, None]
+        if one_partition:  # roots, or the densest blocks on the diagonal would decide alone
+            profiles = np.hstack([of_rows, of_columns])
+            down = across = _leaf_order(np.sign(profiles) * np.sqrt(np.abs(profiles)))
+        else:
+            down = _leaf_order(of_rows)
+            across = _leaf_order(of_columns)
         return Arrangement(
             np.argsort(down)[self.rows],
             np.argsort(across)[self.columns],
@@ -80,4 +86,5 @@ def _leaf_order(profiles: Floats) -> Integers:
     if len(profiles) < 3:
         return np.arange(len(profiles))
     distances = pdist(profiles.reshape(len(profiles), -1))
-    return hierarchy.leaves_list(hierarchy.linkage(distances, "average", optimal_ordering=True))
+    optimal = len(profiles) <= MAX_OPTIMALLY_ORDERED
+    return hierarchy.leaves_list(hierarchy.linkage(distances, "average", optimal_ordering=optimal))

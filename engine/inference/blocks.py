@@ -4,6 +4,8 @@ Statistics are rows of a two-dimensional array. Functions take the array and a r
 a view of the row would cost more than the arithmetic.
 """
 
+import math
+
 import numpy as np
 
 from ..arrays import Floats, Integers
@@ -34,6 +36,33 @@ def difference(out: Floats, cumulative: Floats, low: int, high: int) -> None:
         out[0, d] = cumulative[high, d] - cumulative[low, d]
 
 
+@lean
+def add_listed(
+    prior: BlockPrior, found: Floats, origin: int, lines: Lines, i: int, groups: Integers
+) -> None:
+    """Count each listed cell of line i into `found[origin + g]`, where g is its group across."""
+    places = lines.places
+    first = np.uint64(lines.starts[i])
+    end = np.uint64(lines.starts[i + 1])
+    if len(lines.corrections):
+        for at in range(first, end):
+            b = np.uint64(origin + groups[places[at]])
+            add_cell(prior, found, b, lines.values[at])
+            found[b, 0] += lines.corrections[at]
+    else:
+        for at in range(first, end):
+            add_cell(prior, found, origin + groups[places[at]], lines.values[at])
+
+
+@subroutine
+def group_totals(weights: Floats, groups: Integers, n_groups: int) -> Floats:
+    """Return the sum of the weights in each group."""
+    totals = np.zeros(n_groups)
+    for i in range(len(groups)):
+        totals[groups[i]] += weights[i]
+    return totals
+
+
 @subroutine
 def line_statistics(
     prior: BlockPrior, lines: Lines, groups: Integers, n_groups: int, cumulative: bool
@@ -43,13 +72,14 @@ def line_statistics(
     Row i·G + g is line i within group g. If `cumulative`, row i·(G + 1) + g is line i within all
     groups before g.
     """
-    starts, places, values = lines
-    n_lines = len(starts) - 1
+    n_lines = len(lines.weights)
     stride = n_groups + cumulative
+    totals = group_totals(lines.weights_across, groups, n_groups)
     found = np.zeros((n_lines * stride, prior.n_statistics))
     for i in range(n_lines):
-        for at in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
-            add_cell(prior, found, i * stride + cumulative + groups[places[at]], values[at])
+        add_listed(prior, found, i * stride + cumulative, lines, i, groups)
+        for g in range(n_groups):
+            found[i * stride + cumulative + g, 0] += lines.weights[i] * totals[g]
         for g in range(n_groups * cumulative):
             add(found, i * stride + g + 1, found, i * stride + g, 1.0)
     return found
@@ -64,23 +94,53 @@ def total_log_marginal(prior: BlockPrior, blocks: Floats) -> float:
     return total
 
 
+@subroutine
+def grid_statistics(
+    prior: BlockPrior, by_row: Lines, rows: Integers, columns: Integers, height: int, width: int
+) -> Floats:
+    """Return the statistics of row group k within column group g, in row k·width + g."""
+    grid = np.zeros((height * width, prior.n_statistics))
+    for i in range(len(rows)):
+        add_listed(prior, grid, rows[i] * width, by_row, i, columns)
+    down = group_totals(by_row.weights, rows, height)
+    across = group_totals(by_row.weights_across, columns, width)
+    for k in range(height):
+        for g in range(width):
+            grid[k * width + g, 0] += down[k] * across[g]
+    return grid
+
+
 @kernel
 def block_statistics(
     prior: BlockPrior, by_row: Lines, rows: Integers, columns: Integers, tiling: Integers
-) -> tuple[Floats, float]:
-    """Return the statistics of an arrangement's blocks, and their total log marginal likelihood."""
-    width = tiling.shape[1]
-    by_line = line_statistics(prior, by_row, columns, width, False)
+) -> Floats:
+    """Return the statistics of an arrangement's blocks."""
+    height, width = tiling.shape
+    grid = grid_statistics(prior, by_row, rows, columns, height, width)
     blocks = np.zeros((tiling.max() + 1, prior.n_statistics))
-    for i in range(len(rows)):
+    for k in range(height):
         for g in range(width):
-            add(blocks, tiling[rows[i], g], by_line, i * width + g, 1.0)
-    return blocks, total_log_marginal(prior, blocks)
+            add(blocks, tiling[k, g], grid, k * width + g, 1.0)
+    return blocks
+
+
+@kernel
+def log_marginals_of(prior: BlockPrior, blocks: Floats) -> Floats:
+    """Return each block's log marginal likelihood."""
+    found = np.empty(len(blocks))
+    for b in range(len(blocks)):
+        found[b] = log_marginal(prior, blocks, b)
+    return found
 
 
 @kernel
 def cell_log_predictive(
-    prior: BlockPrior, blocks: Floats, labels: Integers, values: Floats, seen: bool
+    prior: BlockPrior,
+    blocks: Floats,
+    labels: Integers,
+    values: Floats,
+    exposures: Floats,
+    seen: bool,
 ) -> Floats:
     """Return log p(value | the other cells of its block), for cells in the blocks `labels`.
 
@@ -92,7 +152,8 @@ def cell_log_predictive(
     for at in range(len(labels)):
         cell[:] = 0.0
         add_cell(prior, cell, 0, values[at])
+        cell[0, 0] += exposures[at] - 1.0
         changed = log_marginal_with(prior, blocks, labels[at], cell, 0, sign)
         found[at] = sign * (changed - log_marginal(prior, blocks, labels[at]))
-        found[at] += log_base_measure(prior, values[at])
+        found[at] += log_base_measure(prior, values[at]) + values[at] * math.log(exposures[at])
     return found

@@ -1,6 +1,6 @@
 """One Markov chain of any model, advanced a round of sweeps at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -10,14 +10,14 @@ from ..arrays import Integers
 from ..compiled import always_compiled
 from .acceptance import new_counts
 from .cells import Cells
-from .hyperparameters import new_prior
+from .hyperparameters import copy_prior
 from .models import MODELS, stages_of
 from .sample import Sample
-from .start import initial_grid
 
 SWEEPS_PER_ROUND = 4  # a round gives one sample
 WARM_UP_ROUNDS = 10  # of each model that comes before the chain's own
 MAX_KEPT = 64
+MAX_KEPT_LINES = 2_000_000  # over a chain's samples, of which a large matrix keeps fewer
 
 
 class TracePoint(NamedTuple):
@@ -38,13 +38,16 @@ class History(NamedTuple):
 class Chain:
     """A chain that warms up on the models that its own starts from, and then keeps a history."""
 
-    def __init__(self, cells: Cells, model: str, rng: np.random.Generator) -> None:
+    def __init__(
+        self, cells: Cells, model: str, start: Callable[[], Sample], rng: np.random.Generator
+    ) -> None:
         self.history = History([], {}, new_counts(MODELS[model].moves))
         self.latest: Sample | None = None
         self.rounds = 0
         self._warm_up = warm_up_rounds(model)
         self._spacing = 1
-        self._rounds = _run_rounds(cells, model, rng)
+        self._rounds = _run_rounds(cells, model, start, rng)
+        self._max_kept = min(max(MAX_KEPT_LINES // sum(cells.shape), 8), MAX_KEPT)
 
     @property
     def trace(self) -> list[TracePoint]:
@@ -63,7 +66,7 @@ class Chain:
     def _thinned(self, newest: Sample) -> dict[int, Sample]:
         """Return the samples to keep, now that there is one more."""
         at = len(self.trace)
-        if len(self.history.kept) >= MAX_KEPT:
+        if len(self.history.kept) >= self._max_kept:
             self._spacing *= 2
         samples = self.history.kept | {at: newest}
         burn_in = (at + 1) // 2
@@ -76,14 +79,14 @@ def warm_up_rounds(model: str) -> int:
 
 
 def _run_rounds(
-    cells: Cells, model: str, rng: np.random.Generator
+    cells: Cells, model: str, start: Callable[[], Sample], rng: np.random.Generator
 ) -> Iterator[tuple[Sample, Integers]]:
     """Yield each round's sample, and the counts of the current sampler's moves so far."""
-    prior = new_prior(cells)
-    sample = Sample.of(initial_grid(cells, rng), cells, prior)
+    sample = start()
+    prior = copy_prior(sample.prior)
     for stage in stages_of(model):
         sampler = MODELS[stage].new_sampler(sample, cells, rng)
         for _ in count() if stage == model else range(WARM_UP_ROUNDS):
             sampler.sweep(cells, prior, rng, SWEEPS_PER_ROUND, learn=True)
-            sample = Sample.of(sampler.arrangement, cells, prior)
+            sample = Sample.of(sampler.arrangement, cells, prior, sampler.inner_prior)
             yield sample, sampler.move_counts.copy()

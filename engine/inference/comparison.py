@@ -9,16 +9,17 @@ import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
 from ..compiled import always_compiled, kernel
-from ..data.matrix import Matrix
+from ..data.matrix import Matrix, check_shape
 from ..errors import InputError
 from ..io.read import as_matrix
 from .arrangement import Arrangement
-from .cells import Cells
+from .cells import Cells, OffsetChoice
 from .diagnostics import Convergence
-from .fit import CHAINS, SWEEPS, Fitting
+from .fit import Fitting
 from .hyperparameters import new_prior, update_hyperparameters
 from .likelihoods import is_categorical
 from .likelihoods.base import BlockPrior
+from .listed import Form
 from .models import MODELS
 from .posterior import BlockFit
 from .sample import Sample
@@ -29,15 +30,15 @@ BASELINES = ("one rate", "row rates", "column rates")
 BASELINE_UPDATES = 200  # of the hyperparameters
 
 
-def hold_out(matrix: Matrix, seed: int) -> Flags:
+def hold_out(cells: Cells, seed: int) -> Flags:
     """Choose a fifth of the observed cells at random.
 
-    A symmetric matrix loses both mirror cells, or the one left would give the other away.
+    An undirected network loses both mirror cells, or the one left would give the other away.
     """
-    hidden = np.random.default_rng(seed).random(matrix.values.shape) < HELD_OUT
-    if matrix.symmetric:
+    hidden = np.random.default_rng(seed).random(cells.shape) < HELD_OUT
+    if cells.form is Form.UNDIRECTED:
         hidden = np.triu(hidden) | np.triu(hidden).T
-    return hidden & ~np.isnan(matrix.values)
+    return hidden & ~np.isnan(cells.listed.to_array())
 
 
 def compare_models(
@@ -45,20 +46,25 @@ def compare_models(
     seed: int = 0,
     *,
     likelihood: str | None = None,
-    chains: int = CHAINS,
-    sweeps: int = SWEEPS,
+    offsets: OffsetChoice = None,
+    network: bool | None = None,
+    chains: int | None = None,
+    sweeps: int | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> pd.DataFrame:
     """Rank the models and three baselines by how well they predict cells that were held out.
 
     Each is fitted without a random fifth of the observed cells. Its log-loss is the mean of
     −log p(cell | the other four fifths) over those. The baselines have one block in all, one for
-    each row, or one for each column.
+    each row, or one for each column. The ranks, ordinal and overdispersed likelihoods are scored on
+    the cells as they code them.
 
     Args:
         matrix: As for `fit_blocks`.
         seed: Chooses the held-out cells, and seeds the fits.
         likelihood: As for `fit_blocks`.
+        offsets: As for `fit_blocks`. The baselines have them too.
+        network: As for `fit_blocks`.
         chains: As for `fit_blocks`.
         sweeps: As for `fit_blocks`.
         progress: Is called now and then with a line of text. The fits then run on this thread.
@@ -82,17 +88,19 @@ def compare_models(
         The models are those of Nakano, "Some Pitfalls in Infinite Relational Data Analysis".
     """
     data = as_matrix(matrix, is_categorical(likelihood))
-    cells = Cells.of(data, likelihood)
-    hidden = hold_out(data, seed)
-    i, j = np.nonzero(np.triu(hidden) if data.symmetric else hidden)
+    check_shape(*data.shape)
+    cells = Cells.of(data, likelihood, offsets, network)
+    hidden = hold_out(cells, seed)
+    i, j = np.nonzero(np.triu(hidden) if cells.form is Form.UNDIRECTED else hidden)
     training = cells.without(hidden)
-    if len(i) < 2 or not len(training.by_row.values):
+    if len(i) < 2 or not training.listed.n_observed:
         raise InputError(
             "The matrix has too few observed cells to hold some out. Use a larger one."
         )
     scored = np.random.default_rng(seed).permutation(len(i))[:MAX_SCORED]
     i = i[scored]
     j = j[scored]
+    values = cells.listed.to_array()[i, j]
 
     def report(model: str, share: float) -> None:
         if progress:
@@ -105,9 +113,9 @@ def compare_models(
             fitting = Fitting(data, training, name, seed, chains)
             fit = fitting.run(sweeps, progress and partial(report, name)).result()
         else:
-            fit = _fit_baseline(data, training, name)
+            fit = _fit_baseline(data, training.two_sided(), name)
         assert fit is not None
-        losses[name] = -fit.log_predictive(i, j, cells.coded[i, j])
+        losses[name] = -fit.log_predictive(i, j, values)
         settled[name] = fit.convergence.settled
     table = pd.DataFrame(losses)
     behind = table.sub(table[table.mean().idxmin()], axis=0)
@@ -123,7 +131,7 @@ def compare_models(
 
 def _fit_baseline(matrix: Matrix, cells: Cells, name: str) -> BlockFit:
     """Learn the hyperparameters of a fixed partition, under the same likelihood."""
-    n_rows, n_columns = cells.coded.shape
+    n_rows, n_columns = cells.shape
     rows: Integers = np.arange(n_rows) * (name == "row rates")
     columns: Integers = np.arange(n_columns) * (name == "column rates")
     arrangement = Arrangement.grid(rows, columns)

@@ -1,6 +1,7 @@
 """Whether chains agree: rank-normalised split R-hat, and the effective sample size.
 
-Both follow Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021).
+Both follow Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021), and equal ArviZ's `rhat` and
+bulk `ess`.
 """
 
 from dataclasses import dataclass
@@ -36,40 +37,48 @@ class Convergence:
         return self.r_hat <= SETTLED_R_HAT and self.ess >= SETTLED_ESS
 
     def describe(self) -> str:
-        """Return the verdict in words."""
+        """Return the verdict as one plain sentence."""
         if not self.ess:
-            return "Not settled: too few sweeps to tell whether the chains agree."
-        figures = f"R-hat {self.r_hat:.2f}; worth about {self.ess:,.0f} independent draws"
+            return "Not settled: the run was too short to tell whether the chains agree."
         if self.settled:
-            return f"Settled: the chains agree ({figures})."
+            return "Settled: independent chains agree, so a longer run would change little."
         if self.r_hat <= CLOSE_R_HAT:
-            return (
-                f"Not settled yet: the chains are close, but short ({figures}). Continue, with more"
-                " sweeps."
-            )
+            return "Not settled yet: the chains nearly agree, and more sweeps should settle them."
+        return "Not settled: the chains disagree, so other groupings may fit as well as this one."
+
+    def figures(self) -> str:
+        """Return the numbers behind the verdict."""
         return (
-            f"Not settled: the chains disagree ({figures}), so the blocks shown are one reading "
-            "among several."
+            f"R-hat is {self.r_hat:.2f}, and the samples are worth {self.ess:,.0f} independent"
+            f" draws. Settled means at most {SETTLED_R_HAT}, and at least {SETTLED_ESS}."
         )
 
 
 def _diagnose(trace: Floats) -> Convergence:
-    """Split each chain in two, replace the values by normal scores of their ranks, and judge."""
+    """Split each chain in two, and judge the normal scores of the values.
+
+    R-hat is also taken of their distances from the median, which shows chains of unequal spread.
+    """
     if trace.shape[1] < MIN_DRAWS:
         return Convergence(r_hat=np.inf, ess=0.0)
     n = trace.shape[1] // 2
     halves = np.vstack([trace[:, :n], trace[:, -n:]]).round(6)
     if np.ptp(halves) == 0:
         return Convergence(r_hat=1.0, ess=float(halves.size))
-    ranks = pd.Series(halves.ravel()).rank().to_numpy().reshape(halves.shape)
-    scores = ndtri((ranks - 3 / 8) / (halves.size + 1 / 4))
-    return Convergence(r_hat(scores), ess(scores))
+    scores = _scores(halves)
+    folded = _scores(np.abs(halves - np.median(halves)))
+    return Convergence(max(r_hat(scores), r_hat(folded)), ess(scores))
+
+
+def _scores(draws: Floats) -> Floats:
+    ranks = pd.Series(draws.ravel()).rank().to_numpy().reshape(draws.shape)
+    return ndtri((ranks - 3 / 8) / (draws.size + 1 / 4))
 
 
 def _variances(chains: Floats) -> tuple[float, float]:
     """Return the variance W within chains, and the pooled one: W (n − 1)/n + Var(their means)."""
     n = chains.shape[1]
-    within = max(float(chains.var(axis=1, ddof=1).mean()), 1e-4)
+    within = max(float(chains.var(axis=1, ddof=1).mean()), 1e-12)
     return within, within * (n - 1) / n + chains.mean(axis=1).var(ddof=1)
 
 
@@ -86,6 +95,9 @@ def ess(scores: Floats) -> float:
     spectrum = np.abs(np.fft.rfft(scores - scores.mean(axis=1, keepdims=True), 2 * n)) ** 2
     correlation = 1 - (within - np.fft.irfft(spectrum)[:, :n].mean(axis=0) / n) / pooled
     correlation[0] = 1
-    # Geyer's rule: sum pairs of lags while they stay positive and falling.
-    pairs = np.minimum.accumulate(correlation[: n - n % 2].reshape(-1, 2).sum(axis=1))
-    return float(scores.size / max(2 * pairs.clip(0).sum() - 1, 1.0))
+    # Geyer's rule: sum pairs of lags while they stay positive, each no larger than the one before.
+    pairs = correlation[: 2 * ((n - 1) // 2)].reshape(-1, 2).sum(axis=1)
+    end = int(np.argmax(np.append(pairs[:-1] <= 0, True)))
+    last = correlation[2 * end] if pairs[end] >= 0 else max(correlation[2 * end], 0.0)
+    time = 2 * np.minimum.accumulate(pairs[:end]).sum() - 1 + last
+    return float(scores.size / max(time, 1 / np.log10(scores.size)))

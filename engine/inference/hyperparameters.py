@@ -9,9 +9,8 @@ from ..compiled import subroutine
 from .blocks import total_log_marginal
 from .cells import Cells
 from .choices import accept, random_index
-from .likelihoods import LIKELIHOODS
 from .likelihoods.base import HYPER_SUM, LOG_NORMALISER, BlockPrior
-from .likelihoods.dispatch import log_marginal
+from .likelihoods.dispatch import KERNELS, log_marginal
 from .likelihoods.log_gamma import GRID_STEPS, log_gamma_table
 
 SMALLEST = 1e-8  # a constant matrix would drive a scale to 0
@@ -19,17 +18,20 @@ MAX_STEPS = 6  # in one update
 
 
 def new_prior(cells: Cells, hyper_means: Floats | None = None) -> BlockPrior:
-    """Return the prior with which a chain starts: each hyperparameter at its mean, or at most 1.
+    """Return the prior with which a chain starts: each hyperparameter at about its mean.
 
     `hyper_means` replaces the means that the likelihood gives its hyperparameters.
     """
-    hyperprior = cells.family.hyperprior(cells.by_row.values, cells.units)
+    hyperprior = cells.family.hyperprior(cells.mean, cells.units)
     means = np.array(hyperprior.means if hyper_means is None else hyper_means, float)
+    hyper = means.copy()
+    gridded = hyper[: hyperprior.n_gridded]
+    gridded[:] = np.maximum(np.round(gridded.clip(max=1.0) * GRID_STEPS), 1) / GRID_STEPS
     prior = BlockPrior(
-        likelihood=list(LIKELIHOODS).index(cells.likelihood),
-        n_statistics=cells.family.n_statistics or len(cells.levels),
+        likelihood=KERNELS.index(cells.family.log_marginal),
+        n_statistics=cells.family.n_statistics(cells.units),
         n_gridded=hyperprior.n_gridded,
-        hyper=np.maximum(np.round(np.minimum(means, 1.0) * GRID_STEPS), 1) / GRID_STEPS,
+        hyper=hyper,
         hyper_means=means,
         derived=np.zeros(2),
         log_gamma_table=log_gamma_table(),
@@ -67,7 +69,7 @@ def update_hyperparameters(
         at = random_index(rng, len(prior.hyper))
         old = prior.hyper[at]
         if at < prior.n_gridded:
-            distance = 1 + random_index(rng, 4 ** random_index(rng, 4))
+            distance = 1 + random_index(rng, 4 ** (1 + random_index(rng, 4)))
             new = old + distance * (2 * random_index(rng, 2) - 1) / GRID_STEPS
             log_jacobian = 0.0
         else:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..compiled import subroutine
+from ..compiled import inlined, subroutine
 from .blocks import add_strip
 from .choices import accept, random_index
 from .likelihoods.base import BlockPrior
@@ -24,21 +24,44 @@ class SplitMerge(NamedTuple):
     log_gain: float  # the log marginal likelihood of two strips, less that of one
 
 
+@inlined
+def random_pair(rng: np.random.Generator, n: int) -> tuple[int, int]:
+    """Return two different lines of n, uniformly."""
+    one = random_index(rng, n)
+    return one, (one + 1 + random_index(rng, n - 1)) % n
+
+
+@inlined
+def log_split_odds(alpha: float, a: int, b: int) -> float:
+    """Return the restaurant's log odds of groups of a and b lines: α Γ(a) Γ(b) / Γ(a + b)."""
+    return math.log(alpha) + math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+
+
+@inlined
+def log_sigmoid(log_odds: float) -> float:
+    """Return log 1/(1 + exp(−log_odds))."""
+    return min(log_odds, 0.0) - math.log1p(math.exp(-abs(log_odds)))
+
+
 @subroutine
 def propose_split_merge(
-    prior: BlockPrior, by_line: Floats, groups: Integers, width: int, rng: np.random.Generator
+    prior: BlockPrior,
+    by_line: Floats,
+    groups: Integers,
+    width: int,
+    one: int,
+    other: int,
+    rng: np.random.Generator,
 ) -> SplitMerge:
-    """Propose to split the group of two random lines, or to merge their groups if they differ.
+    """Propose to split the group of two lines, or to merge their groups if they differ.
 
     Each of the two starts a half, and the other members join one at a time, in proportion to size ×
     predictive likelihood. For a merge, the allocation that would undo it is replayed.
     `by_line` has a strip of `width` statistics for each line.
     """
-    one = random_index(rng, len(groups))
-    other = (one + 1 + random_index(rng, len(groups) - 1)) % len(groups)
     first = groups[one]
     second = groups[other]
-    members = _shuffled_members(groups, one, other, rng)
+    members = shuffled_members(groups, one, other, rng)
 
     halves = np.zeros((2 * width, prior.n_statistics))
     sizes = np.zeros(2, np.int64)
@@ -54,7 +77,7 @@ def propose_split_merge(
         else:
             log_odds = with_second - log_marginals[1] - with_first + log_marginals[0]
             log_odds += math.log(sizes[1] / sizes[0])
-            log_first = -max(log_odds, 0.0) - math.log1p(math.exp(-abs(log_odds)))
+            log_first = log_sigmoid(-log_odds)
             half = int(not accept(rng, log_first)) if first == second else int(groups[i] == second)
             log_proposal += log_first + half * log_odds
         add_strip(halves, half, by_line, i, width, 1.0)
@@ -68,7 +91,7 @@ def propose_split_merge(
 
 
 @subroutine
-def _shuffled_members(groups: Integers, one: int, other: int, rng: np.random.Generator) -> Integers:
+def shuffled_members(groups: Integers, one: int, other: int, rng: np.random.Generator) -> Integers:
     """Return two lines, then the other lines of their groups in random order."""
     members = np.empty(len(groups), np.int64)
     members[0] = one

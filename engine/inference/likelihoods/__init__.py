@@ -1,7 +1,7 @@
 """The registry of likelihoods.
 
 To add one, write a module here that defines `LIKELIHOOD`, a `base.Likelihood`, and list its name
-below. Data for which no likelihood is named gets the first that suits it.
+below. `recognition.default_likelihood` chooses among them.
 """
 
 from importlib import import_module
@@ -12,6 +12,9 @@ _NAMES = (
     "binary",
     "categorical",
     "count",
+    "overdispersed",
+    "ordinal",
+    "ranks",
     "real",
 )
 

@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Integers
 from ...compiled import inlined
 from ...data.matrix import Matrix
+from ..dispersion import Dispersion
+from ..listed import Listed
+from ..offsets import Offsets, Sides
 
 MAX_LEVELS = 64
 
@@ -20,7 +23,7 @@ LOG_NORMALISER, HYPER_SUM = range(2)  # places in `BlockPrior.derived`
 class BlockPrior(NamedTuple):
     """The conjugate prior that all blocks share, at one chain's current hyperparameters."""
 
-    likelihood: int  # its place in the registry
+    likelihood: int  # its place in `dispatch.KERNELS`
     n_statistics: int  # sufficient statistics of a block
     n_gridded: int  # see `Hyperprior`
     hyper: Floats  # the hyperparameters
@@ -40,18 +43,26 @@ class Hyperprior(NamedTuple):
 
 
 class Units(NamedTuple):
-    """How coded cells stand for the data: as places in `levels`, or as (x − centre)/spread."""
+    """How coded cells stand for the data. Each likelihood uses the fields that it needs."""
 
-    levels: tuple[float | str, ...] = ()
+    levels: tuple[float | str, ...] = ()  # the values of binary or categorical cells
     centre: float = 0.0
     spread: float = 1.0
+    knots: Floats = np.empty(0)  # values in rising order, at which the code is known or changes
+    codes: Floats = np.empty(0)
+    dispersion: Dispersion = Dispersion()
+
+
+class Coded(NamedTuple):
+    """Cells as a likelihood takes them."""
+
+    values: Floats
+    exposures: Floats | None = None  # how many cells each counts as; None for one
 
 
 def unstandardise(means: Floats, units: Units) -> Floats:
-    """Turn coded means into centre + spread × mean, in place."""
-    means *= units.spread
-    means += units.centre
-    return means
+    """Turn coded means into centre + spread × mean."""
+    return units.centre + units.spread * means
 
 
 @inlined
@@ -68,13 +79,14 @@ class Likelihood:
     `log_marginal` and `log_base_measure` run inside kernels, so they must be `@inlined`.
 
     Attributes:
-        suits: `(matrix, distinct)` says whether to use it when the caller names no likelihood.
-            `distinct` holds the values that occur, in order; all of them, if they are no more
-            than `MAX_LEVELS`.
-        encode: `(matrix, distinct)` gives the cells as float32, with NaN where they are missing,
-            and their units. It raises `InputError` for a cell that cannot be.
-        n_statistics: The length of a block's row; None for one count a level.
-        hyperprior: `(observed, units)` gives the hyperprior, from the observed coded cells.
+        check: `(matrix)` raises `InputError` for a cell that cannot be.
+        fit_offsets: `(listed, sides)` estimates offsets; None if there can be none.
+        units: `(matrix, listed, offsets)` learns how to code the cells.
+        encode: `(values, i, j, offsets, units)` codes values of the cells (i, j).
+        sparse: Whether a 0 is coded 0 and adds only its exposure to statistic 0, so that zeros need
+            not be listed.
+        n_statistics: `(units)` gives the length of a block's row.
+        hyperprior: `(mean, units)` gives the hyperprior, from the mean of the coded cells.
         add_cell: `(prior, blocks, b, value)` counts a coded cell into `blocks[b]`.
         log_marginal: `(prior, blocks, b, extra, e, sign)` gives log ∫ p(cells | θ) p(θ) dθ for the
             statistics `blocks[b] + sign * extra[e]`. It adds `prior.derived[LOG_NORMALISER]` in
@@ -83,27 +95,38 @@ class Likelihood:
             because no partition changes it.
         posterior_means: `(prior, blocks)` gives a row for each block: each level's probability,
             or the mean of a coded cell alone. The last column is the prediction.
-        in_units: `(means, units)` turns such predictions into the data's units, in place.
+        draw_weights: `(prior, blocks, rng)` draws each block's parameter θ from its posterior, as
+            the weights w for which log p(cells | θ) = w · statistics + a constant.
+        in_units: `(means, units)` turns predictions into the data's units. None if the code loses
+            the values; a block's prediction is then the mean of its values.
         categorical: Whether values are only names. Numbers are then read as names too, and the
             prediction is the likeliest level.
     """
 
-    suits: Callable[[Matrix, Floats], bool]
-    encode: Callable[[Matrix, Floats], tuple[Floats, Units]]
-    n_statistics: int | None
-    hyperprior: Callable[[Floats, Units], Hyperprior]
+    check: Callable[[Matrix], None]
+    fit_offsets: Callable[[Listed, Sides], Offsets] | None = None
+    units: Callable[[Matrix, Listed, Offsets], Units]
+    encode: Callable[[Floats, Integers, Integers, Offsets, Units], Coded]
+    sparse: bool = False
+    n_statistics: Callable[[Units], int]
+    hyperprior: Callable[[float, Units], Hyperprior]
     add_cell: Callable[[BlockPrior, Floats, Index, float], None]
     log_marginal: Callable[[BlockPrior, Floats, Index, Floats, Index, float], float]
     log_base_measure: Callable[[BlockPrior, float], float] = no_base_measure
     posterior_means: Callable[[BlockPrior, Floats], Floats]
-    in_units: Callable[[Floats, Units], Floats] = unstandardise
+    draw_weights: Callable[[BlockPrior, Floats, np.random.Generator], Floats]
+    in_units: Callable[[Floats, Units], Floats] | None = unstandardise
     categorical: bool = False
 
 
-def require_numbers(matrix: Matrix, likelihood: str) -> None:
+def require_numbers(matrix: Matrix) -> None:
     """Raise `InputError` if the matrix holds words."""
     if matrix.levels:
         raise matrix.refuse(
-            ~np.isnan(matrix.values),
-            f"which is no number, so it cannot be a {likelihood} value. Choose categorical.",
+            ~np.isnan(matrix.entries), "which is no number. Choose the categorical likelihood."
         )
+
+
+def log_gamma_draws(shapes: Floats, rng: np.random.Generator) -> Floats:
+    """Return the logarithms of Gamma(shape, 1) draws, which at a small shape would underflow."""
+    return np.log(rng.standard_gamma(shapes + 1)) - rng.standard_exponential(shapes.shape) / shapes

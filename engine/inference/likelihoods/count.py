@@ -1,14 +1,29 @@
-"""The Gamma–Poisson likelihood: a block's rate is Gamma(shape a, rate b)."""
+"""The Gamma–Poisson likelihood: a cell's mean is its exposure times its block's rate.
+
+The rate is Gamma(shape a, rate b). The exposure is the product of the cell's offsets, so a block
+needs only the sum n of its exposures in place of its number of cells.
+"""
 
 import math
 
 import numpy as np
 
-from ...arrays import Flags, Floats
+from ...arrays import Flags, Floats, Integers
 from ...compiled import inlined
 from ...data.matrix import Matrix
-from .base import LOG_NORMALISER, BlockPrior, Hyperprior, Index, Likelihood, Units, require_numbers
-from .log_gamma import log_gamma
+from ..offsets import Offsets, factors
+from .base import (
+    LOG_NORMALISER,
+    BlockPrior,
+    Coded,
+    Hyperprior,
+    Index,
+    Likelihood,
+    Units,
+    log_gamma_draws,
+    require_numbers,
+)
+from .log_gamma import log_gamma_of_any
 
 MAX_COUNT = 2**24  # float32 holds every whole number up to here
 
@@ -16,25 +31,25 @@ N, SUM = range(2)  # a block's statistics
 SHAPE, RATE = range(2)  # the hyperparameters
 
 
-def _not_counts(values: Floats) -> Flags:
-    return (values < 0) | (values > MAX_COUNT) | (np.floor(values) < values)
+def are_counts(values: Floats) -> Flags:
+    """Flag the values that are counts, or missing."""
+    return ~((values < 0) | (values > MAX_COUNT) | (np.floor(values) < values))
 
 
-def _suits(matrix: Matrix, distinct: Floats) -> bool:
-    return not matrix.levels and not _not_counts(matrix.values).any()
-
-
-def _encode(matrix: Matrix, distinct: Floats) -> tuple[Floats, Units]:
-    require_numbers(matrix, "count")
-    if (bad := _not_counts(matrix.values)).any():
+def _check(matrix: Matrix) -> None:
+    require_numbers(matrix)
+    if (bad := ~are_counts(matrix.entries)).any():
         raise matrix.refuse(
-            bad, f"but a count is a whole number from 0 to {MAX_COUNT:,}. Choose real values."
+            bad, f"but a count is a whole number from 0 to {MAX_COUNT:,}. Choose ranks."
         )
-    return matrix.values.astype(np.float32), Units()
 
 
-def _hyperprior(observed: Floats, units: Units) -> Hyperprior:
-    return Hyperprior(means=[1.0, 1 / (float(observed.mean(dtype=float)) + 1e-3)], n_gridded=1)
+def _encode(values: Floats, i: Integers, j: Integers, offsets: Offsets, units: Units) -> Coded:
+    return Coded(values, offsets.at(i, j) if offsets else None)
+
+
+def _hyperprior(mean: float, units: Units) -> Hyperprior:
+    return Hyperprior(means=[1.0, 1 / (mean or 1e-3)], n_gridded=1)
 
 
 @inlined
@@ -53,8 +68,8 @@ def _log_marginal(
     shape = prior.hyper[SHAPE]
     return (
         prior.derived[LOG_NORMALISER]
-        + log_gamma(prior.log_gamma_table, shape, total)
-        - (shape + total) * math.log(prior.hyper[RATE] + n)
+        + log_gamma_of_any(prior.log_gamma_table, shape, total)
+        - (shape + total) * math.log(prior.hyper[RATE] + max(n, 0.0))
     )
 
 
@@ -69,10 +84,21 @@ def _posterior_means(prior: BlockPrior, blocks: Floats) -> Floats:
     return (blocks[:, [SUM]] + prior.hyper[SHAPE]) / (blocks[:, [N]] + prior.hyper[RATE])
 
 
+def _draw_weights(prior: BlockPrior, blocks: Floats, rng: np.random.Generator) -> Floats:
+    """Return −ω and log ω, for a rate ω from Gamma(a + Σx, b + n)."""
+    logs = log_gamma_draws(blocks[:, SUM] + prior.hyper[SHAPE], rng)
+    logs -= np.log(blocks[:, N].clip(0) + prior.hyper[RATE])
+    return np.column_stack([-np.exp(logs), logs])
+
+
 LIKELIHOOD = Likelihood(
-    suits=_suits,
+    check=_check,
+    fit_offsets=factors,
+    units=lambda matrix, listed, offsets: Units(),
     encode=_encode,
-    n_statistics=2,
+    sparse=True,
+    n_statistics=lambda units: 2,
+    draw_weights=_draw_weights,
     hyperprior=_hyperprior,
     add_cell=_add_cell,
     log_marginal=_log_marginal,

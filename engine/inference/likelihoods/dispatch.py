@@ -14,7 +14,11 @@ from ...compiled import inlined
 from . import LIKELIHOODS
 from .base import BlockPrior, Index
 
-_RECORDS = list(LIKELIHOODS.values())
+# Likelihoods that differ only in how they code cells share one `log_marginal`, and all its code.
+_FIRST_NAMES = {record.log_marginal: name for name, record in reversed(LIKELIHOODS.items())}
+_NAMES = [name for name in LIKELIHOODS if name in _FIRST_NAMES.values()]
+_RECORDS = [LIKELIHOODS[name] for name in _NAMES]
+KERNELS = [record.log_marginal for record in _RECORDS]
 
 
 def _switch(name: str, cases: Sequence[Callable[..., Any]], first: int = 0) -> Callable[..., Any]:
@@ -56,7 +60,7 @@ def _summed_over_strip(name: str) -> Callable[..., float]:
 _add_cell = _switch("add_cell", [record.add_cell for record in _RECORDS])
 _log_marginal = _switch("log_marginal", [record.log_marginal for record in _RECORDS])
 _log_base_measure = _switch("log_base_measure", [record.log_base_measure for record in _RECORDS])
-_strip_log_marginal = _switch("strip_log_marginal", list(map(_summed_over_strip, LIKELIHOODS)))
+_strip_log_marginal = _switch("strip_log_marginal", list(map(_summed_over_strip, _NAMES)))
 
 
 @inlined
@@ -99,3 +103,8 @@ def log_base_measure(prior: BlockPrior, value: float) -> float:
 def posterior_means(prior: BlockPrior, blocks: Floats) -> Floats:
     """Return a row for each block: its levels' probabilities, or its coded mean alone."""
     return _RECORDS[prior.likelihood].posterior_means(prior, blocks)
+
+
+def draw_weights(prior: BlockPrior, blocks: Floats, rng: np.random.Generator) -> Floats:
+    """Draw each block's parameter, as the weights of its statistics in the log likelihood."""
+    return _RECORDS[prior.likelihood].draw_weights(prior, blocks, rng)

@@ -30,3 +30,9 @@ def log_gamma(table: Floats, a: float, n: float) -> float:
         return table[np.uint64(steps & (GRID_STEPS - 1)), column]
     x = a + n
     return (x - 0.5) * math.log(x) - x + HALF_LOG_2PI + 1 / (12 * x)  # Stirling, to 1e-13
+
+
+@inlined
+def log_gamma_of_any(table: Floats, a: float, n: float) -> float:
+    """Return log Γ(a + n), where n need not be whole."""
+    return log_gamma(table, a, n) if n == np.int64(n) else math.lgamma(a + n)

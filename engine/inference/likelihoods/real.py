@@ -7,31 +7,44 @@ import math
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Integers
 from ...compiled import inlined
 from ...data.matrix import Matrix
-from .base import LOG_NORMALISER, BlockPrior, Hyperprior, Index, Likelihood, Units, require_numbers
+from ..listed import Listed
+from ..offsets import Offsets, terms
+from .base import (
+    LOG_NORMALISER,
+    BlockPrior,
+    Coded,
+    Hyperprior,
+    Index,
+    Likelihood,
+    Units,
+    log_gamma_draws,
+    require_numbers,
+)
 from .log_gamma import HALF_LOG_2PI, log_gamma
 
 N, SUM, SQUARES = range(3)  # a block's statistics
 SHAPE, SCALE, KAPPA = range(3)  # the hyperparameters
 
 
-def _suits(matrix: Matrix, distinct: Floats) -> bool:
-    return not matrix.levels
+def standard_units(values: Floats) -> Units:
+    """Return the mean and the standard deviation of some values."""
+    size = float(np.abs(values).max()) or 1.0  # dividing first keeps squares finite
+    scaled = values / size
+    return Units(centre=float(scaled.mean()) * size, spread=(float(scaled.std()) or 1.0) * size)
 
 
-def _encode(matrix: Matrix, distinct: Floats) -> tuple[Floats, Units]:
-    require_numbers(matrix, "real")
-    size = float(np.nanmax(np.abs(matrix.values))) or 1.0  # dividing first keeps squares finite
-    scaled = matrix.values / size
-    centre = float(np.nanmean(scaled))
-    spread = float(np.nanstd(scaled)) or 1.0
-    coded = ((scaled - centre) / spread).astype(np.float32)
-    return coded, Units(centre=centre * size, spread=spread * size)
+def _units(matrix: Matrix, listed: Listed, offsets: Offsets) -> Units:
+    return standard_units(offsets.removed(listed.values, listed.i, listed.j))
 
 
-def _hyperprior(observed: Floats, units: Units) -> Hyperprior:
+def _encode(values: Floats, i: Integers, j: Integers, offsets: Offsets, units: Units) -> Coded:
+    return Coded(offsets.removed(values, i, j) / units.spread - units.centre / units.spread)
+
+
+def _hyperprior(mean: float, units: Units) -> Hyperprior:
     return Hyperprior(means=[2.0, 1.0, 1.0], n_gridded=1)
 
 
@@ -70,10 +83,26 @@ def _posterior_means(prior: BlockPrior, blocks: Floats) -> Floats:
     return blocks[:, [SUM]] / (blocks[:, [N]] + prior.hyper[KAPPA])
 
 
+def _draw_weights(prior: BlockPrior, blocks: Floats, rng: np.random.Generator) -> Floats:
+    """Return (log τ − τμ²)/2, τμ and −τ/2, for a mean μ and a precision τ from the posterior."""
+    n, total, squares = blocks.T
+    kappa_n = prior.hyper[KAPPA] + n
+    scale_n = prior.hyper[SCALE] + (squares - total**2 / kappa_n).clip(0) / 2
+    log_precision = log_gamma_draws(prior.hyper[SHAPE] + n / 2, rng) - np.log(scale_n)
+    root = np.exp(log_precision / 2)
+    scaled_mean = root * total / kappa_n + rng.standard_normal(len(n)) / np.sqrt(kappa_n)
+    return np.column_stack(
+        [(log_precision - scaled_mean**2) / 2, root * scaled_mean, -(root**2) / 2]
+    )
+
+
 LIKELIHOOD = Likelihood(
-    suits=_suits,
+    check=require_numbers,
+    fit_offsets=terms,
+    units=_units,
     encode=_encode,
-    n_statistics=3,
+    n_statistics=lambda units: 3,
+    draw_weights=_draw_weights,
     hyperprior=_hyperprior,
     add_cell=_add_cell,
     log_marginal=_log_marginal,

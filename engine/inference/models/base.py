@@ -13,13 +13,16 @@ from ..cells import Cells
 from ..likelihoods.base import BlockPrior
 from ..sample import Sample
 
-MAX_GROUPS = 200  # on each side; the priors are conditioned on this
+# The priors are conditioned on these.
+MAX_GROUPS = 1_000  # on each side, in the IRM
+MAX_PIECES = 200  # in the tiling model
 
 
 class Sampler(Protocol):
     """The state of one chain, and the moves that change it."""
 
     move_counts: Integers  # see `acceptance`
+    inner_prior: BlockPrior | None  # of the diagonal blocks, if both sides have one partition
 
     @property
     def parameters(self) -> Floats:
@@ -44,12 +47,17 @@ class BlockModel:
 
     Attributes:
         title: Its name for readers.
-        starts_from: The model that a chain warms up on first; None to start from a rough grid.
+        starts_from: The model that a chain warms up on first; None to start from a search.
         new_sampler: `(start, cells, rng)` gives a sampler, from the last sample of that model.
         moves: The moves that the sampler counts, numbered from 0.
+        fits_networks: Whether it can give both sides one partition, and follows a sparse matrix's
+            entries in time and memory.
+        cost: The time of a sweep, as a multiple of the IRM's.
     """
 
     title: str
     starts_from: str | None
     new_sampler: Callable[[Sample, Cells, np.random.Generator], Sampler]
     moves: type[Enum]
+    fits_networks: bool = False
+    cost: float = 1.0

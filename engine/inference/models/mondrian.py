@@ -6,46 +6,40 @@ exp(−2λ − Σ length × s), where each s is below its parent's and the root'
 """
 
 import math
-from enum import Enum
-from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ...compiled import inlined, kernel, lean, subroutine
+from ...compiled import kernel, lean, subroutine
 from ...partitions.labels import as_labels
 from ..acceptance import count_move, count_moves, new_counts
 from ..arrangement import Arrangement
 from ..blocks import add, difference, line_statistics
 from ..cells import Cells, Lines
-from ..choices import accept, index_of, random_index, reweight, weighted_index
+from ..choices import reweight, weighted_index
 from ..hyperparameters import update_hyperparameters
 from ..likelihoods.base import BlockPrior
 from ..likelihoods.dispatch import log_marginal, log_marginal_with
 from ..sample import Sample
 from .base import BlockModel
+from .mondrian_moves import Move, Side, move_cuts, stretch_intervals
 from .mondrian_start import best_cuts
 from .mondrian_tree import (
     ABOVE_ROOT,
     AXIS,
-    BOX,
     BUDGET,
     CHILD,
     LEAF,
     PARENT,
     PLACE,
-    RANK,
     SPAN,
     Tree,
     cut_length,
     flatten,
     intervals,
-    lay_out,
     leaves_of,
     n_nodes,
-    rank_among,
     rank_cuts,
-    replace_node,
     set_child,
     single_leaf,
     sorted_with_order,
@@ -57,17 +51,10 @@ BUDGET_MEAN = 2.0
 FIRST, END, FIRST_ACROSS, END_ACROSS = range(4)  # a leaf's intervals, along the axis and across it
 
 
-class Move(Enum):
-    REASSIGN_LINE = 0
-    GROW = 1
-    PRUNE = 2
-    SLIDE_CUT = 3
-    ROTATE_CUTS = 4
-    HYPERPARAMETER = 5
-
-
 class MondrianSampler:
     """Each line's spot, and the tree of cuts. `parameters` holds λ."""
+
+    inner_prior: BlockPrior | None = None
 
     def __init__(self, start: Sample, cells: Cells, rng: np.random.Generator) -> None:
         """Space the lines evenly in the order of their pieces, and make the best cuts there are."""
@@ -103,22 +90,15 @@ class MondrianSampler:
         return Arrangement(rows, columns, as_labels(tiling)).simplified()
 
 
-MODEL = BlockModel(title="Mondrian", starts_from="tiling", new_sampler=MondrianSampler, moves=Move)
+MODEL = BlockModel(
+    title="Mondrian", starts_from="tiling", new_sampler=MondrianSampler, moves=Move, cost=6
+)
 
 
 def _even_spots(pieces: Integers, rng: np.random.Generator) -> Floats:
     """Return evenly spaced spots in the order of the pieces, and at random within each."""
     ranks = np.argsort(np.lexsort((rng.random(len(pieces)), pieces)))
     return (ranks + 0.5) / len(ranks)
-
-
-class Side(NamedTuple):
-    """The axis whose cuts are being moved, with its lines held still."""
-
-    axis: int
-    spots: Floats  # sorted
-    sums: Floats  # row r·stride + j: the statistics of the first r lines, up to edge j across
-    part: Floats  # scratch: one row of statistics
 
 
 @kernel
@@ -145,7 +125,7 @@ def _sweep(
 
         side = _sorted_side(axis, spots, by_line, stride)
         rank_cuts(tree, axis, side.spots, len(spots))
-        _move_cuts(prior, tree, side, 10 + len(spots) + len(groups), counts, rng)
+        move_cuts(prior, tree, side, 100 + len(spots) + len(groups), counts, rng)
         _sample_budgets(tree, rng, learn)
 
 
@@ -174,6 +154,7 @@ def _reassign_lines(
 ) -> Floats:
     """Draw each line's interval by length × likelihood, and a spot in it. Return the blocks."""
     edges, within = intervals(tree, axis, spots)
+    stretch_intervals(tree, axis, edges, within, counts, rng)
     n_intervals = len(edges) - 1
     leaves = leaves_of(tree)
     spans = np.empty((len(leaves), 4), np.int64)
@@ -232,156 +213,6 @@ def _move_line(
             add(blocks, b, by_line, origin + spans[b, END_ACROSS], sign)
             add(blocks, b, by_line, origin + spans[b, FIRST_ACROSS], -sign)
             log_marginals[b] = log_marginal(prior, blocks, b)
-
-
-@lean
-def _log_posterior(prior: BlockPrior, tree: Tree, top: int, side: Side) -> float:
-    """Lay a subtree out, and return its log density plus its leaves' log marginal likelihood."""
-    links = tree.links
-    total, count = lay_out(tree, top)
-    along = SPAN + 2 * side.axis
-    across = SPAN + 2 * (1 - side.axis)
-    stride = links[ABOVE_ROOT, across + 1] + 1
-    for node in tree.subtree[:count]:
-        if links[node, AXIS] == LEAF:
-            low = links[node, along] * stride
-            high = links[node, along + 1] * stride
-            left = links[node, across]
-            right = links[node, across + 1]
-            difference(side.part, side.sums, high + left, high + right)
-            add(side.part, 0, side.sums, low + left, 1.0)
-            total += log_marginal_with(prior, side.part, 0, side.sums, low + right, -1.0)
-    return total
-
-
-@lean
-def _move_cuts(
-    prior: BlockPrior,
-    tree: Tree,
-    side: Side,
-    n_grow_prunes: int,
-    counts: Integers,
-    rng: np.random.Generator,
-) -> None:
-    """Try moves on the cuts along one axis, each at a random node and on a random child's side."""
-    links = tree.links
-    for _ in range(n_grow_prunes):
-        node = tree.nodes[random_index(rng, n_nodes(tree))]
-        which = random_index(rng, 2)
-        if random_index(rng, 2):
-            if n_nodes(tree) + 2 <= len(tree.nodes):
-                count_move(counts, Move.GROW, _grow(prior, tree, side, node, which, rng))
-        elif links[node, AXIS] == side.axis and links[links[node, CHILD + which], AXIS] == LEAF:
-            count_move(counts, Move.PRUNE, _prune(prior, tree, side, node, which, rng))
-    for _ in range(2 * n_nodes(tree)):
-        node = tree.nodes[random_index(rng, n_nodes(tree))]
-        which = random_index(rng, 2)
-        if links[node, AXIS] != side.axis:
-            continue
-        if random_index(rng, 4):
-            count_move(counts, Move.SLIDE_CUT, _slide(prior, tree, side, node, rng))
-        elif links[links[node, CHILD + which], AXIS] == side.axis:
-            count_move(counts, Move.ROTATE_CUTS, _rotate(tree, node, which))
-
-
-@inlined
-def _room_for_cut(tree: Tree, axis: int, top: int, kept: int) -> tuple[float, float]:
-    """Return the ranges of the place and the budget of a cut in the box of `top`, above `kept`."""
-    length = tree.reals[top, BOX + 2 * axis + 1] - tree.reals[top, BOX + 2 * axis]
-    return length, tree.reals[tree.links[top, PARENT], BUDGET] - tree.reals[kept, BUDGET]
-
-
-@inlined
-def _insert_cut(links: Integers, cut: int, kept: int, leaf_side: int) -> None:
-    """Put a cut that has a leaf on one side in the place of `kept`, which goes on the other."""
-    replace_node(links, kept, cut)
-    set_child(links, cut, 1 - leaf_side, kept)
-
-
-@inlined
-def _grow(
-    prior: BlockPrior, tree: Tree, side: Side, kept: int, leaf_side: int, rng: np.random.Generator
-) -> bool:
-    """Try to slice a new leaf off a subtree, by a cut with a uniform place and budget."""
-    links = tree.links
-    reals = tree.reals
-    size = n_nodes(tree)
-    cut = tree.nodes[size]
-    leaf = tree.nodes[size + 1]
-    before = _log_posterior(prior, tree, kept, side)
-    length, wait = _room_for_cut(tree, side.axis, kept, kept)
-    links[leaf, AXIS] = LEAF
-    reals[leaf, BUDGET] = 0.0
-    links[cut, AXIS] = side.axis
-    reals[cut, PLACE] = reals[kept, BOX + 2 * side.axis] + rng.random() * length
-    reals[cut, BUDGET] = reals[kept, BUDGET] + rng.random() * wait
-    links[cut, RANK] = rank_among(side.spots, reals[cut, PLACE])
-    set_child(links, cut, leaf_side, leaf)
-    _insert_cut(links, cut, kept, leaf_side)
-    log_hastings = math.log(length * wait * size / (size + 2))
-    if accept(rng, _log_posterior(prior, tree, cut, side) - before + log_hastings):
-        tree.size[0] += 2
-        return True
-    replace_node(links, cut, kept)
-    lay_out(tree, kept)
-    return False
-
-
-@inlined
-def _prune(
-    prior: BlockPrior, tree: Tree, side: Side, cut: int, leaf_side: int, rng: np.random.Generator
-) -> bool:
-    """Try to remove a cut and the leaf on one side of it: the reverse of `_grow`."""
-    links = tree.links
-    size = n_nodes(tree)
-    leaf = links[cut, CHILD + leaf_side]
-    kept = links[cut, CHILD + 1 - leaf_side]
-    before = _log_posterior(prior, tree, cut, side)
-    length, wait = _room_for_cut(tree, side.axis, cut, kept)
-    replace_node(links, cut, kept)
-    log_hastings = -math.log(length * wait * (size - 2) / size)
-    if accept(rng, _log_posterior(prior, tree, kept, side) - before + log_hastings):
-        for freed in (leaf, cut):
-            tree.size[0] -= 1
-            tree.nodes[index_of(tree.nodes, freed)] = tree.nodes[n_nodes(tree)]
-            tree.nodes[n_nodes(tree)] = freed
-        return True
-    _insert_cut(links, cut, kept, leaf_side)
-    lay_out(tree, cut)
-    return False
-
-
-@inlined
-def _slide(prior: BlockPrior, tree: Tree, side: Side, cut: int, rng: np.random.Generator) -> bool:
-    """Try to move a cut by a normal step, on a scale between half a line and half the square."""
-    before = _log_posterior(prior, tree, cut, side)
-    place = tree.reals[cut, PLACE]
-    rank = tree.links[cut, RANK]
-    tree.reals[cut, PLACE] += rng.standard_normal() * len(side.spots) ** -rng.random() / 2
-    tree.links[cut, RANK] = rank_among(side.spots, tree.reals[cut, PLACE])
-    if accept(rng, _log_posterior(prior, tree, cut, side) - before):
-        return True
-    tree.reals[cut, PLACE] = place
-    tree.links[cut, RANK] = rank
-    lay_out(tree, cut)
-    return False
-
-
-@inlined
-def _rotate(tree: Tree, cut: int, which: int) -> bool:
-    """Swap a cut with a parallel child, if the budgets allow. No leaf and no density changes."""
-    links = tree.links
-    reals = tree.reals
-    child = links[cut, CHILD + which]
-    sibling = links[cut, CHILD + 1 - which]
-    if reals[sibling, BUDGET] >= reals[child, BUDGET]:
-        return False
-    replace_node(links, cut, child)
-    set_child(links, cut, which, links[child, CHILD + 1 - which])
-    set_child(links, child, 1 - which, cut)
-    reals[cut, BUDGET], reals[child, BUDGET] = reals[child, BUDGET], reals[cut, BUDGET]
-    lay_out(tree, child)
-    return True
 
 
 @lean
