@@ -6,7 +6,8 @@ import streamlit as st
 
 from engine.partitions.array_models import MODELS, ArrayRun
 from engine.partitions.laws import two_cells_together
-from ui import controls, record, settings, shell, text
+from ui import controls, record, shell, text
+from ui.blocks.choices import preset_model
 from ui.blocks.examples import sampled_dataset
 from ui.data.sources import add_upload
 from ui.partitions import parameters
@@ -73,7 +74,7 @@ def matrix_button(name: str, run: ArrayRun, seed: int) -> None:
         icon=":material/view_quilt:",
     ):
         add_upload("blocks", replace(sampled_dataset(title, run, seed), own=True))
-        settings.put("blocks.model", name)
+        preset_model(name)
         shell.go("blocks")
 
 

@@ -20,8 +20,8 @@ from .pages import opened, text_of, visitor_of
 
 VIEWS = [
     *(
-        ("blocks", {"source": "florence", "view": view})
-        for view in ("blocks", "pairings", "cells", "compare")
+        ("blocks", {"source": "florence", "view": view, "sweeps": "16"})
+        for view in ("blocks", "members", "known", "pairings", "cells", "compare")
     ),
     ("blocks", {"order": "truth", "model": "irm", "sweeps": "16"}),
     ("lessons", {}),

@@ -124,7 +124,7 @@ def test_the_lines_reproduce_the_page(page, settings, fact, value, tmp_path, mon
         ("divergence", {"view": "duality"}, "0.8687", "0.8687 = 4.605"),
         ("divergence", {"view": "orthogonal"}, "⊤", "is the identity"),
         ("algorithms", {}, "0.615385", "0.615"),
-        ("blocks", {"source": "women", "view": "cells"}, "surprise", "surprising"),
+        ("blocks", {"source": "women", "view": "cells", "sweeps": "16"}, "surprise", "surprising"),
     ],
     ids=str,
 )

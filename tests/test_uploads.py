@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine import fit_blocks
+from engine import Upload, fit_blocks
 from ui.catalogue import PAGES
+from ui.data.sources import Dataset
 from ui.report import report
 
 from .pages import finished, opened, text_of, visitor_of
@@ -122,3 +123,14 @@ def test_no_report_tells_its_reader_to_use_the_page(page, settings):
     document = report(visitor_of(opened(page, settings)).record)
     words = document[document.index("<body") : document.index("<script")]
     assert not re.findall(r"[Cc]lick|Select (?:an|one)|Drag|open “", words)
+
+
+def test_compare_follows_the_runs_settings_and_a_cut_list_says_so():
+    settings = {"source": "miserables", "sweeps": "8", "offsets": "none", "view": "compare"}
+    words = text_of(opened("blocks", settings))
+    assert "Offsets: none" in words
+    assert "each model ran for 8 sweeps" in words
+    gaps = "name,a,b,c\n" + "".join(f"r{i},{i % 2},{i % 3 // 2},\n" for i in range(249)) + "s,1,0,1"
+    own = Dataset("gaps.csv", lambda: Upload("gaps.csv", gaps.encode()), own=True)
+    app = opened("blocks", {"model": "irm", "sweeps": "8", "view": "cells"}, own=own)
+    assert "200 of 249 cells are shown" in text_of(app)

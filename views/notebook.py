@@ -12,8 +12,8 @@ import pandas as pd
 
 from . import charts, decomposition, entropy, findings, hasse, markup, mixture
 from ._engine import BlockFit, Decomposition, Distribution, InputError, Interactions, Mixture, Poset
-from .blocks import Picture
 from .document import Part, document
+from .matrix_picture import Picture
 from .scatter import Plane
 
 # A frame cannot take its content's height, so it is told how many pixels to keep.
@@ -140,7 +140,7 @@ def _network(found: Interactions) -> Figure:
 
 
 def _sorted_matrix(fit: BlockFit) -> Figure:
-    data = Picture.of(fit.matrix, fit.cells).arranged(fit.best.arrangement)
+    data = Picture(fit.matrix, fit.cells).arranged(fit.summary.arrangement)
     return _component("Sorted matrix", "matrix", data, " ".join(fit.describe()))
 
 

@@ -6,6 +6,26 @@ import { clamp } from "./numbers.js";
 import { saveButtons } from "./save.js";
 
 const GLIDE = 350; // milliseconds
+const BAND = 9; // the width of the known classes, in pixels
+const MAX_IN_LEGEND = 6;
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** Returns the labels, each ending in an ellipsis if it is wider than `room`, and their width. */
+function fitted(labels, size, font, room) {
+  ruler.font = `${size}px ${font}`;
+  const width = (text) => ruler.measureText(text).width;
+  const texts = labels.map((label) => {
+    let text = label;
+    for (let n = label.length - 1; n > 0 && width(text) > room; n--) text = `${label.slice(0, n)}…`;
+    return text;
+  });
+  return { texts, size, reach: Math.max(...texts.map(width)) };
+}
+
+function levelColour(colours, k) {
+  return colours.levels[k] ?? `hsl(${(k * 137.5) % 360} 50% 55%)`;
+}
 
 function channels(colour) {
   const probe = document.createElement("canvas").getContext("2d");
@@ -61,7 +81,7 @@ class MatrixView extends View {
     const [low, high] = [channels(paper), channels(data.colours.high)];
     this.shades = data.names.map((_, k) =>
       data.categorical
-        ? channels(data.colours.levels[k] ?? `hsl(${(k * 137.5) % 360} 50% 55%)`)
+        ? channels(levelColour(data.colours, k))
         : low.map((from, c) => from + ((high[c] - from) * k) / Math.max(data.names.length - 1, 1)),
     );
     this.data = data;
@@ -82,7 +102,7 @@ class MatrixView extends View {
   }
 
   draw() {
-    const { cells, labels, colours, height, selected } = this.data;
+    const { cells, labels, colours, height, selected, banded, known } = this.data;
     const { ink, font } = themeOf(this.root);
     const width = this.root.clientWidth - 2;
     if (width <= 0) return; // taken off the page during a glide
@@ -104,14 +124,20 @@ class MatrixView extends View {
       .getContext("2d")
       .putImageData(image, 0, 0);
 
-    const reach = (side) =>
-      Math.min(18, Math.max(...labels[side].map((label) => label.length))) * 6.4 + 10;
-    const named = [(height - 50) / rows.length >= 6.8, (width - 50) / columns.length >= 6.8];
-    const [left, top] = [named[0] ? reach(0) : 8, named[1] ? reach(1) * 0.9 : 8];
+    const spacings = [(height - 50) / rows.length, (width - 50) / columns.length];
+    const [rowNames, columnNames] = spacings.map((spacing, side) =>
+      spacing >= 6.8 && !banded[side]
+        ? fitted(labels[side], clamp(spacing * 0.85, 8.5, 14), font, 0.3 * [width, height][side])
+        : null,
+    );
+    const bands = [0, 1].map((side) => (known?.axis === side ? BAND + 3 : 0));
+    const left = (rowNames?.reach ?? 0) + bands[0] + 10;
+    const top = (columnNames?.reach ?? 0) + bands[1] + 10;
+    const right = (columnNames?.reach ?? 0) * 0.26 + 8; // slanted labels lean to the right
     const down = Math.min((height - top - 8) / rows.length, 60);
-    const across = Math.min((width - left - 8) / columns.length, Math.max(down * 3, 12));
+    const across = Math.min((width - left - right) / columns.length, Math.max(down * 3, 12));
     const box = {
-      x: left + (width - left - 8 - across * columns.length) / 2,
+      x: left + (width - left - right - across * columns.length) / 2,
       y: top,
       width: across * columns.length,
       height: down * rows.length,
@@ -121,12 +147,17 @@ class MatrixView extends View {
     this.box = box;
     const outline = ([t, b, l, r]) =>
       `M${box.x + l * across} ${top + t * down}H${box.x + r * across}V${top + b * down}H${box.x + l * across}Z`;
-    const name = (side, k, attributes, size) =>
-      svg(
-        "text",
-        { fill: ink, "font-size": clamp(size, 8.5, 14), ...attributes },
-        labels[side][k].slice(0, 18),
-      );
+    const name = ({ texts, size }, k, attributes) =>
+      svg("text", { fill: ink, "font-size": size, ...attributes }, texts[k]);
+    const mark = (k, at) =>
+      svg("rect", {
+        class: "known",
+        fill: known.classes[k] < 0 ? "none" : levelColour(colours, known.classes[k] + 2),
+        "shape-rendering": "crispEdges",
+        ...(known.axis
+          ? { x: box.x + at * across, y: top - bands[1], width: across, height: BAND }
+          : { x: box.x - bands[0], y: top + at * down, width: BAND, height: down }),
+      });
     fill(this.picture, { height, "font-family": font }, []).replaceChildren(
       svg("image", {
         x: box.x,
@@ -142,7 +173,7 @@ class MatrixView extends View {
         class: "blocks",
         fill: "none",
         stroke: colours.wall,
-        "stroke-width": this.now.boxes.length > 60 ? 1 : 2.5,
+        "stroke-width": this.now.boxes.length > 300 ? 0.4 : this.now.boxes.length > 60 ? 1 : 2.5,
       }),
       svg("path", {
         d: this.now.boxes[selected] ? outline(this.now.boxes[selected]) : "",
@@ -150,21 +181,19 @@ class MatrixView extends View {
         stroke: colours.selected,
         "stroke-width": 5,
       }),
-      ...(named[0]
-        ? rows.map((k, y) =>
-            name(0, k, { x: box.x - 5, y: top + (y + 0.5) * down + 4, "text-anchor": "end" }, down),
-          )
-        : []),
-      ...(named[1]
-        ? columns.map((k, x) =>
-            name(
-              1,
-              k,
-              { transform: `translate(${box.x + (x + 0.5) * across + 4} ${top - 4}) rotate(-75)` },
-              across,
-            ),
-          )
-        : []),
+      ...(known ? this.orders[known.axis].map(mark) : []),
+      ...(rowNames ? rows : []).map((k, y) =>
+        name(rowNames, k, {
+          x: box.x - 5 - bands[0],
+          y: top + (y + 0.5) * down + rowNames.size / 3,
+          "text-anchor": "end",
+        }),
+      ),
+      ...(columnNames ? columns : []).map((k, x) =>
+        name(columnNames, k, {
+          transform: `translate(${box.x + (x + 0.5) * across + 3} ${top - 4 - bands[1]}) rotate(-75)`,
+        }),
+      ),
     );
   }
 
@@ -179,7 +208,7 @@ class MatrixView extends View {
   }
 
   describe(cell) {
-    const { cells, labels, names, part, categorical } = this.data;
+    const { cells, labels, names, part, categorical, known, colours } = this.data;
     if (cell) {
       const [i, j] = cell.map((k, side) => this.orders[side][k]);
       this.legend.textContent = `${labels[0][i]}, ${labels[1][j]}: ${names[cells.charCodeAt(i * labels[1].length + j) - 48] ?? "missing"}`;
@@ -196,12 +225,17 @@ class MatrixView extends View {
         ),
         `${words}\u2003`,
       );
-    const shown = categorical
-      ? names.slice(0, 6).map((_, k) => k)
-      : [...new Set([0, names.length - 1])];
+    const key = (words, colourOf) => [
+      ...words.slice(0, MAX_IN_LEGEND).map((word, k) => swatch(colourOf(k), word)),
+      words.length > MAX_IN_LEGEND ? `and ${words.length - MAX_IN_LEGEND} more\u2003` : "",
+    ];
+    const ends = [...new Set([0, names.length - 1])];
     this.legend.replaceChildren(
-      ...shown.map((k) => swatch(this.shades[k], names[k])),
+      ...(categorical
+        ? key(names, (k) => this.shades[k])
+        : ends.map((k) => swatch(this.shades[k], names[k]))),
       cells.includes(".") ? swatch([170, 173, 180], "missing") : "",
+      ...key(known?.names ?? [], (k) => channels(levelColour(colours, k + 2))),
       part,
     );
   }

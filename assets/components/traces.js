@@ -15,19 +15,21 @@ class Traces extends View {
         { x, y, fill: ink, "font-size": 15, "text-anchor": anchor, "font-weight": weight },
         text,
       );
-    const x = (step) => 66 + (step / Math.max(length - 1, 1)) * (width - 70);
+    const letters = Math.max(5, ...panels.flatMap(({ ends }) => ends.map((end) => end.length)));
+    const left = 10 + 9.5 * letters;
+    const x = (step) => left + (step / Math.max(length - 1, 1)) * (width - left - 4);
     const parts = panels.flatMap(({ title, lines, low, high, ends }, k) => {
       const top = 24 + k * 138;
       const y = (value) =>
         top + 104 * (high > low ? clamp((high - value) / (high - low), 0, 1) : 0.5);
       return [
-        words(66, top - 8, title, "start", 700),
-        words(60, top + 10, ends[1], "end"),
-        words(60, top + 104, ends[0], "end"),
+        words(left, top - 8, title, "start", 700),
+        words(left - 6, top + 10, ends[1], "end"),
+        words(left - 6, top + 104, ends[0], "end"),
         svg("rect", {
-          x: 66,
+          x: left,
           y: top,
-          width: Math.max(x(length / 2) - 66, 0),
+          width: Math.max(x(length / 2) - left, 0),
           height: 104,
           fill: ink,
           opacity: 0.08,
@@ -45,7 +47,7 @@ class Traces extends View {
       ];
     });
     const footer = [
-      words(66, 284, "shaded: discarded", "start"),
+      words(left, 284, "shaded: discarded", "start"),
       words(width - 4, 284, `${sweeps.toLocaleString("en")} sweeps`, "end"),
     ];
     this.root.replaceChildren(

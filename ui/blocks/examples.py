@@ -91,6 +91,15 @@ EXAMPLES: dict[str, Callable[[], Dataset]] = {
 }
 
 
+def _factions() -> dict[int, str]:
+    import networkx as nx
+
+    return dict(nx.karate_club_graph().nodes(data="club"))
+
+
+KNOWN_LABELS = {"karate": _factions}
+
+
 @cache
 def examples() -> dict[str, Dataset]:
     """Return the example matrices, by their names in links."""

@@ -6,23 +6,26 @@ from weakref import WeakKeyDictionary
 
 import pandas as pd
 
-from engine.inference.fit import MAX_SWEEPS, SWEEPS, Fitting
+from engine.inference.fit import MAX_SWEEPS, Fitting
+from engine.inference.schedule import FIRST_SWEEPS
 
 from .. import controls, links, settings
 from ..data.sources import Dataset, data_files
 from ..state import visitor
+from .choices import Modelling
 from .live import Halt, LiveFit
 from .reading import LoadedMatrix
 
 MAX_FITS, MAX_CELLS = 40, 50_000_000  # beyond these, the least recently seen make room
 SWEEPS_KEY = "blocks.sweeps"
+UNTIL_STABLE = 0  # in the control and in links
 
 
 class FitInputs(NamedTuple):
     """All that a fit depends on, except its number of sweeps."""
 
     dataset: Dataset
-    reading: str
+    reading: str  # with the choices of how to model the cells
     model: str
     seed: int
 
@@ -32,19 +35,20 @@ class VisitorFits:
     """The fits and model comparisons that one visitor has made."""
 
     kept: dict[LiveFit, FitInputs] = field(default_factory=dict)  # least recently seen first
-    sweeps_asked: int = SWEEPS  # by the visitor or a link; new fits get as many
+    sweeps_asked: int | None = None  # by the visitor or a link; new fits get as many
     sweeps_shown: int | None = None  # the sweeps that the page last showed in the control
     in_view: LiveFit | None = None
-    # By data set, and then by reading and seed.
-    comparisons: WeakKeyDictionary[Dataset, dict[tuple[str, int], pd.DataFrame]] = field(
-        default_factory=WeakKeyDictionary
+    # By data set, and then by reading, seed and sweeps.
+    comparisons: WeakKeyDictionary[Dataset, dict[tuple[str, int, int | None], pd.DataFrame]] = (
+        field(default_factory=WeakKeyDictionary)
     )
+    known_labels: WeakKeyDictionary[Dataset, bytes] = field(default_factory=WeakKeyDictionary)
 
     def latest(self, inputs: FitInputs) -> LiveFit | None:
         """Return the fit of these inputs that was seen last."""
         return next((live for live in reversed(self.kept) if self.kept[live] == inputs), None)
 
-    def with_sweeps(self, inputs: FitInputs, sweeps: int) -> LiveFit | None:
+    def with_sweeps(self, inputs: FitInputs, sweeps: int | None) -> LiveFit | None:
         """Return a fit of that many sweeps: one that is kept, or else a shorter one continued."""
         candidates = [live for live, its in self.kept.items() if its == inputs]
         if exact := next((live for live in candidates if live.sweeps == sweeps), None):
@@ -72,8 +76,8 @@ class VisitorFits:
         }
 
     def _n_cells(self) -> int:
-        sizes = {id(live.fitting.cells): live.fitting.cells.coded.size for live in self.kept}
-        return sum(sizes.values())
+        lists = {live.fitting.cells.listed for live in self.kept}
+        return sum(len(listed.values) for listed in lists)
 
 
 def visitor_fits() -> VisitorFits:
@@ -83,7 +87,7 @@ def visitor_fits() -> VisitorFits:
     return state.fits
 
 
-def current_fit(loaded: LoadedMatrix, model: str, seed: int) -> LiveFit:
+def current_fit(loaded: LoadedMatrix, modelling: Modelling, model: str, seed: int) -> LiveFit:
     """Show the control for sweeps, and return the fit to show, started if need be.
 
     A change in the control applies to the fit in view. Otherwise the control follows that fit,
@@ -91,19 +95,21 @@ def current_fit(loaded: LoadedMatrix, model: str, seed: int) -> LiveFit:
     """
     fits = visitor_fits()
     fits.drop_removed_uploads()
-    inputs = FitInputs(*loaded.identity, model, seed)
-    sweeps = controls.setting(SWEEPS_KEY, SWEEPS, controls.within(4, MAX_SWEEPS))
+    dataset, reading = loaded.identity
+    inputs = FitInputs(dataset, f"{reading}{modelling.arguments}", model, seed)
+    sweeps = controls.setting(SWEEPS_KEY, UNTIL_STABLE, controls.within(0, MAX_SWEEPS))
     if sweeps != fits.sweeps_shown or links.following():
-        fits.sweeps_asked = sweeps
-        live = fits.with_sweeps(inputs, sweeps)
+        fits.sweeps_asked = sweeps or None
+        live = fits.with_sweeps(inputs, fits.sweeps_asked)
     else:
         live = fits.latest(inputs)
-    live = live or LiveFit(Fitting(loaded.matrix, loaded.cells, model, seed), fits.sweeps_asked)
+    live = live or LiveFit(Fitting(loaded.matrix, modelling.cells, model, seed), fits.sweeps_asked)
     fits.keep(live, inputs)
     put_in_view(live)
-    settings.put(SWEEPS_KEY, live.sweeps)
-    fits.sweeps_shown = live.sweeps
-    controls.amount("Sweeps of each chain", 4, MAX_SWEEPS, SWEEPS_KEY, SWEEPS, step=SWEEPS)
+    fits.sweeps_shown = live.sweeps or UNTIL_STABLE
+    settings.put(SWEEPS_KEY, fits.sweeps_shown)
+    label = "Sweeps of each chain (0: until stable)"
+    controls.amount(label, 0, MAX_SWEEPS, SWEEPS_KEY, UNTIL_STABLE, step=FIRST_SWEEPS)
     return live
 
 

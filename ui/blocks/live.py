@@ -19,9 +19,12 @@ class Halt(Enum):
 
 
 class LiveFit:
-    """Chains that run in the background until they have had `sweeps` sweeps, or are halted."""
+    """Chains that run in the background until they have had `sweeps` sweeps, or are halted.
 
-    def __init__(self, fitting: Fitting, sweeps: int) -> None:
+    If `sweeps` is None, they run until the answer is stable.
+    """
+
+    def __init__(self, fitting: Fitting, sweeps: int | None) -> None:
         self.fitting = fitting
         self.waiting = self.failed = False
         self.starts = 0
@@ -36,13 +39,20 @@ class LiveFit:
         return self._thread.is_alive() and not self._stop.is_set()
 
     @property
+    def target(self) -> int:
+        """The sweeps that were asked for, or that are planned so far."""
+        return self.sweeps or self.fitting.planned
+
+    @property
     def progress(self) -> float:
         return self.fitting.progress(self.sweeps)
 
     @property
     def finished(self) -> bool:
         result = self.result()
-        return result is not None and result.sweeps >= self.sweeps
+        if result is None or (self.sweeps is None and not self.fitting.plan_is_final):
+            return False
+        return result.sweeps >= self.target
 
     def result(self) -> BlockFit | None:
         """Return the fit so far: None while it runs, and until every chain has a sample.
@@ -54,10 +64,10 @@ class LiveFit:
         self._result = self._result or self.fitting.result()
         return self._result
 
-    def can_end_at(self, sweeps: int) -> bool:
+    def can_end_at(self, sweeps: int | None) -> bool:
         """Return whether no chain is past `sweeps`, counting a round that is under way."""
         rounds = max(chain.rounds for chain in self.fitting.chains) + self._thread.is_alive()
-        return rounds <= self.fitting.rounds_for(sweeps)
+        return rounds <= self.fitting.rounds_for(sweeps or self.fitting.planned)
 
     def stop(self, reason: Halt = Halt.STOPPED) -> None:
         """Halt the chains after the round that is under way."""
@@ -68,9 +78,9 @@ class LiveFit:
     def resume(self) -> None:
         """Finish the sweeps that were asked for, or if they are done, run as many again."""
         if not self.running:
-            self.run_to(min(2 * self.sweeps, MAX_SWEEPS) if self.finished else self.sweeps)
+            self.run_to(min(2 * self.target, MAX_SWEEPS) if self.finished else self.sweeps)
 
-    def run_to(self, sweeps: int) -> None:
+    def run_to(self, sweeps: int | None) -> None:
         """Go on from where the chains are, until each has had `sweeps` sweeps."""
         self._stop.set()
         self.sweeps = sweeps

@@ -4,7 +4,8 @@ import streamlit as st
 
 from engine import BlockFit
 from views import markup
-from views.blocks import Picture, traces
+from views.blocks import traces
+from views.matrix_picture import Picture
 
 from .. import record
 from ..components import mount
@@ -17,11 +18,8 @@ COLUMNS = [1.15, 1]  # the picture, and what is beside it
 def halt_notice(live: LiveFit, fit: BlockFit | None) -> list[str]:
     """Return the words that say how far a halted fit has got."""
     cause = "The connection was lost, so the fit" if live.halt is Halt.DISCONNECTED else "The fit"
-    done = (
-        f"after {fit.sweeps:,} of {live.sweeps:,} sweeps"
-        if fit
-        else "before every chain had a sample"
-    )
+    goal = f"of {live.sweeps:,} sweeps" if live.sweeps else "sweeps, before its answer was stable"
+    done = f"after {fit.sweeps:,} {goal}" if fit else "before every chain had a sample"
     return [f"{cause} stopped {done}.", markup.hint(" Continue runs the rest.")]
 
 
@@ -41,8 +39,9 @@ def show_progress(live: LiveFit, picture: Picture, was_running: bool) -> None:
         if live.waiting:
             words = WAITING
         elif latest is None:
-            words = "Starting. A new installation first compiles the samplers, for about a minute."
+            words = "Searching for a start. A new installation first compiles, for up to a minute."
         else:
-            words = f"Sampling: {live.progress:.0%}. The picture follows one chain."
+            goal = f": {live.progress:.0%}" if live.sweeps else " until the answer is stable"
+            words = f"Sampling{goal}. The picture follows one chain."
         st.progress(live.progress, words)
-        mount("traces", "traces", traces(live.fitting, live.sweeps))
+        mount("traces", "traces", traces(live.fitting, live.target))

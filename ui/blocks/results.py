@@ -4,42 +4,64 @@ import numpy as np
 import streamlit as st
 
 from engine import BlockFit, compare_models
-from engine.english import listed
+from engine.data.matrix import MAX_CELLS
+from engine.english import listed, shortened
+from engine.inference.listed import Form
 from engine.inference.models import MODEL_TITLES
 from engine.partitions.shapes import boxes_of
 from views import markup
-from views.block_charts import comparison_chart, model_names, pairings_chart
+from views.block_charts import comparison_chart, group_graph, model_names, pairings_chart
 from views.numerals import number_text
 
 from .. import controls, text
 from ..charts import show_chart
-from ..data.sources import Dataset
 from ..state import remembered
 from ..work import in_turn, long_task
+from .choices import Modelling
 from .fits import visitor_fits
+from .live import LiveFit
 
 MAX_LISTED, MAX_PAIRED = 200, 150
 
 
+def _shown_of(n_shown: int, n: int, things: str) -> str:
+    """Say that a list is cut short, if it is."""
+    if n_shown >= n:
+        return ""
+    return f" {n_shown:,} of {n:,} {things} are shown; the download has them all."
+
+
 def show_blocks(fit: BlockFit, selected: int | None) -> None:
     """List the largest blocks, and the members of the selected one."""
-    table, arrangement = remembered("blocks.table", fit, lambda: fit.blocks), fit.best.arrangement
+    table, arrangement = (
+        remembered("blocks.table", fit, lambda: fit.blocks),
+        fit.summary.arrangement,
+    )
     spans = boxes_of(arrangement.tiling)
 
-    def members(block: int, side: int, most: int) -> str:
-        groups, labels = (
-            (arrangement.rows, fit.matrix.rows),
-            (arrangement.columns, fit.matrix.columns),
-        )[side]
-        low, high = spans[block, 2 * side : 2 * side + 2]
-        return listed(labels[(low <= groups) & (groups < high)].map(str).tolist(), most)
+    sides = [
+        (groups[order], labels[order])
+        for groups, labels in zip(
+            (arrangement.rows, arrangement.columns),
+            (fit.matrix.rows, fit.matrix.columns),
+            strict=True,
+        )
+        for order in [np.argsort(groups, kind="stable")]
+    ]
 
+    def members(block: int, side: int, most: int) -> str:
+        groups, labels = sides[side]
+        first, end = np.searchsorted(groups, spans[block, 2 * side : 2 * side + 2])
+        names = listed(labels[first : min(end, first + most)].map(str).tolist(), most)
+        return names + f" and {end - first - most:,} more" * int(end - first > most)
+
+    rate_name = f"share of “{shortened(fit.word)}”" if fit.word else "rate"
     if selected is not None and selected < len(table):
         rate = table["rate"][selected]
         text.show(
             markup.line(
                 markup.strong(f"Block {selected + 1}"),
-                f": {rate if isinstance(rate, str) else number_text(rate)}",
+                f", {rate_name}: {rate if isinstance(rate, str) else number_text(rate)}",
                 style="formula",
             ),
             markup.line(markup.strong("Rows"), f": {members(selected, 0, 40)}"),
@@ -50,22 +72,46 @@ def show_blocks(fit: BlockFit, selected: int | None) -> None:
         rows=[members(b, 0, 2) for b in largest], columns=[members(b, 1, 2) for b in largest]
     )
     text.show(
-        markup.table(shown),
+        markup.table(shown.rename(columns={"rate": rate_name})),
         markup.line(
-            "Largest first.",
-            markup.hint(" Click a block in the picture for all its members."),
+            f"Largest first.{_shown_of(len(shown), len(table), 'blocks')}",
+            markup.hint(" Click a block in the picture for its members."),
             style="quiet",
         ),
     )
 
 
+def show_members(fit: BlockFit) -> None:
+    """List the lines with their groups, the least sure first."""
+    members = remembered("blocks.members", fit, lambda: fit.members)
+    shown = members.sort_values("certainty", kind="stable")[:MAX_LISTED]
+    rows = [
+        [row.side, row.label, str(row.group), f"{row.certainty:.0%}"] for row in shown.itertuples()
+    ]
+    text.show(
+        markup.grid(rows, list(members.columns)),
+        markup.line(
+            "Certainty is the share of the samples that have a member with its group. Least sure"
+            f" first.{_shown_of(len(shown), len(members), 'members')}",
+            style="quiet",
+        ),
+    )
+
+
+def show_graph(fit: BlockFit) -> None:
+    """Draw a network as a graph of its groups."""
+    chart, words = remembered("blocks.graph", fit, lambda: group_graph(fit))
+    show_chart(chart, "groups")
+    text.say(words, style="quiet")
+
+
 def show_pairings(fit: BlockFit) -> None:
     """Chart the posterior probability that two rows share a block."""
-    order = np.argsort(fit.best.arrangement.rows, kind="stable")
+    order = np.argsort(fit.summary.arrangement.rows, kind="stable")
     rows = order[np.unique(np.linspace(0, len(order) - 1, MAX_PAIRED).astype(int))]
     together = remembered("blocks.together", fit, lambda: fit.together(rows))
     show_chart(pairings_chart(fit.matrix.rows[rows], together), "pairings")
-    part = f" {len(rows)} rows are shown." if len(rows) < len(order) else ""
+    part = f" {len(rows)} of {len(order):,} rows are shown." if len(rows) < len(order) else ""
     text.say(
         "How sure it is that two rows share a block, on average over the columns, from all"
         f" chains.{part}",
@@ -82,29 +128,46 @@ def show_cells(fit: BlockFit) -> None:
         markup.heading("The most surprising cells"),
         markup.table(surprises),
         markup.line(
-            "Surprise is −log of the probability that the other cells give to this value.",
+            f"The first {len(surprises)}. Surprise is −log of the probability that the other cells"
+            " give to this value.",
             style="quiet",
         ),
         *(
-            [markup.heading("Missing cells"), markup.table(missing)]
+            [
+                markup.heading("Missing cells"),
+                markup.table(missing),
+                markup.line(
+                    f"In reading order.{_shown_of(len(missing), fit.n_missing, 'cells')}",
+                    style="quiet",
+                ),
+            ]
             if len(missing)
             else [markup.line("No cell is missing.")]
         ),
     )
 
 
-def show_comparison(fit: BlockFit, seed: int, identity: tuple[Dataset, str]) -> None:
-    """Show the models' held-out log-loss. It is kept for each `identity` of a matrix, and seed."""
-    matrix, likelihood = fit.matrix, fit.cells.likelihood
-    dataset, reading = identity
-    tables = visitor_fits().comparisons.setdefault(dataset, {})
-    if (reading, seed) not in tables:
-        tables[reading, seed] = long_task(
+def show_comparison(fit: BlockFit, live: LiveFit, modelling: Modelling) -> None:
+    """Show the models' held-out log-loss, under the settings of the run in view."""
+    inputs = visitor_fits().kept[live]
+    sweeps = sweeps_run(fit, live)
+    key = inputs.reading, inputs.seed, sweeps
+    tables = visitor_fits().comparisons.setdefault(inputs.dataset, {})
+    if key not in tables:
+        tables[key] = long_task(
             "blocks.comparison",
-            (identity, seed),
-            lambda progress: compare_models(matrix, seed, likelihood=likelihood, progress=progress),
+            (inputs.dataset, key),
+            lambda progress: compare_models(
+                fit.matrix,
+                inputs.seed,
+                likelihood=modelling.likelihood,
+                offsets=modelling.offsets,
+                network=modelling.network,
+                sweeps=sweeps,
+                progress=progress,
+            ),
         )
-    table = tables[reading, seed]
+    table = tables[key]
     names = model_names(table)
     show_chart(comparison_chart(table), "comparison")
     rows = [
@@ -116,21 +179,30 @@ def show_comparison(fit: BlockFit, seed: int, identity: tuple[Dataset, str]) -> 
         ]
         for name, row in zip(names, table.itertuples(), strict=True)
     ]
-    mirror = ", with their mirror cells" if matrix.symmetric else ""
+    mirror = ", with their mirror cells" if fit.cells.form is Form.UNDIRECTED else ""
+    length = f"for {sweeps:,} sweeps" if sweeps else "until stable"
     text.show(
         markup.grid(rows, ["model", "log-loss", "behind the best", "settled"]),
         markup.line(
-            f"A fifth of the cells were held out{mirror}. ± is two standard errors.", style="quiet"
+            f"A fifth of the cells were held out{mirror}, and each model ran {length}."
+            " ± is two standard errors.",
+            style="quiet",
         ),
     )
+
+
+def sweeps_run(fit: BlockFit, live: LiveFit) -> int | None:
+    """Return the `sweeps` that give this fit again: None if it ran until it was stable."""
+    return None if live.sweeps is None and live.finished else fit.sweeps
 
 
 def download_menu(fit: BlockFit) -> None:
     """Show a menu of the fit's tables as CSV files."""
     with st.popover("Download", icon=":material/download:", key="panel.Download"):
-        controls.download_table(
-            "Groups of rows and columns", "assignments.csv", lambda: fit.assignments
-        )
+        controls.download_table("Groups, with certainties", "members.csv", lambda: fit.members)
         controls.download_table("Blocks", "blocks.csv", lambda: fit.blocks)
-        controls.download_table("Predictions for every cell", "predictions.csv", fit.predictions)
+        if fit.matrix.size <= MAX_CELLS:
+            controls.download_table(
+                "Predictions for every cell", "predictions.csv", fit.predictions
+            )
         controls.download_table("Predictions for missing cells", "missing.csv", fit.missing)
