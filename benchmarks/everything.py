@@ -198,7 +198,7 @@ FEATURES = [
             f"fit_blocks(read_matrix(file), '{model}').predict()",
             f"fit --model {model}",
             f"blocks?model={model}&source=florence",
-            "text=/row groups.*/ >> visible=true",
+            "text=/settled|stable/i >> visible=true",
             matrix,
         )
         for model in ("irm", "tiling", "mondrian")
