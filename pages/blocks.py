@@ -71,7 +71,7 @@ def page() -> None:
             "The fit failed; the server's log says why. Try a smaller matrix, or another model."
         )
     cells = live.fitting.cells
-    origin = loaded.dataset.credit or loaded.matrix.notes[0]
+    origin = loaded.dataset.credit or "".join(loaded.matrix.notes[:1])
     text.say(f"{origin} {loaded.matrix.describe()[-1]} {cells.describe()}", style="quiet")
     text.read_warnings(loaded.matrix.notes)
     if notice := choices.two_sided_notice(cells, model):

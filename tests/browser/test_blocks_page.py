@@ -126,7 +126,7 @@ def choose_data(page, title):
 
 
 def test_a_stopped_fit_says_how_far_it_got_and_stays_there(visit, network, tmp_path):
-    page = visit("blocks?source=florence&model=irm&sweeps=100000", via=network)
+    page = visit("blocks?source=florence&view=chains&sweeps=100000", via=network)
     main, notice = page.get_by_test_id("stMain"), page.get_by_text("of 100,000 sweeps")
     expect(page.locator("polyline").last).to_have_attribute("points", re.compile(","), **LONG)
     network.delay = 0.3
@@ -160,7 +160,7 @@ def test_a_stopped_fit_says_how_far_it_got_and_stays_there(visit, network, tmp_p
 
 
 def test_sweeps_follow_continue_and_can_be_raised_from_there(visit):
-    page = visit("blocks?source=florence&model=irm&sweeps=16")
+    page = visit("blocks?source=florence&view=chains&sweeps=16")
     traces = page.get_by_role("img", name="Traces")
     page.get_by_role("button", name="Continue").click(**LONG)
     expect(traces).to_contain_text("32 sweeps")
