@@ -128,7 +128,7 @@ def test_no_report_tells_its_reader_to_use_the_page(page, settings):
 def test_compare_follows_the_runs_settings_and_a_cut_list_says_so():
     settings = {"source": "miserables", "sweeps": "8", "offsets": "none", "view": "compare"}
     words = text_of(opened("blocks", settings))
-    assert "Offsets: none" in words
+    assert "(an offset)" not in words
     assert "each model ran for 8 sweeps" in words
     gaps = "name,a,b,c\n" + "".join(f"r{i},{i % 2},{i % 3 // 2},\n" for i in range(249)) + "s,1,0,1"
     own = Dataset("gaps.csv", lambda: Upload("gaps.csv", gaps.encode()), own=True)

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from engine.inference.cells import Cells
     from engine.inference.chain import SWEEPS_PER_ROUND
     from engine.inference.fit import Fitting
+    from engine.inference.known import LabelComparison
     from engine.inference.models import MODEL_TITLES
     from engine.information.algorithms import (
         CLOSE,
@@ -94,6 +95,7 @@ _NAMES = {
     "engine.inference.cells": "Cells",
     "engine.inference.chain": "SWEEPS_PER_ROUND",
     "engine.inference.fit": "Fitting",
+    "engine.inference.known": "LabelComparison",
     "engine.inference.models": "MODEL_TITLES",
     "engine.information.algorithms": "CLOSE Step bisection_steps cycling_steps newton_remaining",
     "engine.information.chain": "KnockDown",

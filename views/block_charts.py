@@ -92,8 +92,11 @@ def group_graph(fit: BlockFit) -> tuple[go.Figure, str]:
         [*lines, discs], 250, xaxis=hidden, yaxis=hidden, showlegend=False, margin={"t": 4}
     )
     n_pairs = int(np.count_nonzero(weights))
-    part = f" The heaviest {len(links):,} of {n_pairs:,} are drawn." * (len(links) < n_pairs)
-    return chart, f"A disc's area shows its nodes, and a line's width the links between two.{part}"
+    part = f" Of {n_pairs:,} lines, the {len(links):,} widest are drawn." * (len(links) < n_pairs)
+    return chart, (
+        "Each disc is a group. A disc's area shows how many nodes it has, and a line's width how"
+        f" many links join two groups.{part}"
+    )
 
 
 def _link_lines(ends: list[Floats], width: int, directed: bool) -> go.Scatter:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ._engine import Arrangement, Cells, Floats, Integers, Matrix, boxes_of, shortened
+from .block_words import members_of, picture_title
 from .numerals import number_text
 from .theme import BLOCK_COLOURS, BLUE, ORANGE, VERMILION
 
@@ -16,6 +17,7 @@ MAX_SIDE = 500  # a longer side is drawn in bands of lines
 BANDS = 200
 MAX_COUNTED = 2_000_000  # listed cells; of more, evenly spread ones stand for the rest
 MAX_OUTLINED = 4_000  # blocks
+MAX_NAMED_GROUPS = 50
 SHADES = 16
 FIRST_LETTER = 48  # a cell is sent as one letter: its shade from "0" on, or "." if missing
 HEIGHT = 470
@@ -70,11 +72,14 @@ class Picture:
                 rank.tolist() if len(rank) <= MAX_SIDE else list(range(BANDS)) for rank in ranks
             ],
             "boxes": boxes,
+            "title": picture_title(shape, where),
+            "groups": self._row_groups(where, sizes[0]) if where else [],
             "selected": selected,
             "known": _known(*classes, places[classes[0]]) if classes else None,
             "categorical": self.cells.family.categorical,
             "colours": {
                 "levels": BLOCK_COLOURS,
+                "known": [colour for colour in BLOCK_COLOURS if colour not in (BLUE, ORANGE)],
                 "high": BLUE,
                 "wall": ORANGE,
                 "selected": VERMILION,
@@ -90,6 +95,23 @@ class Picture:
         ends = -(-np.arange(BANDS + 1) * len(labels) // BANDS)
         noun = ("rows", "columns")[axis]
         return [f"{noun} {first + 1:,} to {last:,}" for first, last in pairwise(ends)]
+
+    def _row_groups(self, where: Arrangement, height: int) -> list[dict[str, Any]]:
+        """Place and name the row groups, for where there is no room to name every row."""
+        labels = self.matrix.rows.to_numpy()
+        groups = members_of(where.rows)
+        scale = height / len(labels)
+        ends = np.cumsum([len(members) for members in groups]) * scale
+        return [
+            {
+                "top": round(float(end - len(members) * scale), 2),
+                "bottom": round(float(end), 2),
+                "name": f"{number}: {shortened(str(labels[members[0]]), 14)}"
+                + f" +{len(members) - 1:,}" * (len(members) > 1),
+            }
+            for number, (members, end) in enumerate(zip(groups, ends, strict=True), 1)
+            if len(members) >= len(labels) / MAX_NAMED_GROUPS
+        ]
 
     def _band_note(self) -> str:
         rows, columns = (1 if n <= MAX_SIDE else round(n / BANDS) for n in self.matrix.shape)

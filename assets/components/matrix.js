@@ -7,7 +7,8 @@ import { saveButtons } from "./save.js";
 
 const GLIDE = 350; // milliseconds
 const BAND = 9; // the width of the known classes, in pixels
-const MAX_IN_LEGEND = 6;
+const MAX_IN_LEGEND = 12;
+const GROUP_SIZE = 12; // of the type that names a group of rows, in pixels
 
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -23,8 +24,8 @@ function fitted(labels, size, font, room) {
   return { texts, size, reach: Math.max(...texts.map(width)) };
 }
 
-function levelColour(colours, k) {
-  return colours.levels[k] ?? `hsl(${(k * 137.5) % 360} 50% 55%)`;
+function colourOf(palette, k) {
+  return palette[k] ?? `hsl(${(k * 137.5) % 360} 50% 55%)`;
 }
 
 function channels(colour) {
@@ -37,11 +38,7 @@ function channels(colour) {
 class MatrixView extends View {
   constructor(root, channel) {
     super(root, channel);
-    this.picture = svg("svg", {
-      width: "100%",
-      role: "img",
-      "aria-label": "The sorted matrix and its blocks",
-    });
+    this.picture = svg("svg", { width: "100%", role: "img" });
     this.pixels = document.createElement("canvas");
     this.legend = html("span", { class: "gap quiet" });
     root.append(
@@ -81,7 +78,7 @@ class MatrixView extends View {
     const [low, high] = [channels(paper), channels(data.colours.high)];
     this.shades = data.names.map((_, k) =>
       data.categorical
-        ? channels(levelColour(data.colours, k))
+        ? channels(colourOf(data.colours.levels, k))
         : low.map((from, c) => from + ((high[c] - from) * k) / Math.max(data.names.length - 1, 1)),
     );
     this.data = data;
@@ -102,7 +99,7 @@ class MatrixView extends View {
   }
 
   draw() {
-    const { cells, labels, colours, height, selected, banded, known } = this.data;
+    const { cells, labels, colours, height, selected, banded, known, groups, title } = this.data;
     const { ink, font } = themeOf(this.root);
     const width = this.root.clientWidth - 2;
     if (width <= 0) return; // taken off the page during a glide
@@ -131,11 +128,20 @@ class MatrixView extends View {
         : null,
     );
     const bands = [0, 1].map((side) => (known?.axis === side ? BAND + 3 : 0));
-    const left = (rowNames?.reach ?? 0) + bands[0] + 10;
+    const groupNames =
+      !rowNames && groups.length
+        ? fitted(
+            groups.map((group) => group.name),
+            GROUP_SIZE,
+            font,
+            0.3 * width,
+          )
+        : null;
+    const left = ((rowNames ?? groupNames)?.reach ?? 0) + bands[0] + 10;
     const top = (columnNames?.reach ?? 0) + bands[1] + 10;
     const right = (columnNames?.reach ?? 0) * 0.26 + 8; // slanted labels lean to the right
     const down = Math.min((height - top - 8) / rows.length, 60);
-    const across = Math.min((width - left - right) / columns.length, Math.max(down * 3, 12));
+    const across = Math.min((width - left - right) / columns.length, Math.max(down * 3, 30));
     const box = {
       x: left + (width - left - right - across * columns.length) / 2,
       y: top,
@@ -152,13 +158,13 @@ class MatrixView extends View {
     const mark = (k, at) =>
       svg("rect", {
         class: "known",
-        fill: known.classes[k] < 0 ? "none" : levelColour(colours, known.classes[k] + 2),
+        fill: known.classes[k] < 0 ? "none" : colourOf(colours.known, known.classes[k]),
         "shape-rendering": "crispEdges",
         ...(known.axis
           ? { x: box.x + at * across, y: top - bands[1], width: across, height: BAND }
           : { x: box.x - bands[0], y: top + at * down, width: BAND, height: down }),
       });
-    fill(this.picture, { height, "font-family": font }, []).replaceChildren(
+    fill(this.picture, { height, "font-family": font, "aria-label": title }, []).replaceChildren(
       svg("image", {
         x: box.x,
         y: top,
@@ -189,6 +195,15 @@ class MatrixView extends View {
           "text-anchor": "end",
         }),
       ),
+      ...(groupNames ? groups : []).flatMap((group, k) =>
+        (group.bottom - group.top) * down < GROUP_SIZE - 1
+          ? []
+          : name(groupNames, k, {
+              x: box.x - 5 - bands[0],
+              y: top + ((group.top + group.bottom) / 2) * down + GROUP_SIZE / 3,
+              "text-anchor": "end",
+            }),
+      ),
       ...(columnNames ? columns : []).map((k, x) =>
         name(columnNames, k, {
           transform: `translate(${box.x + (x + 0.5) * across + 3} ${top - 4 - bands[1]}) rotate(-75)`,
@@ -217,7 +232,7 @@ class MatrixView extends View {
     const swatch = (colour, words) =>
       html(
         "span",
-        {},
+        { style: "display:inline-block" },
         html(
           "span",
           { style: `color:rgb(${colour.slice(0, 3).join(" ")});text-shadow:0 0 1px gray` },
@@ -225,8 +240,8 @@ class MatrixView extends View {
         ),
         `${words}\u2003`,
       );
-    const key = (words, colourOf) => [
-      ...words.slice(0, MAX_IN_LEGEND).map((word, k) => swatch(colourOf(k), word)),
+    const key = (words, channelsOf) => [
+      ...words.slice(0, MAX_IN_LEGEND).map((word, k) => swatch(channelsOf(k), word)),
       words.length > MAX_IN_LEGEND ? `and ${words.length - MAX_IN_LEGEND} more\u2003` : "",
     ];
     const ends = [...new Set([0, names.length - 1])];
@@ -235,7 +250,7 @@ class MatrixView extends View {
         ? key(names, (k) => this.shades[k])
         : ends.map((k) => swatch(this.shades[k], names[k]))),
       cells.includes(".") ? swatch([170, 173, 180], "missing") : "",
-      ...key(known?.names ?? [], (k) => channels(levelColour(colours, k + 2))),
+      ...key(known?.names ?? [], (k) => channels(colourOf(colours.known, k))),
       part,
     );
   }

@@ -134,6 +134,11 @@ class Cells:
         """Whether a cell and its mirror count as one."""
         return self.one_partition and self.form is Form.UNDIRECTED
 
+    @property
+    def are_coin_flips(self) -> bool:
+        """Whether each block is one coin, under the Beta–Bernoulli likelihood."""
+        return self.likelihood == "binary" and self.family is not LINKS
+
     def code(self, values: Floats, i: Integers, j: Integers) -> Coded:
         """Return values of the cells (i, j) as the likelihood takes them."""
         return self.family.encode(values, i, j, self.offsets, self.units)

@@ -39,18 +39,19 @@ class Convergence:
     def describe(self) -> str:
         """Return the verdict as one plain sentence."""
         if not self.ess:
-            return "Not settled: the run was too short to tell whether the chains agree."
+            return "Not settled: the runs (chains) were too short to tell whether they agree."
         if self.settled:
-            return "Settled: independent chains agree, so a longer run would change little."
+            return "Settled: independent runs (chains) agree, so longer ones would change little."
         if self.r_hat <= CLOSE_R_HAT:
-            return "Not settled yet: the chains nearly agree, and more sweeps should settle them."
-        return "Not settled: the chains disagree, so other groupings may fit as well as this one."
+            return "Not settled yet: independent runs (chains) nearly agree, and need to go on."
+        return "Not settled: independent runs (chains) disagree, so other groups may fit as well."
 
     def figures(self) -> str:
         """Return the numbers behind the verdict."""
         return (
-            f"R-hat is {self.r_hat:.2f}, and the samples are worth {self.ess:,.0f} independent"
-            f" draws. Settled means at most {SETTLED_R_HAT}, and at least {SETTLED_ESS}."
+            f"R-hat, which is 1 if the chains are alike, is {self.r_hat:.2f}. The samples are worth"
+            f" {self.ess:,.0f} independent draws. Settled means an R-hat of at most"
+            f" {SETTLED_R_HAT}, and at least {SETTLED_ESS} such draws."
         )
 
 

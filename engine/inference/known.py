@@ -44,9 +44,11 @@ class LabelComparison(Summarised):
         n_known = int(self.classes.count())
         part = f"{n_known:,} of " * (n_known < len(self.classes))
         return [
-            f"Agreement with the known labels of {part}{counted(len(self.classes), self.side)}:"
-            f" adjusted Rand index {self.adjusted_rand_index:z.2f}, adjusted mutual information"
-            f" {self.adjusted_mutual_information:z.2f}."
+            f"The groups agree with the known labels of {part}"
+            f"{counted(len(self.classes), self.side)} at {self.adjusted_rand_index:z.2f} (adjusted"
+            " Rand index: 1 is perfect, 0 is chance).",
+            "The adjusted mutual information, which minds less if a class is split, is"
+            f" {self.adjusted_mutual_information:z.2f}.",
         ]
 
 

@@ -330,7 +330,8 @@ class BlockFit(Summarised):
             groups = f"{counted(rows, 'row group')} and {counted(columns, 'column group')}"
             found = f"{counted(self.n_blocks, 'block')} on {groups}"
             lines = "rows and columns"
-        sure = f"{(shares >= SURE).sum():,} of {len(shares):,} {lines} are at least {SURE:.0%} sure"
+        how_many = f"{(shares >= SURE).sum():,} of {len(shares):,} {lines}"
+        sure = f"For {how_many}, the group is at least {SURE:.0%} certain"
         if self.n_blocks == 1 and not self.coarser:
             return ["1 block: no groups stand out from chance.", self._verdict()]
         return [f"{found}. {sure}.", self._verdict()]
@@ -339,7 +340,7 @@ class BlockFit(Summarised):
         if self.convergence.settled and not self.stable:
             return "Settled, but the data leave the groups open, so another seed may draw others."
         if self.convergence.ess and not self.convergence.settled and self.stable:
-            return "The groups are stable, though the chains have not settled on every detail."
+            return "Stable: independent runs (chains) find the same groups, but differ in detail."
         return self.convergence.describe()
 
     def _summary_table(self) -> pd.DataFrame:

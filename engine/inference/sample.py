@@ -66,10 +66,14 @@ class Sample:
         return (where.rows,) if self.inner_prior else (where.rows, where.columns)
 
     @property
+    def log_prior(self) -> float:
+        """The groups' log probability under Ewens' law at β = 1, up to a constant."""
+        return float(sum(gammaln(np.bincount(side)).sum() for side in self.sides))
+
+    @property
     def log_posterior(self) -> float:
-        """The log likelihood, plus the groups' log probability under Ewens' law at β = 1."""
-        groups = sum(gammaln(np.bincount(side)).sum() for side in self.sides)
-        return self.log_likelihood + float(groups)
+        """The log likelihood plus `log_prior`."""
+        return self.log_likelihood + self.log_prior
 
     @property
     def description_length(self) -> float:

@@ -49,15 +49,15 @@ def test_upload_fit_inspect_compare_and_download(visit, tmp_path):
 def test_a_network_opens_on_the_irm_with_its_graph_its_slider_and_known_labels(visit, tmp_path):
     page = visit("blocks?source=karate")
     expect(page.get_by_text("2 groups, so 4 blocks")).to_be_visible(**LONG)
-    expect(page.get_by_text("known labels of 34 nodes: adjusted Rand index 0.8")).to_be_visible()
+    expect(page.get_by_text("known labels of 34 nodes at 0.8")).to_be_visible()
     expect(page.locator("rect.known")).to_have_count(34)
     expect(page.get_by_text("A disc's area")).to_be_visible()
 
     (tmp_path / "mine.csv").write_text("node,side\n0,<i>left\n1,<i>left\n33,right\n")
-    page.get_by_role("radio", name="Known labels").click()
+    page.get_by_role("radio", name="Labels").click()
     uploader = page.get_by_test_id("stFileUploader").filter(has_text="Known labels")
     uploader.locator("input").set_input_files(tmp_path / "mine.csv")
-    expect(page.get_by_text("3 of 34 nodes: adjusted Rand index 1.00")).to_be_visible()
+    expect(page.get_by_text("3 of 34 nodes at 1.00")).to_be_visible()
     expect(page.locator("th", has_text="<i>left")).to_be_visible()
 
     page.get_by_role("slider", name="Groups").press("ArrowLeft")

@@ -9,11 +9,12 @@ from engine.inference.models import MODEL_TITLES
 from .. import controls, settings
 from ..data.sources import chosen_name
 from ..work import in_turn
+from .examples import FOR_TILINGS
 from .reading import LIKELIHOOD_KEY, LoadedMatrix
 
 MODEL_KEY, VIEW_KEY = "blocks.model", "blocks.view"
 OFFSETS_KEY, NETWORK_KEY = "blocks.offsets", "blocks.network"
-LARGE_MATRIX = 1_000_000  # cells, from which the page opens on the IRM, the fastest model
+LARGE_MATRIX = 1_000_000  # cells, from which a slow model chosen for a small matrix is not kept
 
 FROM_DATA = {"auto": "as the data suggest"}
 OFFSETS: dict[str, tuple[str, OffsetChoice]] = {
@@ -43,12 +44,23 @@ class Modelling:
 
 
 def choose_model(loaded: LoadedMatrix) -> str:
-    """Show the choice of model. Networks and arrays each keep their own."""
-    is_network = loaded.cells.one_partition
-    is_large = loaded.matrix.size >= LARGE_MATRIX
-    _keep_for("network" if is_network else "large" if is_large else "array")
-    default = "irm" if is_network or is_large else "tiling"
+    """Show the choice of model. Each kind of matrix keeps its own."""
+    if loaded.cells.one_partition:
+        kind = "network"
+    elif chosen_name("blocks") in FOR_TILINGS:
+        kind = "for tilings"
+    else:
+        kind = "large" if loaded.matrix.size >= LARGE_MATRIX else "array"
+    _keep_for(kind)
+    default = "tiling" if kind == "for tilings" else "irm"
     return controls.choice("Model", MODEL_TITLES, MODEL_KEY, default, quiet=True)
+
+
+def opening_view(loaded: LoadedMatrix, cells: Cells) -> str:
+    """Return the view that a fit opens on. A simulated matrix's members have no names to read."""
+    if cells.one_partition:
+        return "graph"
+    return "members" if loaded.dataset.truth is None else "chains"
 
 
 def preset_model(name: str) -> None:
@@ -99,6 +111,6 @@ def two_sided_notice(cells: Cells, model: str) -> str:
     if cells.form is Form.TWO_SIDED or cells.one_partition:
         return ""
     return (
-        f"The {MODEL_TITLES[model]} model is one of two-sided arrays: it groups this network's"
-        " nodes once as rows and again as columns. The IRM gives them one partition."
+        f"The {MODEL_TITLES[model]} model is one of two-sided arrays, whose rows and columns are"
+        " different things. It groups this network's nodes twice. The IRM groups them once."
     )

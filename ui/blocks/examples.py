@@ -1,6 +1,6 @@
 """The matrices that come with the app."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 
 import numpy as np
@@ -9,20 +9,23 @@ import pandas as pd
 from engine import Upload
 from engine.arrays import Integers
 from engine.inference.arrangement import Arrangement
+from engine.inference.known import read_labels
 from engine.partitions.array_models import ArrayRun
 from engine.partitions.shapes import PINWHEEL
 from engine.partitions.synthetic import noisy_matrix, planted_matrix
+from views.assets import ASSETS
 
 from ..data.sources import Dataset
 
+OPENING = "zoo"  # for a visitor who comes with no link
+FOR_TILINGS = ("pinwheel", "sample", "women")  # links to these mean the tiling model, unless told
 
-def simulated_dataset(
-    title: str, values: Integers, truth: Arrangement, credit: str = "Simulated."
-) -> Dataset:
+
+def simulated_dataset(title: str, values: Integers, truth: Arrangement, story: str) -> Dataset:
     """Return a simulated matrix as a data set that knows its true blocks."""
     frame = pd.DataFrame(values).add_prefix("c").add_prefix("r", axis=0)
     upload = Upload("simulated-matrix.csv", frame.to_csv().encode())
-    return Dataset(title, lambda: upload, credit, truth=truth)
+    return Dataset(title, lambda: upload, "Simulated.", truth=truth, story=story)
 
 
 def _network(name: str, weight: str | None = None) -> Callable[[], Upload]:
@@ -50,7 +53,29 @@ def _pinwheel() -> Dataset:
         "Pinwheel (simulated)",
         values,
         Arrangement(rows, columns, PINWHEEL),
-        "Simulated: five noisy blocks in a pinwheel, shuffled.",
+        "We simulated five noisy blocks in the shape of a pinwheel, and shuffled the rows and"
+        " columns. Can the blocks be found again?",
+    )
+
+
+def _noise() -> Dataset:
+    values = np.random.default_rng(0).integers(2, size=(101, 15))
+    return simulated_dataset(
+        "Pure noise (simulated)",
+        values,
+        Arrangement.grid(*(np.zeros(n, np.int64) for n in values.shape)),
+        "We simulated a matrix as large as the zoo, with a toss of a fair coin in every cell. Will"
+        " the model see groups that are not there?",
+    )
+
+
+def _zoo() -> Dataset:
+    return Dataset(
+        "Zoo animals",
+        lambda: Upload("zoo.csv", (ASSETS / "examples" / "zoo.csv").read_bytes()),
+        "Forsyth's Zoo data (UCI, CC BY 4.0), without the number of legs.",
+        story="For 101 animals, we know which of 15 features each has. Can a model that knows no"
+        " biology find the mammals, the birds and the fish?",
     )
 
 
@@ -61,32 +86,41 @@ def sampled_dataset(title: str, run: ArrayRun, seed: int) -> Dataset:
         f"{title} sample (simulated)",
         noisy_matrix(run.labels, seed),
         truth,
-        f"Simulated, with seed {seed}.",
+        f"We drew blocks from the model with seed {seed}, and simulated noisy cells in them.",
     )
 
 
 EXAMPLES: dict[str, Callable[[], Dataset]] = {
     "pinwheel": _pinwheel,
+    "zoo": _zoo,
+    "noise": _noise,
     "sample": lambda: sampled_dataset(
         "Tiling model", ArrayRun.of(80, 80, "tiling", 3, 2.0, 0.5, 0.0), 3
     ),
     "karate": lambda: Dataset(
-        "Karate club", _network("karate_club"), "Zachary (1977), from NetworkX."
+        "Karate club",
+        _network("karate_club"),
+        "Zachary (1977), from NetworkX.",
+        story="A 1 marks two friends among the 34 members of a karate club. The club later split in"
+        " two. Do the friendships foretell who went where?",
     ),
     "women": lambda: Dataset(
         "Women and events",
         _network("davis_southern_women"),
         "Davis, Gardner and Gardner (1941), from NetworkX.",
+        story="A 1 says that one of 18 women went to one of 14 social events in a small town.",
     ),
     "miserables": lambda: Dataset(
         "Les Misérables (counts)",
         _network("les_miserables", "weight"),
         "Co-appearances: Knuth (1993), from NetworkX.",
+        story="Each cell counts the chapters in which two of the novel's characters both appear.",
     ),
     "florence": lambda: Dataset(
         "Florentine families",
         _network("florentine_families"),
         "Breiger and Pattison (1986), from NetworkX.",
+        story="A 1 marks a marriage between two of 15 leading families of Renaissance Florence.",
     ),
 }
 
@@ -97,7 +131,10 @@ def _factions() -> dict[int, str]:
     return dict(nx.karate_club_graph().nodes(data="club"))
 
 
-KNOWN_LABELS = {"karate": _factions}
+KNOWN_LABELS: dict[str, Callable[[], Mapping[int, str] | pd.Series]] = {
+    "karate": _factions,
+    "zoo": lambda: read_labels(str(ASSETS / "examples" / "zoo-classes.csv")),
+}
 
 
 @cache

@@ -108,8 +108,16 @@ def current_fit(loaded: LoadedMatrix, modelling: Modelling, model: str, seed: in
     put_in_view(live)
     fits.sweeps_shown = live.sweeps or UNTIL_STABLE
     settings.put(SWEEPS_KEY, fits.sweeps_shown)
-    label = "Sweeps of each chain (0: until stable)"
-    controls.amount(label, 0, MAX_SWEEPS, SWEEPS_KEY, UNTIL_STABLE, step=FIRST_SWEEPS)
+    controls.amount(
+        "Sweeps of each chain (0: until stable)",
+        0,
+        MAX_SWEEPS,
+        SWEEPS_KEY,
+        UNTIL_STABLE,
+        step=FIRST_SWEEPS,
+        help="A chain is one run of random moves. In a sweep, it lets every row and column choose"
+        " its group again.",
+    )
     return live
 
 

@@ -48,14 +48,15 @@ def show_known_labels(comparison: LabelComparison | InputError | None) -> None:
         table: pd.DataFrame = whole.iloc[:MAX_GROUPS, :MAX_CLASSES]
         rows = [[f"{n:,}" for n in (group, *counts)] for group, *counts in table.itertuples()]
         part = (
-            f" Shown: {len(table):,} of {len(whole):,} groups, and {table.shape[1]:,} of"
+            f" It shows {len(table):,} of {len(whole):,} groups, and {table.shape[1]:,} of"
             f" {whole.shape[1]:,} classes."
         )
         text.show(
             markup.grid(rows, ["group", *table.columns]),
             markup.line(
-                f"The number of {comparison.side}s of each known class in each group. The fit has"
-                f" not seen the classes.{part * (table.shape != whole.shape)}",
+                f"The table counts the {comparison.side}s of each known class in each group. The"
+                f" fit has not seen the classes.{part * (table.shape != whole.shape)}"
+                f" {comparison.describe()[1]}",
                 style="quiet",
             ),
         )

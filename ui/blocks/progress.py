@@ -3,14 +3,16 @@
 import streamlit as st
 
 from engine import BlockFit
-from views import markup
+from engine.inference.cells import Cells
+from views import block_words, markup
 from views.blocks import traces
 from views.matrix_picture import Picture
 
-from .. import record
+from .. import record, text
 from ..components import mount
 from ..server.turns import WAITING
 from .live import Halt, LiveFit
+from .reading import LoadedMatrix
 
 COLUMNS = [1.15, 1]  # the picture, and what is beside it
 
@@ -23,7 +25,17 @@ def halt_notice(live: LiveFit, fit: BlockFit | None) -> list[str]:
     return [f"{cause} stopped {done}.", markup.hint(" Continue runs the rest.")]
 
 
-def show_progress(live: LiveFit, picture: Picture, was_running: bool) -> None:
+def show_caption(loaded: LoadedMatrix, cells: Cells) -> None:
+    """Say under the picture how to read it, how its cells are modelled, and whose they are."""
+    size = loaded.matrix.describe()[-1]
+    text.say(
+        f"The matrix is {size} Its blocks are outlined. {block_words.how_modelled(cells)}"
+        f" {loaded.dataset.credit}",
+        style="quiet",
+    )
+
+
+def show_progress(loaded: LoadedMatrix, live: LiveFit, picture: Picture, was_running: bool) -> None:
     """Show one chain's latest sample and the traces. Run the whole page once the fit ends."""
     if was_running and not live.running:
         st.rerun()
@@ -33,15 +45,16 @@ def show_progress(live: LiveFit, picture: Picture, was_running: bool) -> None:
     with left:
         arrangement = latest.in_order().arrangement if latest else None
         mount("matrix", "matrix", picture.arranged(arrangement))
+        show_caption(loaded, live.fitting.cells)
     if not was_running:
         return
     with right:
         if live.waiting:
             words = WAITING
         elif latest is None:
-            words = "Searching for a start. A new installation first compiles, for up to a minute."
+            words = "Searching for good first groups. A new installation first compiles its code."
         else:
             goal = f": {live.progress:.0%}" if live.sweeps else " until the answer is stable"
-            words = f"Sampling{goal}. The picture follows one chain."
+            words = f"Sampling groups at random{goal}. The picture follows one run (chain)."
         st.progress(live.progress, words)
         mount("traces", "traces", traces(live.fitting, live.target))

@@ -16,7 +16,7 @@ from .. import controls, settings
 from ..data.reading import ReadingControls, file_panel, panel_body
 from ..data.sources import Dataset, choose_dataset, chosen_name
 from ..state import remembered
-from .examples import examples
+from .examples import OPENING, examples
 
 AUTOMATIC = {"auto": "as recognised"}
 LABELS = AUTOMATIC | {"yes": "in the first column", "no": "none"}
@@ -68,7 +68,7 @@ class MatrixControls(ReadingControls):
 
 def load_matrix() -> LoadedMatrix:
     """Show the data menu and the reading panel, and return the matrix. Call it in a toolbar."""
-    dataset = choose_dataset("blocks", examples(), "pinwheel")
+    dataset = choose_dataset("blocks", examples(), OPENING)
     settings.keep_for_each(
         "blocks.file", chosen_name("blocks"), FORM_KEY, LABELS_KEY, LIKELIHOOD_KEY
     )

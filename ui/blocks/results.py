@@ -5,15 +5,15 @@ import streamlit as st
 
 from engine import BlockFit, compare_models
 from engine.data.matrix import MAX_CELLS
-from engine.english import listed, shortened
+from engine.english import shortened
 from engine.inference.listed import Form
 from engine.inference.models import MODEL_TITLES
 from engine.partitions.shapes import boxes_of
-from views import markup
+from views import block_words, markup
 from views.block_charts import comparison_chart, group_graph, model_names, pairings_chart
 from views.numerals import number_text
 
-from .. import controls, text
+from .. import controls, record, text
 from ..charts import show_chart
 from ..state import remembered
 from ..work import in_turn, long_task
@@ -21,7 +21,11 @@ from .choices import Modelling
 from .fits import visitor_fits
 from .live import LiveFit
 
-MAX_LISTED, MAX_PAIRED = 200, 150
+MAX_LISTED, MAX_PAIRED, MAX_NAMED = 200, 150, 8
+CHAINS = (
+    "Each line is a chain: one run of random moves. The log likelihood says how well its blocks fit"
+    " the cells. Lines that mingle have forgotten where they started."
+)
 
 
 def _shown_of(n_shown: int, n: int, things: str) -> str:
@@ -33,27 +37,15 @@ def _shown_of(n_shown: int, n: int, things: str) -> str:
 
 def show_blocks(fit: BlockFit, selected: int | None) -> None:
     """List the largest blocks, and the members of the selected one."""
-    table, arrangement = (
-        remembered("blocks.table", fit, lambda: fit.blocks),
-        fit.summary.arrangement,
-    )
-    spans = boxes_of(arrangement.tiling)
+    table = remembered("blocks.table", fit, lambda: fit.blocks)
+    where = fit.summary.arrangement
+    spans = boxes_of(where.tiling)
+    groups = [block_words.members_of(side) for side in (where.rows, where.columns)]
+    labels = [side.to_numpy() for side in (fit.matrix.rows, fit.matrix.columns)]
 
-    sides = [
-        (groups[order], labels[order])
-        for groups, labels in zip(
-            (arrangement.rows, arrangement.columns),
-            (fit.matrix.rows, fit.matrix.columns),
-            strict=True,
-        )
-        for order in [np.argsort(groups, kind="stable")]
-    ]
-
-    def members(block: int, side: int, most: int) -> str:
-        groups, labels = sides[side]
-        first, end = np.searchsorted(groups, spans[block, 2 * side : 2 * side + 2])
-        names = listed(labels[first : min(end, first + most)].map(str).tolist(), most)
-        return names + f" and {end - first - most:,} more" * int(end - first > most)
+    def members(block: int, axis: int, most: int) -> str:
+        first, end = spans[block, 2 * axis : 2 * axis + 2]
+        return block_words.named(labels[axis], np.concatenate(groups[axis][first:end]), most)
 
     rate_name = f"share of “{shortened(fit.word)}”" if fit.word else "rate"
     if selected is not None and selected < len(table):
@@ -74,7 +66,8 @@ def show_blocks(fit: BlockFit, selected: int | None) -> None:
     text.show(
         markup.table(shown.rename(columns={"rate": rate_name})),
         markup.line(
-            f"Largest first.{_shown_of(len(shown), len(table), 'blocks')}",
+            "The largest blocks come first. A block's rate is the value to expect in its cells."
+            f"{_shown_of(len(shown), len(table), 'blocks')}",
             markup.hint(" Click a block in the picture for its members."),
             style="quiet",
         ),
@@ -82,17 +75,26 @@ def show_blocks(fit: BlockFit, selected: int | None) -> None:
 
 
 def show_members(fit: BlockFit) -> None:
-    """List the lines with their groups, the least sure first."""
+    """List each group's members, and then the rows and columns whose group is least certain."""
+    groups = remembered("blocks.named", fit, lambda: block_words.group_rows(fit, MAX_NAMED))
     members = remembered("blocks.members", fit, lambda: fit.members)
     shown = members.sort_values("certainty", kind="stable")[:MAX_LISTED]
     rows = [
         [row.side, row.label, str(row.group), f"{row.certainty:.0%}"] for row in shown.itertuples()
     ]
     text.show(
+        markup.grid(groups[:MAX_LISTED], ["group", "size", "members"]),
+        markup.line(
+            "Groups are numbered from the picture's top, and from its left."
+            f"{_shown_of(MAX_LISTED, len(groups), 'groups')}",
+            style="quiet",
+        ),
+        markup.heading("The least certain members"),
         markup.grid(rows, list(members.columns)),
         markup.line(
-            "Certainty is the share of the samples that have a member with its group. Least sure"
-            f" first.{_shown_of(len(shown), len(members), 'members')}",
+            "The fit draws many groupings that could explain the data: samples of the posterior."
+            " Certainty is the share of them in which a member is with its group."
+            f"{_shown_of(len(shown), len(members), 'members')}",
             style="quiet",
         ),
     )
@@ -113,8 +115,8 @@ def show_pairings(fit: BlockFit) -> None:
     show_chart(pairings_chart(fit.matrix.rows[rows], together), "pairings")
     part = f" {len(rows)} of {len(order):,} rows are shown." if len(rows) < len(order) else ""
     text.say(
-        "How sure it is that two rows share a block, on average over the columns, from all"
-        f" chains.{part}",
+        "The sorted rows run both down and across. The stronger a spot's colour, the more probable"
+        f" it is, given the data, that its two rows share their blocks.{part}",
         style="quiet",
     )
 
@@ -128,8 +130,8 @@ def show_cells(fit: BlockFit) -> None:
         markup.heading("The most surprising cells"),
         markup.table(surprises),
         markup.line(
-            f"The first {len(surprises)}. Surprise is −log of the probability that the other cells"
-            " give to this value.",
+            f"These are the first {len(surprises)}. A cell's surprise is −log of the probability"
+            " of its value, given all the other cells.",
             style="quiet",
         ),
         *(
@@ -137,7 +139,7 @@ def show_cells(fit: BlockFit) -> None:
                 markup.heading("Missing cells"),
                 markup.table(missing),
                 markup.line(
-                    f"In reading order.{_shown_of(len(missing), fit.n_missing, 'cells')}",
+                    f"They are listed row by row.{_shown_of(len(missing), fit.n_missing, 'cells')}",
                     style="quiet",
                 ),
             ]
@@ -168,6 +170,9 @@ def show_comparison(fit: BlockFit, live: LiveFit, modelling: Modelling) -> None:
             ),
         )
     table = tables[key]
+    losses = dict(zip(table["model"], table["log_loss"], strict=True))
+    record.facts({f"log-loss {name}": loss for name, loss in losses.items()})
+    record.facts({"log-loss": losses[fit.model]})
     names = model_names(table)
     show_chart(comparison_chart(table), "comparison")
     rows = [
@@ -184,8 +189,10 @@ def show_comparison(fit: BlockFit, live: LiveFit, modelling: Modelling) -> None:
     text.show(
         markup.grid(rows, ["model", "log-loss", "behind the best", "settled"]),
         markup.line(
-            f"A fifth of the cells were held out{mirror}, and each model ran {length}."
-            " ± is two standard errors.",
+            f"A fifth of the cells were hidden (held out){mirror}, and each model ran {length} on"
+            " the rest. Log-loss is the mean of −log of the probability that a model gave to a"
+            " hidden value: guessing a fair coin scores 0.693. The grey rivals have no groups, but"
+            " one rate for all cells, for each row or for each column. ± is two standard errors.",
             style="quiet",
         ),
     )
