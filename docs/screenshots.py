@@ -43,7 +43,7 @@ def main() -> None:
             shot = Image.open(io.BytesIO(page.locator(selector).first.screenshot())).convert("RGB")
             small = ImageOps.pad(shot, SIZE, Image.Resampling.LANCZOS, "white").quantize(96)
             small.save(ROOT / "assets" / "pictures" / f"{path.split('?')[0]}.png", optimize=True)
-        visit(page, f"{address}/blocks?view=blocks")
+        visit(page, f"{address}/blocks?source=pinwheel&view=blocks")
         page.screenshot(path=ROOT / "docs" / "blocks.png")
         if groceries := shared_file("patterns/groceries.csv"):
             visit(page, f"{address}/data")
