@@ -22,7 +22,7 @@ PICTURES = {
     "mixture": "svg[aria-label^='A scatter plot']",
     "tilings": PLAYER,
     "arrays?view=three": PLAYER,
-    "pitfalls": CHART,
+    "pitfalls?model=process": PLAYER,
 }
 SIZE = (580, 240)
 

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
 from engine.partitions.array_models import MODELS, ArrayRun
 from engine.partitions.laws import two_cells_together
-from ui import controls, record, shell, text
+from ui import controls, explainer, record, shell, text
 from ui.blocks.choices import preset_model
 from ui.blocks.examples import sampled_dataset
 from ui.data.sources import add_upload
@@ -15,6 +16,7 @@ from ui.player import player
 from ui.state import remembered
 from views import markup
 from views.arrays import TITLES, in_stages, side_by_side
+from views.explainers.arrays import explain_arrays
 from views.numerals import number_text
 
 VIEWS = {"stages": "The tiling model in stages", "three": "Three models"}
@@ -23,8 +25,8 @@ VIEWS = {"stages": "The tiling model in stages", "three": "Three models"}
 def page() -> None:
     text.claim(
         "Let rows and columns fall at random, and their order stops mattering",
-        "Cut the unit square into blocks, then drop each row and each column on it uniformly. The"
-        " models differ only in how they cut.",
+        "Cut a square into blocks, then drop each row and column on it at a random place. By the"
+        " Aldous–Hoover theorem, every model that ignores their order works much like this.",
     )
     with controls.toolbar("bottom"):
         view = controls.choice("View", VIEWS, "arrays.view", quiet=True)
@@ -48,12 +50,15 @@ def page() -> None:
     )
     together = two_cells_together(beta, p, None)
     record.facts({"together": together})
+    record.facts({f"{name} blocks": len(np.unique(run.labels)) for name, run in runs.items()})
+    explainer.offer(lambda: explain_arrays(runs["tiling"], beta, p))
     if view == "stages":
         frames = remembered("arrays.frames", inputs, lambda: in_stages(runs["tiling"], seed))
         last = len(frames["captions"]) - 1
         player("arrays", frames, last, last - 1, 1.5, view, frames["phase_ends"])
         text.say(
-            "Two cells of a row share a block with probability 1/(1 + β(1 − p)) = ",
+            "However far apart they are, two cells of a row share a block with probability"
+            " 1/(1 + β(1 − p)) = ",
             markup.strong(number_text(together)),
             ".",
             style="formula",

@@ -3,22 +3,28 @@
 import streamlit as st
 
 from engine.partitions import laws, pitfalls
-from engine.partitions.pitfalls import ArrayModel
 from engine.partitions.shapes import PINWHEEL
-from ui import controls, links, record, shell, text
+from ui import controls, explainer, links, record, shell, text
 from ui.charts import show_chart
-from ui.partitions import parameters
 from ui.partitions.closed_forms import show_closed_forms
 from ui.partitions.law_as_poset import show_law_as_poset
+from ui.partitions.models import DELETE, SWAP, choose_model, shared
+from ui.partitions.scorecard import show_scorecard
+from ui.player import player
+from ui.state import remembered
 from ui.work import in_turn
 from views import markup
+from views.explainers.pitfalls import explain_pitfalls, worked_experiment, worked_reach
 from views.pitfalls import (
-    OPEN_QUESTION,
+    MEANINGS,
     experiment_chart,
+    experiment_method,
     experiment_verdict,
+    pinwheel_verdict,
     reach_chart,
-    reach_summary,
+    reach_table,
 )
+from views.sums import STEPS, sum_run
 
 VIEWS = {
     "experiment": "Experiment",
@@ -27,59 +33,37 @@ VIEWS = {
     "pieces": "Cutting off",
     "bridge": "As a poset",
 }
-MODELS = {
-    "process": "Tiling process",
-    "cut-off": "Tiling model, cut off",
-    "tiling": "Tiling model (R1)",
-    "irm": "IRM",
-    "mondrian": "Mondrian",
-}
-SWAP, DELETE = (
-    {"rows": " ".join(str(i + 1) for i in kept)} for kept in (pitfalls.SWAP, pitfalls.DELETE)
-)
+ONWARD = " This is the case that works. For two that fail, open “The paper's pitfalls”."
 PRESETS = {
-    "Pitfall 1: delete a middle row": DELETE,
-    "Pitfall 1: swap two rows": SWAP,
+    "What works: the restaurant": {"model": "restaurant"},
+    "Pitfall 1: delete a middle row": {"model": "process", **DELETE},
+    "Pitfall 1: swap two rows": {"model": "process", **SWAP},
     "Pitfall 2: cut the sticks off": {
         "model": "cut-off",
         "height": "1",
         "rows": "1",
         "columns": "1 2",
     },
+    "The repair: the tiling model": {"model": "tiling"},
 }
-YES_NO = {True: "✓ Yes", False: "✗ No"}
 
 
 def page() -> None:
     text.claim(
         "Deleting or reordering rows should not change a model",
-        "A model is projective if deleting rows gives the smaller array's law, and exchangeable if"
-        " reordering them changes nothing. Two natural constructions fail.",
+        "A model's law is the probability that it gives each partition. It is projective if"
+        " deleting rows leaves the smaller array's law, and exchangeable if reordering rows changes"
+        " nothing.",
     )
     view = controls.choice("View", VIEWS, "pitfalls.view", quiet=True)
+    explainer.offer(explain_pitfalls)
     {
         "experiment": two_laws,
-        "scorecard": scorecard,
+        "scorecard": show_scorecard,
         "reach": reach,
         "pieces": show_closed_forms,
         "bridge": show_law_as_poset,
     }[view]()
-
-
-# Nothing here is a visitor's own, so all share it.
-shared = st.cache_data(max_entries=64, show_spinner=False)
-
-
-def choose_model() -> tuple[ArrayModel, int]:
-    name = controls.choice("Model", MODELS, "pitfalls.model", style="menu", width=200)
-    with controls.panel("Parameters", "tune"):
-        model = ArrayModel(
-            name,
-            parameters.beta("pitfalls", most=10),
-            parameters.p("pitfalls"),
-            parameters.budget("pitfalls"),
-        )
-        return model, parameters.seed("pitfalls")
 
 
 def kept_lines(side: str, n: int, default: str) -> list[int]:
@@ -90,7 +74,7 @@ def kept_lines(side: str, n: int, default: str) -> list[int]:
         f"pitfalls.{side}",
         default if default in choices else None,
         "menu",
-        help="In this order",
+        help=f"The {side} that are kept, in their new order. The others are deleted.",
         width=160,
     )
     return choices[key]
@@ -116,58 +100,20 @@ def two_laws() -> None:
         "Simulating",
         model.simulated,
     )
-    record.facts({"distance": float(found.distance)})
+    total, direct = map(float, found.probabilities_of(found.witness))
+    record.facts({"distance": float(found.distance), "sum": total, "direct": direct})
+    explainer.offer(lambda: explain_pitfalls(worked_experiment(found)))
     record.code(
         [],
         f"found = {record.call('consistency_experiment', *inputs)}",
         "print(found.distance)",
         prints="numbers",
     )
-    show_chart(experiment_chart(found, shape, (len(rows), len(columns))), "laws")
-    text.show(*experiment_verdict(found))
-
-
-def scorecard() -> None:
-    verdicts = in_turn(
-        "pitfalls.scorecard", (), shared(pitfalls.consistency_scorecard), "Simulating"
-    )
-    everything = verdicts["tiling"].reached
-    titles = ["Model", "Exchangeable", "Projective", "Partitions it can reach"]
-    table = []
-    with st.container(width=1000, key="scorecard"), record.paused():
-        text.say("Each verdict is computed on a 3×3 array. Click one to open its evidence.")
-        for column, title in zip(st.columns(4, wrap=False), titles, strict=True):
-            with column:
-                text.say(markup.strong(title))
-        for name, title in MODELS.items():
-            verdict = verdicts[name]
-            whole = verdict.reached == everything
-            reached = f"all {everything}" if whole else f"{verdict.reached} of {everything}"
-            answers = [
-                (verdict.exchangeable, YES_NO[verdict.exchangeable], SWAP),
-                (verdict.projective, YES_NO[verdict.projective], DELETE),
-                (whole, reached, {"view": "reach"}),
-            ]
-            table.append([title, *(words for _, words, _ in answers)])
-            first, *cells = st.columns(4, vertical_alignment="center", wrap=False)
-            with first:
-                text.say(title, style="formula")
-            for cell, (good, words, settings) in zip(cells, answers, strict=True):
-                cell.button(
-                    words if good else f"**:red[{words}]**",
-                    f"{name}{settings}",
-                    on_click=links.follow,
-                    args=({"model": name, **settings},),
-                    width="stretch",
-                )
-    record.shown("text", markup.heading("On a 3×3 array") + markup.grid(table, titles))
-    record.code(
-        [],
-        "verdicts = consistency_scorecard()",
-        "print(verdicts)",
-        prints="numbers",
-    )
-    text.show(*OPEN_QUESTION)
+    text.say(MEANINGS[model.name], markup.hint(ONWARD * (model.name == "restaurant")))
+    text.show(experiment_verdict(found))
+    player("sum", sum_run(found, found.witness), STEPS, STEPS, 0.7)
+    show_chart(experiment_chart(found), "laws")
+    text.show(experiment_method(found))
 
 
 def reach() -> None:
@@ -186,13 +132,25 @@ def reach() -> None:
         "print(counts)",
         prints="numbers",
     )
-    record.facts({"pinwheel": float(law.on(PINWHEEL[None])[0])})
-    left, right = st.columns([1, 1.2])
+    support, table = remembered(
+        "pitfalls.support", (model, seed), lambda: (model.support(3, 3), reach_table(model, counts))
+    )
+    record.facts(
+        {
+            "pinwheel": float(law.on(PINWHEEL[None])[0]),
+            "pinwheel possible": support.on(PINWHEEL[None])[0],
+            "possible": len(support.partitions),
+        }
+    )
+    explainer.offer(lambda: explain_pitfalls(worked_reach(support)))
+    left, right = st.columns([1, 1.5])
     with left:
-        for block in reach_summary(counts, law):
-            text.show(block)
+        text.say(
+            MEANINGS[model.name], " In a pinwheel, four blocks chase each other round a fifth."
+        )
+        text.show(pinwheel_verdict(model, law, support), *table)
     with right:
-        show_chart(reach_chart(law), "reach")
+        show_chart(reach_chart(law, support), "reach")
 
 
 shell.enter(page)

@@ -1,9 +1,12 @@
 """The rectangular tiling process: its growth, its 2×2 law, and any partition's probability."""
 
+import numpy as np
 import streamlit as st
 
 from engine.partitions.laws import as_fraction, tiling_law
-from ui import controls, record, settings, shell, text
+from engine.partitions.pitfalls import ArrayModel, consistency_experiment
+from engine.partitions.tiling import expected_blocks, tiling_probability
+from ui import controls, explainer, record, settings, shell, text
 from ui.charts import show_chart
 from ui.components import Gesture, mount
 from ui.partitions import parameters
@@ -11,23 +14,35 @@ from ui.player import player
 from ui.settings import forget_when_changed
 from ui.state import remembered
 from views import markup
+from views.explainers.tilings import explain_tilings
+from views.numerals import number_text
+from views.sums import STEPS, sum_run
 from views.tilings import LARGEST, by_size, exact_chart, growth, steps_and_start
 from views.walls import Walls, picture, verdict
 
 VIEWS = {
     "cells": "Cell by cell",
     "lines": "By rows and columns",
-    "eight": "The eight 2×2",
+    "eight": "All eight 2×2 tilings",
+    "sum": "Deleting a line",
     "walls": "Draw walls",
 }
+DELETED = {"top": "Top row", "bottom": "Bottom row", "left": "Left column", "right": "Right column"}
+KEPT = {
+    "top": ([1], [0, 1]),
+    "bottom": ([0], [0, 1]),
+    "left": ([0, 1], [1]),
+    "right": ([0, 1], [0]),
+}
+PAIRS = {"together": "In one block", "apart": "In two blocks"}
 WALLS = "tilings.walls"
 
 
 def page() -> None:
     text.claim(
         "A rule for 2×2 cells grows any tiling by rectangles",
-        "Each new cell joins the block on its left, joins the one above, or starts its own. Two"
-        " neighbours end up together with probability p.",
+        "A tiling divides an array into rectangles, called blocks. In the rectangular tiling"
+        " process, two neighbouring cells share a block with probability p.",
     )
     with controls.toolbar("bottom"):
         view = controls.choice("View", VIEWS, "tilings.view", quiet=True)
@@ -39,7 +54,13 @@ def page() -> None:
         elif view == "walls":
             rows = controls.slider("Rows", 1, 6, "tilings.height", 3, width=140)
             columns = controls.slider("Columns", 1, 6, "tilings.width", 3, width=140)
-    if view == "eight":
+        elif view == "sum":
+            line = controls.choice("Delete", DELETED, "tilings.delete", style="menu", width=160)
+            pair = controls.choice("The other two", PAIRS, "tilings.pair", style="menu", width=160)
+    explainer.offer(lambda: explain_tilings(p))
+    if view == "sum":
+        delete_line(line, pair, p)
+    elif view == "eight":
         eight(p)
     elif view == "walls":
         draw_walls(rows, columns, p)
@@ -53,6 +74,8 @@ def page() -> None:
             "print(labels)",
             prints="arrays",
         )
+        blocks = len(np.unique(run["labels"]))
+        record.facts({"blocks": blocks, "expected blocks": expected_blocks(rows, columns, p)})
         steps, start = steps_and_start(run)
         player("tiling", run, steps, start, max(1.2, steps / 60), identity=view)
 
@@ -68,8 +91,31 @@ def eight(p: float) -> None:
     )
     show_chart(exact_chart(law), "eight")
     text.say(
-        "With q = p/(p² − p + 1): one block p²; two, p(1 − p)(p + q)/2 each; three, p(1 − p)(2 − p"
-        " − q)/2 each; four, (1 − p)³(1 − q).",
+        "A 2×2 array has eight tilings. Their probabilities add up to 1, and are chosen so that any"
+        " two neighbours share a block with probability p. All four cells do so with probability"
+        " p².",
+        style="formula",
+    )
+
+
+def delete_line(line: str, pair: str, p: float) -> None:
+    rows, columns = KEPT[line]
+    inputs = (ArrayModel("process", p=p), (2, 2), rows, columns, 0)
+    found = consistency_experiment(*inputs)
+    target = np.array([0, int(pair == "apart")]).reshape(len(rows), len(columns))
+    total = found.probabilities_of(target)[0]
+    record.facts({"sum": float(total)})
+    record.code(
+        [],
+        f"found = {record.call('consistency_experiment', *inputs)}",
+        "print(found.table)",
+    )
+    player("sum", sum_run(found, target), STEPS, STEPS, 0.7)
+    text.say(
+        f"The sum is {'p' if pair == 'together' else '1 − p'} = ",
+        markup.strong(number_text(float(total))),
+        ", just as if the deleted cells had never been there. A model for which such sums always"
+        " work out is called projective. This is the paper's equation 3.1.",
         style="formula",
     )
 
@@ -88,6 +134,9 @@ def draw_walls(rows: int, columns: int, p: float) -> None:
         f"chance = tiling_probability({walls.labels.tolist()}, {p})",
         "print(chance)",
         prints="numbers",
+    )
+    record.facts(
+        {"blocks": walls.labels.max() + 1, "probability": tiling_probability(walls.labels, p)}
     )
     left, right = st.columns([1.1, 1])
     with left:

@@ -43,6 +43,11 @@ VIEWS = [
         for view in ("cells", "lines", "eight", "walls")
         for p in ("0", "1")
     ),
+    *(("restaurant", {"view": "breaking", "beta": beta}) for beta in ("0.001", "1000")),
+    ("tilings", {"view": "sum", "p": "1", "delete": "left", "pair": "apart"}),
+    ("pitfalls", {"p": "0", "rows": "3 1", "columns": "2"}),
+    ("pitfalls", {"height": "1", "width": "1"}),
+    ("pitfalls", {"view": "reach", "model": "restaurant"}),
     *(("mixture", {"source": name}) for name in ("penguins", "drawn", "arc")),
     ("mixture", {"view": "steps", "columns": '["body_mass_g"]', "beta": "100"}),
     ("mixture", {"source": "drawn", "points": "[[5,5]]"}),

@@ -217,6 +217,7 @@ def test_mondrian_boxes():
 @pytest.mark.parametrize(
     ("name", "exchangeable", "projective"),
     [
+        ("restaurant", True, True),
         ("irm", True, True),
         ("mondrian", True, True),
         ("tiling", True, True),

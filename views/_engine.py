@@ -24,7 +24,6 @@ if TYPE_CHECKING:
         element_gains,
         mix,
         restaurant_law,
-        sample_partition,
         sample_tiling,
         tiling_probability,
         two_cells_together,
@@ -62,9 +61,15 @@ if TYPE_CHECKING:
     from engine.mixture.walk import Walk
     from engine.order.layout import focus, layered_layout
     from engine.partitions.array_models import ArrayRun
+    from engine.partitions.labels import by_first_appearance
     from engine.partitions.laws import Law, expected_tables, tables_law
-    from engine.partitions.pitfalls import RUNS, Experiment
-    from engine.partitions.restaurant import Stick, sample_mixture_points, seating_probabilities
+    from engine.partitions.pitfalls import RUNS, ArrayModel, Experiment, pinwheel_lower_bound
+    from engine.partitions.restaurant import (
+        Stick,
+        sample_mixture_points,
+        seating_probabilities,
+        share_density,
+    )
     from engine.partitions.shapes import (
         KINDS,
         PINWHEEL,
@@ -75,7 +80,6 @@ if TYPE_CHECKING:
         kinds_of,
         walls_of,
     )
-    from engine.partitions.streams import draw_keys
     from engine.partitions.survey import SMALL, Survey
     from engine.partitions.synthetic import noisy_matrix
     from engine.partitions.tiling import ALL_APART, expected_blocks, growth_rule, local_steps
@@ -84,7 +88,7 @@ if TYPE_CHECKING:
 _NAMES = {
     "engine": (
         "BlockFit Decomposition Distribution InputError Interactions Poset as_fraction"
-        " restaurant_law sample_partition sample_tiling tiling_probability element_gains"
+        " restaurant_law sample_tiling tiling_probability element_gains"
         " two_cells_together mix Patterns Mixture"
     ),
     "engine.arrays": "Flags Floats Integers",
@@ -114,13 +118,14 @@ _NAMES = {
     "engine.mixture.walk": "Walk",
     "engine.order.layout": "focus layered_layout",
     "engine.partitions.array_models": "ArrayRun",
+    "engine.partitions.labels": "by_first_appearance",
     "engine.partitions.laws": "Law expected_tables tables_law",
-    "engine.partitions.pitfalls": "RUNS Experiment",
-    "engine.partitions.restaurant": "Stick sample_mixture_points seating_probabilities",
+    "engine.partitions.pitfalls": "RUNS ArrayModel Experiment pinwheel_lower_bound",
+    "engine.partitions.restaurant": "Stick sample_mixture_points seating_probabilities"
+    " share_density",
     "engine.partitions.shapes": (
         "KINDS PINWHEEL boxes_of colour_blocks from_walls is_tiling kinds_of walls_of"
     ),
-    "engine.partitions.streams": "draw_keys",
     "engine.partitions.survey": "SMALL Survey",
     "engine.partitions.synthetic": "noisy_matrix",
     "engine.partitions.tiling": "ALL_APART expected_blocks growth_rule local_steps",

@@ -46,9 +46,7 @@ def _model(
 def in_stages(run: ArrayRun, seed: int) -> dict[str, Any]:
     """Return the player's run of the tiling model: sticks, blocks, rows and columns in turn."""
     frames: list[dict[str, Any]] = [EMPTY]
-    captions = [
-        "Start with the unit square. Each side is a stick, broken at fractions from Beta(1, β)."
-    ]
+    captions = ["Start with a square of side 1. Each side is a stick, which breaks at random."]
 
     phase_ends: dict[str, int] = {"start": 0}
 
@@ -76,8 +74,8 @@ def in_stages(run: ArrayRun, seed: int) -> dict[str, Any]:
         for k, spot in enumerate(spots, 1):
             then(
                 f"{side}s fall",
-                f"3. {side.capitalize()} {k} falls uniformly, at {spot:.2f}. A cell's block is"
-                " where its row and column cross.",
+                f"3. {side.capitalize()} {k} falls at a random place, {spot:.2f}. A cell belongs to"
+                " the block in which its row and its column cross.",
                 falling=side,
                 **{f"{side}s": k},
             )
@@ -88,8 +86,8 @@ def in_stages(run: ArrayRun, seed: int) -> dict[str, Any]:
     )
     then(
         "shuffled",
-        "5. Shuffled back, this is what data looks like. Any order of rows and columns is as"
-        " likely.",
+        "5. Data arrives unsorted, like this. Every order of the rows and columns is equally"
+        " likely, so the model is exchangeable.",
         sorted=0,
     )
     return {
@@ -109,23 +107,28 @@ def side_by_side(runs: dict[str, ArrayRun], seed: int, budget: float) -> dict[st
         if k < len(cuts):
             cut = cuts[k]
             captions.append(
-                f"Next Mondrian cut: its box waits Exp({cut.rate:.2f}), here until {cut.time:.2f}"
-                f" of a budget of {budget:g}, and is cut across with probability"
-                f" {cut.chance_across:.0%}. The others break their sticks."
+                f"The Mondrian's next cut comes at time {cut.time:.2f} of {budget:g}. Larger boxes"
+                f" are cut sooner, and this cut is horizontal with probability"
+                f" {cut.chance_across:.0%}. The other two models break their sticks."
             )
         else:
             captions.append(
-                "No Mondrian box can afford another cut. The others break their sticks."
+                "The Mondrian's time λ is up, so it cuts no more. The other two break their sticks."
             )
     endings: list[tuple[str, dict[str, object]]] = [
-        ("The IRM keeps every line; the tiling model merges pieces into rectangles.", {}),
+        (
+            "The infinite relational model (IRM) keeps every line. The tiling model merges cells"
+            " of the grid into larger rectangles.",
+            {},
+        ),
         ("Rows and columns have fallen on the square. Here is the array, sorted.", {"array": True}),
         (
-            "Each block gets a rate, and each cell is a coin toss at that rate (simulated data).",
+            "Each block gets a probability, and each of its cells is 1 with that probability"
+            " (simulated data).",
             {"array": True, "noisy": True},
         ),
         (
-            "Shuffled, it is a matrix as one would meet it. Fitting has to find the way back.",
+            "Real data arrives shuffled, like this. To fit a model is to find the blocks again.",
             {"array": True, "noisy": True, "sorted": 0},
         ),
     ]

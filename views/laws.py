@@ -1,6 +1,7 @@
 """Laws on partitions, with each partition drawn under its bars."""
 
 from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from . import charts
-from ._engine import Integers, Law
+from ._engine import Integers, Law, walls_of
 from .theme import BLOCK_COLOURS, GREY
 
 
@@ -18,9 +19,7 @@ def law_chart(
     height: int,
     words: Sequence[str] = (),
 ) -> go.Figure:
-    """Draw the probabilities of some partitions under each law, with two standard errors if
-    simulated.
-    """
+    """Draw some partitions' probabilities under each law, with two standard errors if simulated."""
     traces = []
     for name, (law, colour) in laws.items():
         values = law.on(partitions).astype(float)
@@ -53,7 +52,7 @@ def law_chart(
 
 
 def with_pictures(chart: go.Figure, partitions: Integers) -> go.Figure:
-    """Replace the ticks at 0, 1, 2, … by small pictures, in which each block has its own colour."""
+    """Replace the ticks at 0, 1, 2, … by small pictures of partitions, with lettered blocks."""
     count, rows, columns = partitions.shape
     cell = min(0.8 / columns, count / 28)
     # A column of gaps after each picture keeps the heat map's cells apart.
@@ -75,21 +74,36 @@ def with_pictures(chart: go.Figure, partitions: Integers) -> go.Figure:
         showscale=False,
         yaxis="y2",
         hoverinfo="skip",
-        xgap=1,
-        ygap=1,
+        text=[["" if np.isnan(k) else ascii_uppercase[int(k)] for k in row] for row in cells],
+        texttemplate="%{text}",
     )
     share = 0.09 if rows == 1 else 0.24
-    return chart.add_trace(pictures).update_layout(
+    return chart.add_traces([pictures, _outlines(partitions, cell)]).update_layout(
         xaxis={"visible": False, "range": [-0.6, count - 0.4], "fixedrange": True},
         yaxis={"domain": [share + 0.02, 1], "rangemode": "tozero"},
         yaxis2={
             "domain": [0, share],
             "visible": False,
-            "range": [rows * cell, 0],
+            "range": [(rows + 0.05) * cell, -0.05 * cell],
             "scaleanchor": "x",
             "constrain": "domain",
             "constraintoward": "top",
         },
+    )
+
+
+def _outlines(partitions: Integers, cell: float) -> go.Scatter:
+    """Draw the walls round every block of pictures at 0, 1, 2, …, whose cells have this size."""
+    framed = np.pad(partitions, ((0, 0), (1, 1), (1, 1)), constant_values=-1)
+    x, y = [], []
+    for walls, (dx, dy) in zip(walls_of(framed), [(0, 1), (1, 0)], strict=True):
+        for k, i, j in np.argwhere(walls):
+            end = k + cell * (j - partitions.shape[2] / 2)
+            x += [end - dx * cell, end, None]
+            y += [(i - dy) * cell, i * cell, None]
+    line = {"color": "#222", "width": 1.5}
+    return go.Scatter(
+        x=x, y=y, yaxis="y2", mode="lines", line=line, hoverinfo="skip", showlegend=False
     )
 
 
@@ -101,7 +115,7 @@ def samples_on_law(
 ) -> go.Figure:
     """Draw the exact values as grey bars, and each sampler's as marks on top."""
     symbols = ["circle", "square-open", "x-thin-open", "diamond"]
-    traces = [go.Bar(x=x, y=exact, name="exact law", marker={"color": GREY, "opacity": 0.35})]
+    traces = [go.Bar(x=x, y=exact, name="exact", marker={"color": GREY, "opacity": 0.35})]
     traces += [
         go.Scatter(
             x=x,

@@ -21,12 +21,16 @@ from .numerals import fraction_text
 from .theme import BLOCK_COLOURS, GREEN
 
 CASES = [
-    "D, L and U are one block, so the cell must join it, or the block would have a notch.",
-    "A wall comes down between D and U. The cell extends U's block, or starts one.",
-    "A wall comes across between D and L. The cell extends L's block, or starts one.",
-    "D, L and U are three blocks. The cell extends L's, extends U's, or starts a fourth.",
-    "In the first row, a cell joins its predecessor with probability p.",
-    "In the first column, a cell joins the one above with probability p.",
+    "The cells on the left (L), above (U) and diagonal (D) are one block. The new cell must join"
+    " it, or it would not be a rectangle.",
+    "A wall runs down between the diagonal cell (D) and the one above (U). The new cell joins U or"
+    " starts a block.",
+    "A wall runs across between the diagonal cell (D) and the left one (L). The new cell joins L or"
+    " starts a block.",
+    "The cells on the left (L), above (U) and diagonal (D) are in three blocks. The new cell joins"
+    " L, joins U or starts a block.",
+    "In the first row, a cell joins the one on its left (L) with probability p.",
+    "In the first column, a cell joins the one above (U) with probability p.",
     "The first cell starts a block.",
 ]
 LARGEST = 60
@@ -40,8 +44,8 @@ def growth(rows: int, columns: int, p: float, seed: int, view: str) -> dict[str,
 
     def count(m: int, n: int) -> str:
         return (
-            f"{m}×{n} cells in {counted(len(np.unique(labels[:m, :n])), 'block')}. On average there"
-            f" are {expected_blocks(m, n, p):.1f}."
+            f"This {m}×{n} array has {counted(len(np.unique(labels[:m, :n])), 'block')}. The"
+            f" average is {expected_blocks(m, n, p):.1f}."
         )
 
     extents, captions = None, [*CASES, count(rows, columns)]

@@ -25,15 +25,16 @@ from .theme import BLOCK_COLOURS
 
 REACH = {
     "grid": (
-        "It is a regular grid: every wall runs from side to side. All three array models reach it."
+        "It is a regular grid: every wall runs from side to side. The infinite relational model,"
+        " the Mondrian process and the tiling model can all make it."
     ),
     "hierarchical": (
-        "It is hierarchical but not a grid: cuts from side to side take it apart. The IRM cannot"
-        " reach it."
+        "It is hierarchical but not a grid: repeated cuts from side to side take it apart. The"
+        " Mondrian process can make it, but the infinite relational model cannot."
     ),
     "neither": (
         "It is neither a grid nor hierarchical: somewhere no wall runs from side to side. Of the"
-        " array models, only the tiling model reaches it."
+        " array models, only the tiling model can make it."
     ),
 }
 
@@ -113,8 +114,9 @@ def verdict(walls: Walls, p: float) -> list[markup.Safe]:
         markup.heading(title),
         markup.line(kind, style="formula"),
         markup.line(
-            f"Probability under the tiling process at p = {p:g}: ",
+            f"At p = {p:g}, the tiling process makes it with probability ",
             markup.strong(fraction_text(tiling_probability(labels, as_fraction(p)))),
+            ".",
             style="formula",
         ),
     ]

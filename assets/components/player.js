@@ -8,18 +8,23 @@ import { saveButtons } from "./save.js";
 import { PANEL_HEIGHT } from "./stage.js";
 import { algorithmStage } from "./stage-algorithm.js";
 import { arraysStage } from "./stage-arrays.js";
+import { breakingStage } from "./stage-breaking.js";
 import { mixtureStage } from "./stage-mixture.js";
 import { restaurantStage } from "./stage-restaurant.js";
+import { sumStage } from "./stage-sum.js";
 import { tilingStage } from "./stage-tiling.js";
 
 const STAGES = {
   algorithm: algorithmStage,
   arrays: arraysStage,
+  breaking: breakingStage,
   mixture: mixtureStage,
   restaurant: restaurantStage,
+  sum: sumStage,
   tiling: tilingStage,
 };
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 64];
+const GLIDE = 700; // ms
 const ADDRESS_DELAY = 150; // ms; browsers limit how often the address may change
 const USES_ARROWS =
   "input, select, textarea, [role=slider], [role=radio], [role=listbox], [role=menu], [role=application]";
@@ -37,12 +42,13 @@ function samePlace(time, oldEnds, newEnds) {
 class Player extends View {
   time = 0; // in steps; the fraction is how far the next step has got
   playing = false;
+  lag = 0; // how much of a step the picture is behind, while it glides
   tabbing = false; // whether the focus was last moved by keyboard
 
   constructor(root, channel) {
     super(root, channel);
     this.canvas = html("canvas", { role: "img", tabindex: 0, onclick: () => this.toggle() });
-    this.caption = html("p", { class: "caption" });
+    this.caption = html("p", { class: "caption", "aria-atomic": "true" });
     this.counter = html("span", { class: "counter" });
     this.play = button("▶ Play", "Play or pause", () => this.toggle());
     this.play.classList.add("play");
@@ -87,6 +93,7 @@ class Player extends View {
 
   stop() {
     this.playing = false;
+    this.endGlide();
     this.listeners.abort();
     clearTimeout(this.addressTimer);
     this.data.link = null;
@@ -123,6 +130,7 @@ class Player extends View {
   }
 
   update(data) {
+    this.endGlide();
     this.time =
       data.identity === this.data?.identity
         ? samePlace(this.time, this.data.phase_ends, data.phase_ends)
@@ -150,6 +158,7 @@ class Player extends View {
 
   seek(step) {
     this.playing = false;
+    this.endGlide();
     this.time = clamp(step, 0, this.data.steps);
     this.draw();
   }
@@ -157,11 +166,26 @@ class Player extends View {
     this.seek(Math.ceil(this.time) - 1);
   }
   stepForward() {
-    this.seek(Math.floor(this.time) + 1);
+    const before = Math.floor(this.time);
+    this.seek(before + 1);
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (!this.stage.glides || calm || this.time === before) return;
+    const start = performance.now();
+    const tick = () => {
+      this.lag = clamp(0.99 - (performance.now() - start) / GLIDE, 0, 1);
+      if (this.lag) this.glide = requestAnimationFrame(tick);
+      this.draw();
+    };
+    tick();
+  }
+  endGlide() {
+    cancelAnimationFrame(this.glide);
+    this.lag = 0;
   }
 
   toggle() {
     if (this.playing) return this.seek(Math.floor(this.time));
+    this.endGlide();
     if (this.time >= this.data.steps) this.time = 0;
     const run = {};
     this.playing = run;
@@ -182,22 +206,22 @@ class Player extends View {
 
   // Panels stand side by side, or one under another on a phone.
   get frame() {
-    const { panels } = this.stage;
+    const { panels, height = PANEL_HEIGHT } = this.stage;
     const stacked = this.root.clientWidth < 620;
     const widths = panels.map((panel) => panel.width);
     const width = stacked ? Math.max(...widths) : widths.reduce((sum, w) => sum + w);
     const places = panels.map((panel, i) =>
       stacked
-        ? [(width - panel.width) / 2, i * PANEL_HEIGHT]
+        ? [(width - panel.width) / 2, i * height]
         : [widths.slice(0, i).reduce((sum, w) => sum + w, 0), 0],
     );
-    return { places, width: width + 16, height: PANEL_HEIGHT * (stacked ? panels.length : 1) + 12 };
+    return { places, width: width + 16, height: height * (stacked ? panels.length : 1) + 12 };
   }
 
-  paint(pen, { places }) {
-    const step = Math.floor(this.time);
+  paint(pen, { places }, time) {
+    const step = Math.floor(time);
     this.stage.panels.forEach((panel, i) => {
-      pen.within(places[i][0] + 8, places[i][1] + 8, () => panel.draw(pen, step, this.time - step));
+      pen.within(places[i][0] + 8, places[i][1] + 8, () => panel.draw(pen, step, time - step));
     });
   }
 
@@ -213,10 +237,12 @@ class Player extends View {
     const context = canvas.getContext("2d");
     context.setTransform(density, 0, 0, density, 0, 0);
     context.clearRect(0, 0, frame.width, frame.height);
-    this.paint(new CanvasPen(context, this.theme), frame);
+    this.paint(new CanvasPen(context, this.theme), frame, this.time - this.lag);
     const show = (element, words) => {
       if (element.textContent !== words) element.textContent = words;
     };
+    // A screen reader hears each step that is taken by hand, and the one at which a run ends.
+    this.caption.setAttribute("aria-live", this.playing ? "off" : "polite");
     show(this.caption, this.stage.caption(step));
     show(this.counter, `${step} / ${this.data.steps}`);
     show(this.play, this.playing ? "❚❚ Pause" : "▶ Play");
@@ -232,7 +258,7 @@ class Player extends View {
   asSvg() {
     const frame = this.frame;
     const picture = svg("svg", { width: frame.width, height: frame.height });
-    this.paint(new SvgPen(picture, this.theme), frame);
+    this.paint(new SvgPen(picture, this.theme), frame, this.time);
     return picture;
   }
 }

@@ -1,6 +1,7 @@
 // Partitions of the unit square, the rows and columns that fall on them, and the arrays that result.
 // A frame says how much of each is in view; `sorted` runs from 0 (as drawn) to 1 (unshuffled).
 
+import { drawOutlines, OUTLINE } from "./blocks.js";
 import { between, eased } from "./numbers.js";
 import { colourOf } from "./stage.js";
 
@@ -15,7 +16,7 @@ function drawSquare(pen, model, frame, palette, [left, top], side) {
     if (end > y0)
       pen.rect(x(x0), y(y0), (x1 - x0) * side, (end - y0) * side, {
         fill: colourOf(palette, model.colours[block]),
-        stroke: "#222",
+        stroke: OUTLINE,
       });
   });
   const guides = [
@@ -34,7 +35,7 @@ function drawSquare(pen, model, frame, palette, [left, top], side) {
       [x(x0), y(y0)],
       [x(x1), y(y1)],
     ]),
-    { stroke: frame.painted ? "#222" : ink, width: 2 },
+    { stroke: frame.painted ? OUTLINE : ink, width: 2 },
   );
   for (const spot of model.row_spots.slice(0, frame.rows))
     pen.circle(left - 13, y(spot), 4, { fill: ink });
@@ -72,7 +73,7 @@ function drawArray(pen, model, frame, sorted, palette, [left, top], side) {
   for (let i = 0; i < frame.rows; i++) {
     for (let j = 0; j < frame.columns; j++) {
       if (frame.noisy && !noisy[i][j]) continue;
-      const gap = size > 14 ? 1.5 : -0.4;
+      const gap = size > 14 ? 0.7 : -0.4;
       const fill = frame.noisy ? pen.theme.ink : colourOf(palette, model.colours[labels[i][j]]);
       pen.rect(
         left + between(j, column_ranks[j], sorted) * size,
@@ -83,6 +84,11 @@ function drawArray(pen, model, frame, sorted, palette, [left, top], side) {
       );
     }
   }
+  if (frame.noisy || (sorted > 0 && sorted < 1)) return;
+  const lineAt = (ranks) => ranks.map((_, place) => (sorted ? ranks.indexOf(place) : place));
+  const [rows, columns] = [lineAt(row_ranks), lineAt(column_ranks)];
+  const labelAt = (i, j) => labels[rows[i]][columns[j]];
+  drawOutlines(pen, [frame.rows, frame.columns], labelAt, [left, top], size);
 }
 
 export const arraysStage = ({ models, captions, palette }) => {
@@ -122,5 +128,5 @@ export const arraysStage = ({ models, captions, palette }) => {
             else drawSquare(pen, model, frame, palette, [32, 48], 345);
           }),
         );
-  return { panels, caption: (step) => captions[step] };
+  return { panels, glides: true, caption: (step) => captions[step] };
 };

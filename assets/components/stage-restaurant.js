@@ -1,13 +1,36 @@
 // Customers walking to tables, beside a stick or the points of a mixture.
 
+import { OUTLINE } from "./blocks.js";
 import { between, clamp, eased } from "./numbers.js";
-import { colourOf, percent } from "./stage.js";
+import { colourOf, letterOf, percent } from "./stage.js";
 
-function restaurantPanel({ tables, chances, palette }) {
+// The next customer's chances as one bar, which stays readable however many tables there are.
+function drawChances(pen, odds, [largest, fresh], palette) {
+  const { ink } = pen.theme;
+  const [left, top, length, thick] = [50, 350, 560, 24];
+  let x = left;
+  odds.forEach((chance, table) => {
+    const width = chance * length;
+    const open = table < odds.length - 1;
+    if (open)
+      pen.rect(x, top, width, thick, {
+        fill: colourOf(palette, table),
+        stroke: width > 3 && OUTLINE,
+      });
+    if (open && width > 14)
+      pen.text(x + width / 2, top + thick / 2, letterOf(table), { size: 15, fill: OUTLINE });
+    x += width;
+  });
+  pen.rect(left, top, length, thick, { stroke: ink });
+  pen.text(left, top + thick + 14, largest, { align: "left", bold: true });
+  pen.text(left + length, top + thick + 14, fresh, { align: "right", bold: true });
+}
+
+function restaurantPanel({ tables, chances, extremes, palette }) {
   const count = Math.max(...tables) + 2;
-  const across = Math.ceil(Math.sqrt(count * 1.6));
+  const across = Math.ceil(Math.sqrt(count * 1.8));
   const down = Math.ceil(count / across);
-  const cell = Math.min(560 / across, 365 / down);
+  const cell = Math.min(560 / across, 312 / down);
   const sizes = [];
   const seats = tables.map((table) => {
     sizes[table] = (sizes[table] ?? 0) + 1;
@@ -38,7 +61,7 @@ function restaurantPanel({ tables, chances, palette }) {
     return [x + radius * Math.sin(angle), y - radius * Math.cos(angle)];
   };
   const places = tables.map((_, i) => place(i));
-  const door = [20, 360];
+  const door = [20, 300];
 
   return {
     width: 620,
@@ -52,6 +75,7 @@ function restaurantPanel({ tables, chances, palette }) {
         present[tables[i]] = (present[tables[i]] ?? 0) + 1;
         pen.circle(...places[i], dot, { fill: colourOf(palette, tables[i]) });
       }
+      drawChances(pen, odds, extremes[seated], palette);
       odds.forEach((chance, table) => {
         const [x, y] = centre(table);
         const open = table < odds.length - 1;
@@ -63,13 +87,13 @@ function restaurantPanel({ tables, chances, palette }) {
         );
         if (cell < 44) return;
         pen.text(x, y, open ? `${present[table]}` : "new", { size: Math.min(20, inner * 0.95) });
-        pen.text(x, y - cell * 0.48, percent(chance), {
-          size: clamp(cell / 5.5, 12, 22),
+        pen.text(x, y - cell * 0.48, `${open ? letterOf(table) : ""} ${percent(chance)}`, {
+          size: clamp(cell / 5.5, 12, 20),
           bold: true,
         });
       });
       if (seated === tables.length) return;
-      const walked = eased((share - 0.3) / 0.7);
+      const walked = eased((share - 0.4) / 0.6);
       pen.circle(
         between(door[0], places[seated][0], walked),
         between(door[1], places[seated][1], walked),
@@ -81,7 +105,9 @@ function restaurantPanel({ tables, chances, palette }) {
   };
 }
 
-function stickPanel({ title, spots, pieces, edges, lengths, broken, palette }) {
+// `broken[step]` pieces have broken off. In each step a customer falls, and then the stick breaks.
+// Where it is cut off, the piece `pooled` stands for several tables.
+function stickPanel({ title, spots, pieces, edges, broken, pooled }, { tables, palette }) {
   const x = (spot) => 20 + 540 * spot;
   const top = 300;
   const piles = [];
@@ -95,30 +121,40 @@ function stickPanel({ title, spots, pieces, edges, lengths, broken, palette }) {
     width: 580,
     draw(pen, step, share) {
       const { ink } = pen.theme;
-      const shown = broken ? broken[step] : lengths.length;
+      const shown = broken[step];
       const fallen = Math.min(step, spots.length);
+      const tableOn = []; // by piece: the table of its first customer
+      for (let i = 0; i < fallen; i++) tableOn[pieces[i]] ??= tables[i];
+      const drawPiece = (k, drop) => {
+        const [left, width] = [x(edges[k]), x(edges[k + 1]) - x(edges[k])];
+        const taken = tableOn[k] !== undefined && k !== pooled;
+        const fill = taken ? colourOf(palette, tableOn[k]) : "#8884";
+        pen.rect(left, top + drop, width, 36, { fill, stroke: width > 5 && ink });
+        if (taken && width > 14)
+          pen.text(left + width / 2, top + drop + 18, letterOf(tableOn[k]), { fill: OUTLINE });
+        if (k === pooled && width > 36) pen.text(left + width / 2, top + drop + 18, "rest");
+        if (width > 36 && !drop)
+          pen.text(left + width / 2, top + 52, percent(width / 540), { bold: true });
+      };
       pen.text(10, 12, title, { align: "left", bold: true });
-      pen.rect(x(0), top, 540, 36, { stroke: ink, alpha: 0.5 });
-      for (let k = 0; k < shown; k++) {
-        const width = x(edges[k + 1]) - x(edges[k]);
-        pen.rect(x(edges[k]), top, width, 36, {
-          fill: colourOf(palette, k),
-          stroke: width > 3 ? pen.theme.paper : null,
-        });
-        if (width > 36)
-          pen.text(x(edges[k]) + width / 2, top + 54, percent(lengths[k]), { bold: true });
-      }
-      for (let i = 0; i < Math.min(fallen + 1, spots.length); i++) {
+      const breaking = share > 0.4 ? (broken[step + 1] ?? shown) : shown;
+      const rest = x(edges[breaking]);
+      pen.rect(rest, top, x(1) - rest, 36, { stroke: ink, dash: [4, 4] });
+      if (x(1) - rest > 90) pen.text((rest + x(1)) / 2, top + 18, "unbroken", { size: 15 });
+      const drop = 22 * Math.sin((Math.PI * (share - 0.4)) / 0.6);
+      for (let k = 0; k < breaking; k++) drawPiece(k, k < shown ? 0 : drop);
+      for (let i = 0; i < Math.min(fallen + Math.ceil(share), spots.length); i++) {
         const y = top - pitch * (heights[i] - 0.5) - 3;
-        const landed = i < fallen;
-        if (!landed && share < 0.3) break;
-        pen.circle(x(spots[i]), landed ? y : between(40, y, eased((share - 0.3) / 0.7)), 5.5, {
-          fill: landed && pieces[i] < shown ? colourOf(palette, pieces[i]) : ink,
-          alpha: landed && pieces[i] >= shown ? 0.5 : 1,
+        const known = i < fallen && pieces[i] < shown;
+        pen.circle(x(spots[i]), i < fallen ? y : between(40, y, eased(share / 0.4)), 5.5, {
+          fill: known ? colourOf(palette, tables[i]) : ink,
+          stroke: i === fallen - 1 && ink,
+          width: 2,
         });
       }
-      pen.text(x(0), top + 80, "0", { size: 15 });
-      pen.text(x(1), top + 80, "1", { size: 15 });
+      pen.text(290, top + 88, "A piece's length is the chance of landing on it", { size: 16 });
+      pen.text(x(0), top + 72, "0", { size: 15 });
+      pen.text(x(1), top + 72, "1", { size: 15 });
     },
   };
 }
@@ -129,7 +165,7 @@ function mixturePanel({ means, points }, { tables, palette }) {
   return {
     width: 580,
     draw(pen, step) {
-      pen.text(10, 12, "Each table's dish is a centre; each customer, a point", {
+      pen.text(10, 12, "Each table has a centre (+); its customers are points near it", {
         align: "left",
         bold: true,
       });
@@ -165,7 +201,8 @@ function mixturePanel({ means, points }, { tables, palette }) {
 export const restaurantStage = (run) => ({
   panels: [
     restaurantPanel(run),
-    run.stick ? stickPanel({ ...run.stick, palette: run.palette }) : mixturePanel(run.mixture, run),
+    run.stick ? stickPanel(run.stick, run) : mixturePanel(run.mixture, run),
   ],
+  glides: true,
   caption: (step) => run.captions[step],
 });

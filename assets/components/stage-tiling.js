@@ -1,34 +1,23 @@
 // A tiling growing, beside the 2×2 window that decides the next cell.
 
+import { drawOutlines } from "./blocks.js";
 import { colourOf, percent } from "./stage.js";
 
 // Fills each cell for which `colourAt` gives a colour, and walls it off from other labels.
 function drawCells(pen, labels, [rows, columns], [left, top], size, colourAt) {
-  const walls = [];
   for (let i = 0; i < rows; i++) {
     for (let j = 0, start = 0; j < columns; j++) {
       const colour = colourAt(i, j);
-      const x = left + j * size;
-      const y = top + i * size;
       if (!colour) break;
-      const label = labels[i][j];
       const last = j + 1 === columns || !colourAt(i, j + 1);
-      if (i && labels[i - 1][j] !== label)
-        walls.push([
-          [x, y],
-          [x + size, y],
-        ]);
-      if (j && labels[i][j - 1] !== label)
-        walls.push([
-          [x, y],
-          [x, y + size],
-        ]);
-      if (!last && labels[i][j + 1] === label) continue;
-      pen.rect(left + start * size, y, (j + 1 - start) * size + 0.4, size + 0.4, { fill: colour });
+      if (!last && labels[i][j + 1] === labels[i][j]) continue;
+      const width = (j + 1 - start) * size;
+      pen.rect(left + start * size, top + i * size, width + 0.4, size + 0.4, { fill: colour });
       start = j + 1;
     }
   }
-  if (size > 10) pen.lines(walls, { stroke: "#222", width: Math.min(3, size / 12) });
+  const labelAt = (i, j) => (colourAt(i, j) ? labels[i][j] : undefined);
+  drawOutlines(pen, [rows, columns], labelAt, [left, top], size);
 }
 
 export const tilingStage = ({ labels, colours, palette, steps, rule, cases, extents }) => {
@@ -77,7 +66,10 @@ export const tilingStage = ({ labels, colours, palette, steps, rule, cases, exte
     const odds = rule[Math.floor(steps[step] / 3)];
     const taken = steps[step] % 3;
     pen.text(280, 14, "The next cell looks only at its three neighbours", { bold: true });
-    const mini = (x, y, side, last, alpha) =>
+    // `joined` is the label that the new cell takes, if it takes an old one.
+    const mini = (x, y, side, joined) => {
+      const labelAt = (di, dj) => (di && dj ? joined : labels[i + di - 1]?.[j + dj - 1]);
+      const last = joined === undefined ? null : colourOf(palette, colours[joined]);
       [
         [-1, -1, "D"],
         [-1, 0, "U"],
@@ -87,22 +79,23 @@ export const tilingStage = ({ labels, colours, palette, steps, rule, cases, exte
         if (i + di < 0 || j + dj < 0) return;
         const fill = name ? colourAt(i + di, j + dj) : last;
         const at = [x + dj * side, y + di * side];
-        pen.rect(...at, side, side, { fill, stroke: ink, alpha, dash: fill ? [] : [5, 4] });
+        pen.rect(...at, side, side, fill ? { fill } : { stroke: ink, dash: [5, 4] });
         pen.text(
           at[0] + side / 2,
           at[1] + side / 2,
           name || (fill ? "" : side > 50 ? "?" : "new"),
-          { size: name || side > 50 ? 22 : 17, bold: true, fill: fill ? "#111" : ink, alpha },
+          { size: name || side > 50 ? 22 : 17, bold: true, fill: fill ? "#111" : ink },
         );
       });
-    mini(280, 102, 62, null, 1);
+      drawOutlines(pen, [2, 2], labelAt, [x - side, y - side], side);
+    };
+    mini(280, 102, 62);
     ["joins L", "joins U", "starts a block"].forEach((name, move) => {
       const x = 110 + 170 * move;
       const possible = odds[move] > 0;
       const alpha = possible ? 1 : 0.3;
       if (share > 0.5 && move === taken) pen.rect(x - 76, 186, 152, 206, { stroke: ink, width: 3 });
-      if (possible)
-        mini(x, 248, 48, [j && colourAt(i, j - 1), i && colourAt(i - 1, j), null][move], 1);
+      if (possible) mini(x, 248, 48, [labels[i][j - 1], labels[i - 1]?.[j]][move]);
       pen.text(x, 322, name, { size: 19, alpha });
       pen.text(x, 360, percent(odds[move]), { size: 30, bold: true, alpha });
     });

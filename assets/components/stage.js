@@ -1,6 +1,8 @@
 // What the player's stages share.
-// A stage has `panels` ({width, draw(pen, step, share)}, all PANEL_HEIGHT high) and `caption(step)`.
-// `step` events have happened, and the next is `share` of the way there.
+// A stage has `panels` ({width, draw(pen, step, share)}, all PANEL_HEIGHT high unless it has a
+// `height`) and `caption(step)`.
+// `step` events have happened, and the next is `share` of the way there. If the stage `glides`,
+// a step forward by hand is shown in motion too.
 
 export const PANEL_HEIGHT = 400;
 
@@ -16,3 +18,6 @@ export const shortened = (words, most) =>
 // Past the palette, hues a golden angle apart.
 export const colourOf = (palette, k) =>
   palette[k] ?? `hsl(${(k * 137.5) % 360} 50% ${[45, 70, 58][k % 3]}%)`;
+
+// A, B, C, … for the first 26.
+export const letterOf = (k) => (k < 26 ? String.fromCharCode(65 + k) : "");

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,14 +12,17 @@ from ..errors import InputError, require_choice, require_whole
 from ..summary import Summarised
 from . import laws
 from .array_models import sample_array_partition
-from .labels import partition_text
+from .labels import by_first_appearance, partition_text
 from .laws import Law
+from .shapes import PINWHEEL
+from .tiling import tiling_probability
 
 if TYPE_CHECKING:
     import pandas as pd
 
 # The widest kind of tiling that each model reaches, and whether in any order of rows and columns.
 REACH = {
+    "restaurant": ("grid", True),
     "irm": ("grid", True),
     "mondrian": ("hierarchical", True),
     "process": ("neither", False),
@@ -39,7 +42,8 @@ class ArrayModel:
 
     Attributes:
         name: "irm", "mondrian" or "tiling", as in `sample_array_partition`; "process" for the plain
-            tiling process; or "cut-off" for "tiling" with as many pieces as the array has lines.
+            tiling process; "cut-off" for "tiling" with as many pieces as the array has lines; or
+            "restaurant", whose customers are whole rows.
         beta: The sticks' concentration.
         p: The tiling process's parameter.
         budget: The Mondrian process's budget.
@@ -70,6 +74,9 @@ class ArrayModel:
         """Return its law on an array: in Fractions if that is quick, in floats, or simulated."""
         beta = laws.as_fraction(self.beta)
         p = laws.as_fraction(self.p)
+        if self.name == "restaurant":
+            law = laws.restaurant_law(rows, beta)
+            return Law.of(law.partitions.transpose(0, 2, 1).repeat(columns, 2), law.probabilities)
         if self.name == "irm":
             return laws.irm_law(rows, columns, beta)
         if self.name == "process":
@@ -86,14 +93,44 @@ class ArrayModel:
 
     def reach(self, rows: int, columns: int) -> Integers:
         """Return the partitions of an array that are of the kind that the model makes."""
-        return laws.family(rows, columns, *REACH[self.name])
+        family = laws.family(rows, columns, *REACH[self.name])
+        if self.name == "restaurant":
+            return family[(family == family[:, :, :1]).all(axis=(1, 2))]
+        return family
+
+    def support(self, rows: int, columns: int) -> Law:
+        """Return a law that is 1 on each partition whose probability is above 0, however small.
+
+        A simulation cannot show this. It is all of `reach`, unless a parameter is at an extreme.
+        """
+        if not self.simulated:
+            law = self.law(rows, columns, np.random.default_rng(0))
+            possible = law.partitions[law.probabilities > 0]
+        elif self.p == 1 if self.name == "tiling" else self.budget == 0:
+            possible = np.zeros((1, rows, columns), np.int32)
+        elif self.name == "tiling" and self.p == 0:
+            possible = ArrayModel("irm").reach(rows, columns)
+        else:
+            possible = self.reach(rows, columns)
+        return Law.of(possible, np.ones(len(possible)))
+
+
+def pinwheel_lower_bound(beta: float, p: float) -> float:
+    """Return the probability of one way in which the tiling model (R1) makes the 3×3 pinwheel.
+
+    Rows and columns 1, 2, 3 fall on pieces 1, 2, 3, and the tiling process makes a pinwheel there.
+    """
+    ways, chances = laws.stick_assignments(3, 4, beta)
+    in_order = chances[(ways == range(3)).all(axis=1)][0]
+    return float(in_order**2 * tiling_probability(PINWHEEL, p))
 
 
 @dataclass(frozen=True)
 class Experiment(Summarised):
     """Two laws that are equal if a model is consistent, and the distance between them.
 
-    `changed` is a larger or reordered array's law; `direct` is the model's own at that size.
+    `changed` is the law of some `rows` and `columns` of an array whose law is `whole`; `direct` is
+    the model's own at that size.
     """
 
     changed: Law
@@ -101,6 +138,41 @@ class Experiment(Summarised):
     distance: float | Fraction
     noise_mean: float  # of the distance between two simulations of one law; 0 if exact
     noise_spread: float
+    whole: Law
+    rows: tuple[int, ...]
+    columns: tuple[int, ...]
+
+    @property
+    def properties(self) -> list[str]:
+        """What is put to the test: "exchangeable" by reordering, and "projective" by deleting."""
+        reorders = any(list(kept) != sorted(kept) for kept in (self.rows, self.columns))
+        deletes = (len(self.rows), len(self.columns)) != self.whole.partitions.shape[1:]
+        return ["exchangeable"] * reorders + ["projective"] * deletes
+
+    def sources_of(self, target: Integers) -> Law:
+        """Return the partitions of the whole array that turn into `target`, with their chances."""
+        whole = self.whole
+        results = by_first_appearance(whole.partitions[:, self.rows][:, :, self.columns])
+        among = (results == target).all(axis=(1, 2))
+        return Law(whole.partitions[among], whole.probabilities[among], whole.runs)
+
+    def probabilities_of(self, target: Integers) -> tuple[Any, Any]:
+        """Return a partition's probability after the change, and when it is drawn directly."""
+        return self.changed.on(target[None])[0], self.direct.on(target[None])[0]
+
+    @property
+    def witness(self) -> Integers:
+        """The partition that gains most by the change, or else a likely one that it alters."""
+        candidates = self.changed.partitions
+        scores = self.changed.probabilities.astype(float)
+        if self.laws_differ:
+            return candidates[np.argmax(scores - self.direct.on(candidates).astype(float))]
+        if "projective" in self.properties:
+            altered = candidates.any(axis=(1, 2))
+        else:
+            moved = by_first_appearance(candidates[:, self.rows][:, :, self.columns])
+            altered = (moved != candidates).any(axis=(1, 2))
+        return candidates[np.argmax(scores * (1e-9 + altered))]
 
     @property
     def noise_limit(self) -> float:
@@ -175,7 +247,8 @@ def consistency_experiment(
             raise InputError(f"The {name}s to keep are {list(kept)}. Number them 0 to {n - 1}.")
     require_whole("seed", seed, 0)
     rng = np.random.default_rng(seed)
-    changed = model.law(*shape, rng).seen_through(rows, columns)
+    whole = model.law(*shape, rng)
+    changed = whole.seen_through(rows, columns)
     direct = model.law(len(rows), len(columns), rng)
     noise = np.zeros(1)
     if direct.runs:
@@ -184,7 +257,14 @@ def consistency_experiment(
         first, second = rng.multinomial(direct.runs, pooled / pooled.sum(), (2, NOISE_DRAWS))
         noise = abs(first - second).sum(axis=1) / (2 * direct.runs)
     return Experiment(
-        changed, direct, changed.distance(direct), float(noise.mean()), float(noise.std())
+        changed,
+        direct,
+        changed.distance(direct),
+        float(noise.mean()),
+        float(noise.std()),
+        whole,
+        tuple(rows),
+        tuple(columns),
     )
 
 

@@ -109,19 +109,48 @@ class Stick:
     ends: Floats
 
     @classmethod
-    def of(
-        cls, keys: Integers, n: int, beta: float, cut_off: int | None = None, reach: float = 0.0
-    ) -> "Stick":
+    def of(cls, keys: Integers, n: int, beta: float, reach: float = 0.0) -> "Stick":
         """Break a stick up to the last of n items, and at least as far as `reach`."""
-        pieces = sample_pieces(keys.reshape(2, 1), n, beta, cut_off)[0]
+        pieces = sample_pieces(keys.reshape(2, 1), n, beta)[0]
         spots = uniforms(keys[SPOTS], n)
         furthest = max(spots.max(), reach)
-        ends = _piece_ends(keys[[BREAKS]], float(beta), cut_off or 0, furthest, _empty_ends(beta))
+        ends = _piece_ends(keys[[BREAKS]], float(beta), furthest, _empty_ends(beta))
         return cls(spots, pieces, ends)
+
+    @classmethod
+    def from_seed(cls, seed: int, n: int, beta: float, reach: float = 0.0) -> "Stick":
+        """Return the stick behind `sample_partition(n, beta, "sticks", seed)`."""
+        return cls.of(draw_keys(seed, 2, None)[:, 0], n, beta, reach=reach)
 
     @property
     def edges(self) -> Floats:
         return np.append(0.0, self.ends)
+
+    @property
+    def lengths(self) -> Floats:
+        return np.diff(self.edges)
+
+    @property
+    def shares(self) -> Floats:
+        """Each piece as a share of what was left before it. These are the Beta(1, β) draws."""
+        return self.lengths / (1 - self.edges[:-1])
+
+    @property
+    def labels(self) -> Integers:
+        """The items' partition, numbered in order of first appearance."""
+        return by_first_appearance(self.pieces[None])[0]
+
+    def cut_off(self, d: int) -> "Stick":
+        """Return the stick whose d-th piece takes all the rest."""
+        if d > len(self.ends):
+            return self
+        return Stick(self.spots, np.minimum(self.pieces, d - 1), np.append(self.ends[: d - 1], 1.0))
+
+
+def share_density(beta: float) -> tuple[Floats, Floats]:
+    """Return shares v from 0 to nearly 1, and the density of Beta(1, β), β(1 − v)^(β−1)."""
+    shares = np.linspace(0, 0.995, 200)
+    return shares, beta * (1 - shares) ** (beta - 1)
 
 
 def sample_pieces(keys: Integers, n: int, beta: float, cut_off: int | None = None) -> Integers:
@@ -162,8 +191,8 @@ def _break_past(key: np.uint64, beta: float, cut_off: int, spot: float, ends: Fl
 
 
 @kernel
-def _piece_ends(key: Integers, beta: float, cut_off: int, spot: float, room: Floats) -> Floats:
-    return room[: _break_past(key[0], beta, cut_off, spot, room)].copy()
+def _piece_ends(key: Integers, beta: float, spot: float, room: Floats) -> Floats:
+    return room[: _break_past(key[0], beta, 0, spot, room)].copy()
 
 
 @kernel

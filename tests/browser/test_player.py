@@ -21,6 +21,7 @@ def test_play_step_scrub_and_export_with_the_server_idle(visit):
     before = pixels(picture)
     page.get_by_role("button", name="Step forward").click()
     expect(page.locator(".caption")).to_contain_text("Customer 22")
+    expect(page.locator(".caption")).to_have_attribute("aria-live", "polite")
     assert pixels(picture) != before
     page.keyboard.press("ArrowLeft")
     expect(counter).to_have_text("20 / 200")
@@ -47,6 +48,8 @@ def test_every_stage_plays_to_its_end(visit):
         "arrays?view=three",
         "restaurant?beside=retrospective",
         "restaurant?beside=dishes",
+        "restaurant?view=breaking",
+        "pitfalls?rows=2+1+3",
         "mixture?view=steps&source=drawn",
         "algorithms?which=1",
     ]:

@@ -20,12 +20,12 @@ LAWS = {"restaurant": "Restaurant", "process": "Tiling process"}
 def show_law_as_poset() -> None:
     """Show a small law on partitions, with buttons that open it as a poset on other pages."""
     text.say(
-        "Ordered by refinement, partitions form a poset whose ⊥ is all singletons, so these laws"
-        " have ",
+        "Put one partition below another if merging its blocks gives the other. The partitions then"
+        " form a poset, whose least element ⊥ has every item alone. So the first paper's ",
         markup.symbol("theta"),
         " and ",
         markup.symbol("eta"),
-        " too. η(π) is the probability that everything together in π ends up together.",
+        " apply: η of a partition is the probability that all it puts together ends up together.",
     )
     with controls.toolbar("bottom"):
         which = controls.choice("Law", LAWS, "pitfalls.law", quiet=True)
@@ -51,6 +51,10 @@ def show_law_as_poset() -> None:
         "print(law.partitions, law.probabilities)",
         prints="arrays",
     )
+    record.facts({"partitions": len(law.partitions)})
     shown = law.partitions[np.argsort(-law.probabilities, kind="stable")[:15]]
     show_chart(law_chart(shown, {"": (law, GREEN)}, 360), "bridge")
-    text.say(f"The likeliest {len(shown)} of {len(law.partitions)} partitions.", style="quiet")
+    text.say(
+        f"The chart shows the likeliest {len(shown)} of {len(law.partitions)} partitions.",
+        style="quiet",
+    )
