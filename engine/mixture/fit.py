@@ -1,8 +1,7 @@
 """`fit_mixture`, and what it returns."""
 
 from dataclasses import dataclass, field
-from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,8 +10,8 @@ from ..arrays import Floats, Integers
 from ..compiled import always_compiled
 from ..english import counted
 from ..errors import require_whole
+from ..inference.consensus import certainty, consensus
 from ..partitions.checks import BETA_RANGE, require_within
-from ..partitions.labels import adjusted_rand_index
 from ..progress import Progress
 from ..summary import Summarised
 from .chain import MAX_TABLES, Chain
@@ -22,8 +21,7 @@ from .start import start_well
 BETA = 0.1  # at 1, a single Gaussian is often given stray clusters of a few points
 FEWEST_SWEEPS, MOST_SWEEPS = 120, 1_200
 STEPS = 600_000  # Gibbs steps that the usual number of sweeps aims at
-CANDIDATES = 12  # samples among which the summary is chosen
-COMPARED = 2_000  # points on which they are compared
+SUMMARISED = 40  # sweeps whose partitions are kept for the summary
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +46,11 @@ class Mixture(Summarised):
     points: Points = field(repr=False)
     beta: float
     sweeps: int
+
+    @property
+    def kept_sweeps(self) -> int:
+        """The number of sweeps that `n_clusters` is estimated from."""
+        return self.sweeps - burn_in(self.sweeps)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -134,57 +137,53 @@ def fit_mixture(
     if data.values.size:
         with always_compiled():
             chain = Chain(data, float(beta), np.random.default_rng(seed))
-            counts, samples = _sample(chain, sweeps, progress)
+            samples = _sample(chain, sweeps, progress)
     else:  # all the points are equal
-        counts, samples = [1], [np.zeros(n, np.int64)]
-    labels = _by_size(_most_typical(samples))
-    posterior = pd.Series(counts).value_counts(normalize=True).sort_index()
+        together = np.zeros(n, np.int64)
+        samples = _Samples([1], [together], [together])
+    labels = _by_size(consensus(samples.likeliest))
+    posterior = pd.Series(samples.counts).value_counts(normalize=True).sort_index()
     return Mixture(
         np.append(labels, -1)[data.point_of_row],
         posterior.rename("probability").rename_axis("clusters"),
-        np.append(_agreement(labels, samples), np.nan)[data.point_of_row],
+        np.append(certainty(labels, samples.partitions), np.nan)[data.point_of_row],
         data,
         float(beta),
         sweeps,
     )
 
 
-def _sample(
-    chain: Chain, sweeps: int, progress: Progress | None
-) -> tuple[list[int], list[Integers]]:
-    """Return the number of tables in each kept sweep, and points' likeliest tables in a few."""
+class _Samples(NamedTuple):
+    """The number of tables after each sweep; after some, points' tables and likeliest tables."""
+
+    counts: list[int]
+    partitions: list[Integers]
+    likeliest: list[Integers]
+
+
+def _sample(chain: Chain, sweeps: int, progress: Progress | None) -> _Samples:
+    """Run a chain, and return what it found after the burn-in."""
     start_well(chain)
-    kept = set(np.linspace(sweeps // 4, sweeps - 1, CANDIDATES).astype(int).tolist())
-    counts, samples = [], []
+    first = burn_in(sweeps)
+    summarised = set(np.linspace(first, sweeps - 1, SUMMARISED).astype(int).tolist())
+    samples = _Samples([], [], [])
     for sweep in range(sweeps):
         if progress:
             progress(f"Sweep {sweep + 1:,} of {sweeps:,}")
         chain.sweep()
-        counts.append(len(chain.occupied))
-        if sweep in kept:
-            samples.append(chain.likeliest.copy())
-    return counts[sweeps // 4 :], samples
+        if sweep >= first:
+            samples.counts.append(len(chain.occupied))
+        if sweep in summarised:
+            samples.partitions.append(chain.labels.copy())
+            samples.likeliest.append(chain.likeliest.copy())
+    return samples
 
 
-def _most_typical(samples: list[Integers]) -> Integers:
-    """Return the partition with the highest adjusted Rand index to the others, on average."""
-    some = slice(None, None, 1 + len(samples[0]) // COMPARED)
-    scores = np.zeros(len(samples))
-    for a, b in combinations(range(len(samples)), 2):
-        scores[[a, b]] += adjusted_rand_index(samples[a][some], samples[b][some])
-    return samples[int(scores.argmax())]
+def burn_in(sweeps: int) -> int:
+    """Return how many of a run's first sweeps are discarded."""
+    return sweeps // 4
 
 
 def _by_size(labels: Integers) -> Integers:
     """Renumber clusters 0, 1, … from the largest down."""
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
-
-
-def _agreement(labels: Integers, samples: list[Integers]) -> Floats:
-    """Return how often each point's table is one that mostly seats the point's own cluster."""
-    agrees = []
-    for sample in samples:
-        overlap = np.zeros((sample.max() + 1, labels.max() + 1))
-        np.add.at(overlap, (sample, labels), 1)
-        agrees.append(overlap.argmax(axis=1)[sample] == labels)
-    return np.mean(agrees, axis=0)

@@ -64,7 +64,7 @@ def explain_mixture(mixture: Mixture, walk: Walk | None) -> Explainer:
                 f" = {number(choice.probabilities.max(), 2)}",
             )
         )
-    kept = mixture.sweeps - mixture.sweeps // 4
+    kept = mixture.kept_sweeps
     likeliest, share = int(mixture.n_clusters.idxmax()), float(mixture.n_clusters.max())
     example.append(
         Step(
