@@ -32,3 +32,9 @@ def row_sums(offsets: Integers, values: NDArray[Any]) -> Integers:
     running = np.zeros(len(values) + 1, np.uint64 if values.dtype == np.uint64 else np.int64)
     np.cumsum(values, out=running[1:])
     return np.diff(running[offsets])
+
+
+def cross_table(one: Integers, other: Integers) -> Integers:
+    """Count the items in each pair of a group of one partition and a group of another."""
+    shape = one.max() + 1, other.max() + 1
+    return np.bincount(one * shape[1] + other, minlength=shape[0] * shape[1]).reshape(shape)

@@ -12,10 +12,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import xlogy
 
-from ..arrays import Floats, Integers, offsets_of
+from ..arrays import Floats, Integers, cross_table, offsets_of
 from ..compiled import always_compiled, kernel
 from .arrangement import Arrangement
 from .cells import Cells
+from .divide import on_their_halves
 from .merging import without_chance_groups
 from .sample import Sample
 
@@ -37,9 +38,12 @@ def summary_of(samples: Sequence[Sample], cells: Cells) -> Sample:
         if fewer.max() < sides[axis].max():
             sides[axis] = consensus(side, start=fewer)
     if all(s.arrangement.n_blocks == s.arrangement.tiling.size for s in samples):
-        return best.rearranged(Arrangement.grid(sides[0], sides[-1]), cells).in_order()
+        grid = best.rearranged(Arrangement.grid(sides[0], sides[-1]), cells)
+        return (on_their_halves(grid, samples, cells) if cells.one_partition else grid).in_order()
     # Each group goes where most of its lines are in that sample.
-    pieces = [_table(*pair).argmax(axis=1)[pair[0]] for pair in zip(sides, best.sides, strict=True)]
+    pieces = [
+        cross_table(*pair).argmax(axis=1)[pair[0]] for pair in zip(sides, best.sides, strict=True)
+    ]
     where = Arrangement(pieces[0], pieces[1], best.arrangement.tiling).simplified()
     return best.rearranged(where, cells)
 
@@ -135,13 +139,7 @@ def certainty(groups: Integers, partitions: Sequence[Integers]) -> Floats:
     alone = np.bincount(groups)[groups] == 1
     total = np.zeros(len(groups))
     for sampled in partitions:
-        table = _table(sampled, groups)
+        table = cross_table(sampled, groups)
         single = table.sum(axis=1)[sampled] == 1
         total += np.where(single | alone, single & alone, table.argmax(axis=1)[sampled] == groups)
     return total / len(partitions)
-
-
-def _table(one: Integers, other: Integers) -> Integers:
-    """Count the lines in each pair of a group of one partition and a group of another."""
-    shape = one.max() + 1, other.max() + 1
-    return np.bincount(one * shape[1] + other, minlength=shape[0] * shape[1]).reshape(shape)

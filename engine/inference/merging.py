@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import gammaln
 
-from ..arrays import Floats, Integers
+from ..arrays import Flags, Floats, Integers
 from .arrangement import Arrangement
 from .blocks import log_marginals_of
 from .cells import Cells
@@ -14,45 +14,7 @@ Merges = list[tuple[int, int]]  # in order; the second group of each joins the f
 
 SMALL_SHARE = 0.1  # of the lines
 CHANCE_MARGIN = 3.0  # nats
-MAX_REFINED = 200
 ONE_AT_A_TIME = 40  # with more groups, several merges are made from one table of gains
-
-
-def hierarchy(sample: Sample, cells: Cells, axis: int) -> Merges:
-    """Return the merges that take one side down to one group.
-
-    A greedy merge can put a small group on the wrong side of the main divide for good. So groups
-    are moved between the last two, and the merges are then found again within each.
-    """
-    greedy = merge_order(sample, cells, axis)
-    if not 2 <= len(greedy) <= MAX_REFINED:
-        return greedy
-    halves = _renamed(len(greedy) + 1, greedy[:-1])
-    better = _refined_halves(sample, _grid_of(sample, cells, axis), halves, cells.undirected)
-    return greedy if (better == halves).all() else merge_order(sample, cells, axis, halves=better)
-
-
-def _refined_halves(sample: Sample, grid: Floats, halves: Integers, undirected: bool) -> Integers:
-    """Move single groups between two halves for as long as the likelihood rises."""
-    if undirected:  # count each pair within a group twice, as those between groups are
-        grid = grid * (1 + np.eye(len(grid))[:, :, None])
-
-    def log_likelihood(halves: Integers) -> float:
-        member = np.eye(2)[halves].T
-        strips = np.tensordot(member, grid, 1)
-        if not sample.inner_prior:
-            return float(_logs(sample.prior, strips).sum())
-        blocks = member @ strips
-        between = _logs(sample.prior, blocks[[0, 1], [1, 0]]).sum() / (1 + undirected)
-        within = _logs(sample.inner_prior, blocks[[0, 1], [0, 1]] / (1 + undirected)).sum()
-        return float(between + within)
-
-    while True:
-        moved = [halves ^ flip for flip in np.eye(len(halves), dtype=int)]
-        best = max([halves, *(other for other in moved if np.ptp(other))], key=log_likelihood)
-        if best is halves:
-            return halves
-        halves = best
 
 
 def without_chance_groups(sample: Sample, cells: Cells, axis: int) -> Integers:
@@ -64,9 +26,8 @@ def without_chance_groups(sample: Sample, cells: Cells, axis: int) -> Integers:
     groups = sample.sides[axis]
     while groups.max() > 0:
         sizes = np.bincount(groups)
-        gains = _gains(sample, _grid_of(sample, cells, axis), cells.undirected) + _prior_gains(
-            sizes
-        )
+        grid = grid_statistics_of(sample, cells, axis)
+        gains = _gains(sample, grid, cells.undirected) + _prior_gains(sizes)
         gains[sizes > SMALL_SHARE * len(groups)] = -np.inf
         pairs = _best_pairs(gains, len(sizes), -CHANCE_MARGIN - np.log(len(groups)))
         if not pairs:
@@ -82,7 +43,7 @@ def _prior_gains(sizes: Integers) -> Floats:
     return gammaln(sizes[:, None] + sizes) - gammaln(sizes[:, None]) - gammaln(sizes)
 
 
-def _grid_of(sample: Sample, cells: Cells, axis: int) -> Floats:
+def grid_statistics_of(sample: Sample, cells: Cells, axis: int) -> Floats:
     """Return the statistics of each group of one side within each group of the other."""
     where = sample.arrangement
     as_grid = sample.rearranged(Arrangement.grid(where.rows, where.columns), cells)
@@ -95,7 +56,7 @@ def merge_order(
     axis: int,
     down_to: int = 1,
     while_better: bool = False,
-    halves: Integers | None = None,
+    halves: Flags | None = None,
 ) -> Merges:
     """Return the merges that take one side down to some number of groups, least harmful first.
 
@@ -105,7 +66,7 @@ def merge_order(
     sizes = np.bincount(sample.sides[axis])
     if len(sizes) <= down_to:
         return []
-    grid = _grid_of(sample, cells, axis)
+    grid = grid_statistics_of(sample, cells, axis)
     names = np.arange(len(sizes))
     merges: Merges = []
     while len(names) > down_to:
@@ -137,13 +98,13 @@ def merge_order(
 def merged(sample: Sample, cells: Cells, merges: list[Merges]) -> Sample:
     """Return the grid that is left after some merges on each of a sample's sides."""
     sides = [
-        _renamed(groups.max() + 1, pairs)[groups]
+        renamed(groups.max() + 1, pairs)[groups]
         for groups, pairs in zip(sample.sides, merges, strict=True)
     ]
     return sample.rearranged(Arrangement.grid(sides[0], sides[-1]), cells)
 
 
-def _renamed(n_groups: int, merges: Merges) -> Integers:
+def renamed(n_groups: int, merges: Merges) -> Integers:
     """Return each group's number after some merges."""
     names = np.arange(n_groups)
     for a, b in merges:
@@ -157,7 +118,8 @@ def coarsened(sample: Sample, cells: Cells, most: int) -> Sample:
     return merged(sample, cells, [merge_order(sample, cells, axis, most) for axis in axes])
 
 
-def _logs(prior: BlockPrior, statistics: Floats) -> Floats:
+def log_marginals(prior: BlockPrior, statistics: Floats) -> Floats:
+    """Return the log marginal likelihoods of an array of blocks, whose last axis is statistics."""
     flat = np.ascontiguousarray(statistics.reshape(-1, statistics.shape[-1]))
     return log_marginals_of(prior, flat).reshape(statistics.shape[:-1])
 
@@ -167,11 +129,13 @@ def _gains(sample: Sample, grid: Floats, undirected: bool) -> Floats:
     n = len(grid)
     inner = sample.inner_prior
     strips = np.hstack([grid, grid.swapaxes(0, 1)]) if inner and not undirected else grid
-    apart = _logs(sample.prior, strips)
+    apart = log_marginals(sample.prior, strips)
     gains = np.zeros((n, n))
     for a in range(n - 1):
         later = np.arange(a + 1, n)
-        by_block = _logs(sample.prior, strips[a] + strips[a + 1 :]) - apart[a] - apart[a + 1 :]
+        by_block = (
+            log_marginals(sample.prior, strips[a] + strips[a + 1 :]) - apart[a] - apart[a + 1 :]
+        )
         for first in range(0, strips.shape[1] if inner else 0, n):  # these join the diagonal
             by_block[:, first + a] = 0.0
             by_block[later - a - 1, first + later] = -apart[a, first + later]
@@ -180,8 +144,8 @@ def _gains(sample: Sample, grid: Floats, undirected: bool) -> Floats:
     if inner:
         within = grid[np.arange(n), np.arange(n)]
         between = grid if undirected else grid + grid.swapaxes(0, 1)
-        alone = _logs(inner, within)
-        gains += _logs(inner, within[:, None] + within + between) - alone[:, None] - alone
+        alone = log_marginals(inner, within)
+        gains += log_marginals(inner, within[:, None] + within + between) - alone[:, None] - alone
     np.fill_diagonal(gains, -np.inf)
     return gains
 

@@ -19,8 +19,9 @@ from .acceptance import acceptance_table
 from .cells import Cells
 from .consensus import certainty, consensus, summary_of
 from .diagnostics import Convergence
+from .divide import hierarchy
 from .listed import Form
-from .merging import Merges, hierarchy, merged
+from .merging import Merges, merged
 from .models import MODELS
 from .offsets import Offsets
 from .prediction import Predictor
@@ -171,7 +172,7 @@ class BlockFit(Summarised):
     @cached_property
     def _merge_orders(self) -> list[Merges]:
         axes = range(len(self.summary.sides))
-        return [hierarchy(self.summary, self.cells, axis) for axis in axes]
+        return [hierarchy(self.summary, self.samples, self.cells, axis) for axis in axes]
 
     @property
     def labels(self) -> Integers:
