@@ -45,7 +45,7 @@ from .tiling_strip import new_forward
 
 # Proposals a side and sweep.
 BIRTH_DEATHS = 12
-SPLIT_MERGES = 4
+SPLIT_MERGES = 8
 PARAMETER_STEPS = 3
 FREE_SLOTS = 2 * BIRTH_DEATHS + SPLIT_MERGES + 1  # for every strip that they can add, and a spare
 

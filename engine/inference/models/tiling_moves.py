@@ -31,6 +31,8 @@ from .tiling_layout import (
 from .tiling_prior import log_transition
 from .tiling_strip import Forward, sample_strip, sum_over_strips
 
+BESIDE = 0.7  # the share of the splits that put the new strip beside the old one
+
 
 class Move(Enum):
     REASSIGN_LINE = 0
@@ -248,9 +250,10 @@ def split_or_merge_strips(
     counts: Integers,
     rng: np.random.Generator,
 ) -> None:
-    """Try to move part of a strip's lines to a new strip at a random gap, or to merge two strips.
+    """Try to move part of a strip's lines to a new strip, or to merge two strips.
 
-    Without this, a group that has come to lie in two places would stay there.
+    Without this, a group that has come to lie in two places would stay there. The new strip is
+    mostly put beside the old one, since only there can the two go on sharing their blocks.
     """
     one, other = random_pair(rng, len(side.pieces))
     width = layout.labels.shape[1]
@@ -259,6 +262,8 @@ def split_or_merge_strips(
     n_movers = len(proposal.movers)
     splitting = first == proposal.second
     gap = random_index(rng, n_strips(layout) + 1)
+    if rng.random() < BESIDE:
+        gap = index_of(layout.order, first) + random_index(rng, 2)
     if splitting and n_strips(layout) == MAX_PIECES:
         return
     if splitting:
@@ -272,7 +277,8 @@ def split_or_merge_strips(
     # Either way, the movers are now in the spare. Weigh them there, and then in the first strip.
     spare = spare_slot(layout)
     as_two = _log_insertion(prior, layout, side, gap, forward) + layout.log_marginals.sum()
-    as_two += math.log(n_strips(layout) + 1)
+    is_beside = 0 <= gap - index_of(layout.order, first) <= 1
+    as_two -= math.log((1 - BESIDE) / (n_strips(layout) + 1) + is_beside * BESIDE / 2)
     add_to_blocks(prior, layout, first, layout.cumulative, spare, 1)
     add_to_slot(layout, first, layout.cumulative, spare, 1, n_movers)
     as_one = log_stick_prior(layout, side.beta, NO_GAP) + layout.log_marginals.sum()
