@@ -22,12 +22,17 @@ from .likelihoods.base import BlockPrior
 from .listed import Form
 from .models import MODELS
 from .posterior import BlockFit
+from .prediction import Predictor
 from .sample import Sample
+from .schedule import next_sweeps
 
 HELD_OUT = 0.2
 MAX_SCORED = 200_000
+MAX_CHECKED = 10_000
 BASELINES = ("one rate", "row rates", "column rates")
 BASELINE_UPDATES = 200  # of the hyperparameters
+
+Hidden = tuple[Integers, Integers, Floats]  # the rows, columns and values of the held-out cells
 
 
 def hold_out(cells: Cells, seed: int) -> Flags:
@@ -66,7 +71,8 @@ def compare_models(
         offsets: As for `fit_blocks`. The baselines have them too.
         network: As for `fit_blocks`.
         chains: As for `fit_blocks`.
-        sweeps: As for `fit_blocks`.
+        sweeps: As for `fit_blocks`. None runs each model until two halves of its chains give
+            log-losses within half a standard error, which is often long before they settle.
         progress: Is called now and then with a line of text. The fits then run on this thread.
 
     Returns:
@@ -111,10 +117,9 @@ def compare_models(
     for name in (*MODELS, *BASELINES):
         if name in MODELS:
             fitting = Fitting(data, training, name, seed, chains)
-            fit = fitting.run(sweeps, progress and partial(report, name)).result()
+            fit = _run(fitting, sweeps, (i, j, values), progress and partial(report, name))
         else:
             fit = _fit_baseline(data, training.two_sided(), name)
-        assert fit is not None
         losses[name] = -fit.log_predictive(i, j, values)
         settled[name] = fit.convergence.settled
     table = pd.DataFrame(losses)
@@ -127,6 +132,31 @@ def compare_models(
         "settled": pd.Series(settled),
     }
     return pd.DataFrame(columns).sort_values("log_loss").reset_index(names="model")
+
+
+def _run(
+    fitting: Fitting, sweeps: int | None, hidden: Hidden, report: Callable[[float], None] | None
+) -> BlockFit:
+    """Run some sweeps; or with None, as a default fit does, but only until the score is known."""
+    planned = fitting.planned if sweeps is None else sweeps
+    while True:
+        fit = fitting.run(planned, report).result()
+        assert fit is not None
+        further = None if sweeps or _score_is_known(fit, hidden) else next_sweeps(fit)
+        if further is None:
+            return fit
+        planned = further
+
+
+def _score_is_known(fit: BlockFit, hidden: Hidden) -> bool:
+    """Return whether the log-losses of two halves of the samples are well within its error."""
+    i, j, values = (part[:MAX_CHECKED] for part in hidden)
+    middle = len(fit.samples) // 2
+    one, other = (
+        Predictor(fit.cells, half).log_predictive(i, j, values, seen=False)
+        for half in (fit.samples[:middle], fit.samples[middle:])
+    )
+    return bool(abs(one.mean() - other.mean()) <= one.std() / np.sqrt(len(one)) / 2)
 
 
 def _fit_baseline(matrix: Matrix, cells: Cells, name: str) -> BlockFit:

@@ -1,6 +1,7 @@
 """How many chains a default fit has, and how long they run.
 
-They run half as long again until the answer is stable, or the budget is spent. The budget counts
+They run half as long again until the answer is stable and they have settled. They end sooner if the
+budget is spent, or if the answer is stable and the budget would not settle them. The budget counts
 work, not time, so that a seed gives the same fit on any machine.
 """
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from .cells import Cells
 from .chain import SWEEPS_PER_ROUND
+from .diagnostics import SETTLED_ESS
 from .models import MODELS
 from .models.irm import N_VISITED, moves_given_rates
 from .models.network import BIRTH_DEATHS
@@ -40,9 +42,12 @@ def _size(cells: Cells) -> float:
 def next_sweeps(fit: BlockFit) -> int | None:
     """Return the sweeps to run to next, or None if the fit is done."""
     further = SWEEPS_PER_ROUND * int(GROWTH * fit.sweeps / SWEEPS_PER_ROUND)
-    if further * len(fit.chains) * _work_of_a_sweep(fit) > BUDGET:
+    affordable = BUDGET / (len(fit.chains) * _work_of_a_sweep(fit))
+    if further > affordable:
         return None
-    if fit.convergence.settled and fit.stable:
+    # The effective sample size grows in step with the sweeps.
+    cannot_settle = fit.convergence.ess * affordable / fit.sweeps < SETTLED_ESS
+    if (fit.convergence.settled or cannot_settle) and fit.stable:
         return None
     return None if _size(fit.cells) >= LARGE and fit.agreement >= SAME_ANSWER else further
 
@@ -57,6 +62,8 @@ def _work_of_a_sweep(fit: BlockFit) -> float:
     if fit.model == "irm" and moves_given_rates(cells):
         n_weighed = (BIRTH_DEATHS if cells.one_partition else 2 * N_VISITED) / SWEEPS_PER_ROUND
         work += 25 * n_lines * np.sqrt(n_blocks)
+    if fit.model != "irm":  # for the moves on strips, walls and cuts
+        work += 12 * n_blocks**2
     per_block = 2.0 * (fit.samples[0].prior.n_statistics + 1) * (1 if cells.levels else 3)
     if cells.one_partition:
         per_block *= 1.5 if cells.undirected else 3

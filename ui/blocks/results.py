@@ -185,7 +185,7 @@ def show_comparison(fit: BlockFit, live: LiveFit, modelling: Modelling) -> None:
         for name, row in zip(names, table.itertuples(), strict=True)
     ]
     mirror = ", with their mirror cells" if fit.cells.form is Form.UNDIRECTED else ""
-    length = f"for {sweeps:,} sweeps" if sweeps else "until stable"
+    length = f"for {sweeps:,} sweeps" if sweeps else "until its score was stable"
     text.show(
         markup.grid(rows, ["model", "log-loss", "behind the best", "settled"]),
         markup.line(
