@@ -128,6 +128,24 @@ def test_groups_that_link_inwards_or_outwards_are_not_bands_of_degree(inside, ou
     assert rows == columns
 
 
+@pytest.mark.parametrize(("n", "links"), [(200, 2), (1_000, 3), (300, 8)])
+def test_preferential_attachment_has_hubs_but_no_groups(n, links):
+    fit = fit_blocks(nx.barabasi_albert_graph(n, links, seed=0), **QUICK)
+    assert fit.cells.offsets
+    assert fit.n_blocks == 1
+
+
+def test_a_core_and_its_periphery_are_groups_and_not_offsets():
+    graph = nx.stochastic_block_model([50, 450], [[0.4, 0.05], [0.05, 0.01]], seed=0)
+    assert adjusted_rand_index(groups_of(fit_blocks(graph, **QUICK)), np.arange(500) < 50) > 0.95
+
+
+def test_the_main_divide_of_the_political_blogs_is_between_the_parties(shared):
+    fit = fit_blocks(read_matrix(shared / "networks" / "polblogs.csv", "undirected"))
+    known = read_labels(str(shared / "networks" / "labels_polblogs.csv"))
+    assert compare_labels(fit.coarsen(2), known).adjusted_rand_index >= 0.8
+
+
 @pytest.mark.parametrize("network", [None, False])
 def test_no_chain_is_left_in_a_far_worse_mode(network):
     links, groups = planted_network(1_580, 5, 0.025, 0.002)

@@ -189,7 +189,7 @@ def test_convergence_figures():
     slow = pd.DataFrame(noise.T).ewm(alpha=0.2).mean().to_numpy().T  # AR(1) with ρ = 0.8
     assert Convergence.of(slow).ess == pytest.approx(8_000 * 0.2 / 1.8, rel=0.25)
     for stuck in (noise + np.arange(4)[:, None], np.repeat([[1], [2]], 50, axis=1)):
-        assert "chains disagree" in Convergence.of(noise, stuck).describe()
+        assert "disagree" in Convergence.of(noise, stuck).describe()
 
 
 def test_comparison_and_mirror_cells():

@@ -1,5 +1,7 @@
 """The defaults that are chosen from the data: which sides get offsets, and the likelihood."""
 
+from functools import partial
+
 import numpy as np
 from scipy.special import logsumexp
 
@@ -14,9 +16,12 @@ from .offsets import NEITHER, Sides, factors, terms_or_factors, unevenness
 TIED_SHARE = 0.04  # with this share of the cells at one value, normal scores are not normal
 FEW_CELLS = 400  # too few to learn the shares of eight ranges in each block
 THIN_SHARE = 0.1  # of ones, below which a two-sided 0/1 table is taken for links
+MIN_LINES = 8
 MAX_LINES = 400
 MAX_CLASSES = 6
 MARGIN = 4.0  # nats
+CLASS_GAP = 4.0  # standard deviations, between classes of degree that are plainly apart
+WIDTH_TOLERANCE = 0.25
 FEW_NODES = 100  # too few to tell classes of degree from a continuum
 
 
@@ -104,31 +109,58 @@ def _line_levels(listed: Listed) -> list[tuple[Floats, Floats]]:
 
 
 def _needs_offsets(levels: Floats, variances: Floats, links: bool) -> bool:
-    """Compare by BIC a few exact levels with a continuous law, each seen through the noise."""
+    """Compare by BIC a few exact levels with a continuous law, each seen through the noise.
+
+    Degrees seldom fall in classes, so `links` get offsets unless theirs plainly do.
+    """
     n = len(levels)
-    chi_square = ((levels - np.average(levels, weights=1 / variances)) ** 2 / variances).sum()
-    if n < 8 or chi_square < n + 3 * np.sqrt(2 * n):
+    if n < MIN_LINES:
         return False
+    mean = np.average(levels, weights=1 / variances, keepdims=True)
+    if ((levels - mean) ** 2 / variances).sum() < n + 3 * np.sqrt(2 * n):
+        return links and _has_outliers(_distances(levels, variances, mean))
     if links and n < FEW_NODES:
         return True
     some = np.random.default_rng(0).permutation(n)[:MAX_LINES]
-    levels = levels[some]
-    variances = variances[some]
-    classes = [_mixture_score(levels, variances, k, False) for k in range(1, MAX_CLASSES + 1)]
-    n_classes = 1 + int(np.argmax(classes))
-    if links and n_classes > 3:
+    mixture = partial(_fit_mixture, levels[some], variances[some])
+    score, means = max(
+        (mixture(k, spread_out=False) for k in range(1, MAX_CLASSES + 1)), key=lambda fit: fit[0]
+    )
+    if links and not _are_plain_classes(levels, variances, means):
         return True
     # Three classes or more must clearly beat a continuous law that has fewer components.
     return any(
-        _mixture_score(levels, variances, k, True)
-        > max(classes) + (-MARGIN if n_classes > max(k, 2) else MARGIN)
+        mixture(k, spread_out=True)[0] > score + (-MARGIN if len(means) > max(k, 2) else MARGIN)
         for k in (1, 2, 3)
     )
 
 
-def _mixture_score(levels: Floats, variances: Floats, k: int, spread_out: bool) -> float:
-    """Return −BIC/2 of k normal components of the given variances, plus one τ² if `spread_out`."""
-    best = -np.inf
+def _are_plain_classes(levels: Floats, variances: Floats, means: Floats) -> bool:
+    """Return whether classes are few, well apart, and each as wide as noise would make it."""
+    distances = _distances(levels, variances, means)
+    apart = (np.diff(np.sort(means)) >= CLASS_GAP * np.sqrt(np.median(variances))).all()
+    as_noise = abs(np.mean(distances**2) - 1) < WIDTH_TOLERANCE and not _has_outliers(distances)
+    return bool(len(means) <= 3 and apart and as_noise)
+
+
+def _distances(levels: Floats, variances: Floats, means: Floats) -> Floats:
+    """Return how many standard deviations each level is from the nearest mean."""
+    return np.abs(levels[:, None] - means).min(axis=1) / np.sqrt(variances)
+
+
+def _has_outliers(distances: Floats) -> bool:
+    """Return whether one of n distances is well past the largest of n normal draws."""
+    return bool(distances.max() > np.sqrt(2 * np.log(len(distances))) + 1)
+
+
+def _fit_mixture(
+    levels: Floats, variances: Floats, k: int, spread_out: bool
+) -> tuple[float, Floats]:
+    """Fit k normal components of the given variances, plus one τ² if `spread_out`, by EM.
+
+    Returns −BIC/2, and the components' means.
+    """
+    fits = []
     spots = (np.arange(k) + 0.5) / k
     for means in (np.quantile(levels, spots), levels.min() + spots * np.ptp(levels)):
         shares = np.full(k, 1 / k)
@@ -143,5 +175,6 @@ def _mixture_score(levels: Floats, variances: Floats, k: int, spread_out: bool) 
             means = levels @ (weights / total) / (weights / total).sum(axis=0)
             excess = (weights * squares).sum(axis=1) - variances
             extra = max(np.average(excess, weights=total[:, 0] ** -2), 0.0) * spread_out
-        best = max(best, float(logsumexp(logs, axis=1).sum()))
-    return best - (2 * k - 1 + spread_out) / 2 * np.log(len(levels))
+        fits.append((float(logsumexp(logs, axis=1).sum()), means))
+    best, means = max(fits, key=lambda fit: fit[0])
+    return best - (2 * k - 1 + spread_out) / 2 * np.log(len(levels)), means
