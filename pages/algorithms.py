@@ -7,28 +7,34 @@ from ui import controls, explainer, record, shell, text
 from ui.player import player
 from ui.posets.pair import choose_pair_source
 from ui.posets.picking import PickedSet
+from ui.posets.subject import describe_example
 from views import markup
 from views.algorithms import replay
 from views.explainers.algorithms import explain
 
 ALGORITHMS = {"2": "Algorithm 2: a set", "1": "Algorithm 1: one element"}
 MAX_SET = 100
+CHARTS = (
+    "Each bar is an element's probability. The pink element is being adjusted, and the orange ones"
+    " lie below it. The curve shows how far there is still to go, on a logarithmic scale. Newton's"
+    " method, which the other pages use, adjusts all of I at once and follows the slope."
+)
 
 
 def page() -> None:
     text.claim(
         "The mixed distribution is found one element at a time",
-        "The goal ",
+        "The goal is the mixed distribution ",
         markup.symbol("mixed"),
-        " has Q's ",
+        ", which has Q's ",
         markup.symbol("theta"),
         " on the set ",
         markup.symbol("set"),
         " and P's ",
         markup.symbol("eta"),
-        " elsewhere. Algorithm 1 moves probability between one element and those below it, until"
-        " its θ is Q's; no other η changes. Algorithm 2 does this for each element of I in turn,"
-        " again and again.",
+        " elsewhere. Starting from P, Algorithm 1 moves probability between one element and those"
+        " below it, until its θ is Q's; no other η changes. Algorithm 2 does this for each element"
+        " of I in turn, again and again.",
     )
     with controls.toolbar():
         source = choose_pair_source()
@@ -52,14 +58,15 @@ def page() -> None:
             record.facts({"steps": len(run["frames"]) - 1})
             explainer.offer(lambda: explain(p, q, chosen))
             player("algorithm", run, len(run["frames"]) - 1, 1, 1.0, identity=f"{which}{chosen}")
+            text.say(CHARTS, style="quiet")
             if shortfall:
                 text.say(shortfall, style="notice")
         except InputError as error:
             text.error(error)
+        describe_example(source.origin, with_q=source.second == "edited")
     with side:
         picked.diagram(pair.subject.scene, p.theta.to_numpy(), 270, single=which == "1")
         if which == "2":
-            text.say(markup.hint("Click to change I."), style="quiet")
             picked.shortcuts()
         elif len(picked.labels) > 1:
             text.say(

@@ -11,6 +11,7 @@ from ui.posets.divergence_views import VIEWS, Comparison
 from ui.posets.facts import record_coordinates
 from ui.posets.pair import Pair, PairSource, choose_pair_source
 from ui.posets.picking import PickedSet
+from ui.posets.subject import describe_example
 from ui.sheet import sheet
 from views import divergence, markup
 from views.hasse import drawn_scene
@@ -21,7 +22,8 @@ def page() -> None:
         "Divergence obeys Pythagoras' theorem",
         "The divergence ",
         markup.symbol("kl"),
-        "[P,Q] says how badly a distribution Q predicts draws from P. For a set ",
+        "[P,Q] says how badly a distribution Q predicts draws from P, much like a squared distance."
+        " For a set ",
         markup.symbol("set"),
         " of elements, the mixed distribution ",
         markup.symbol("mixed"),
@@ -30,7 +32,7 @@ def page() -> None:
         " on I and P's ",
         markup.symbol("eta"),
         " elsewhere. It splits the divergence into two parts that add up exactly. ",
-        markup.hint("Click elements to change I. In Geometry, drag a drawing's P or Q."),
+        markup.hint("In Geometry, drag a drawing's P or Q."),
     )
     with controls.toolbar():
         source = choose_pair_source()
@@ -74,9 +76,10 @@ def diagram_and_table(source: PairSource, pair: Pair | None) -> PickedSet:
     def handle(gesture: Gesture) -> None:
         (drawings.handle if drawings and gesture["type"] == "edit" else picked.toggle)(gesture)
 
-    picked.diagram(scene, frame["theta"].to_numpy(), 270 if len(poset) <= 5 else 380)
+    picked.diagram(scene, frame["theta"].to_numpy(), 250 if len(poset) <= 5 else 380)
     sheet("pair-table", "P and Q", frame, picked.highlights, handle, 260, weights)
     picked.shortcuts()
+    describe_example(source.origin, with_q=source.second == "edited")
     if message := (drawings and drawings.editor.message) or " ".join(notes):
         text.say(message, style="notice")
     return picked

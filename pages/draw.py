@@ -21,9 +21,10 @@ from views import hasse, markup
 from views.coordinates import coordinates, sliders, sums
 from views.entropy import UNITS
 from views.explainers.draw import explain
+from views.gallery_notes import gallery_note
 from views.two_by_two import is_diamond, odds_ratio, two_by_two
 
-GAIN = "An element's gain is the information that is lost if its θ is set to 0."
+GAIN = "An element's gain is the information, in nats, that is lost if its θ is set to 0."
 MAX_SLIDERS = 8  # a larger drawing has one, for the selected element
 
 
@@ -31,14 +32,15 @@ def page() -> None:
     text.claim(
         "One distribution, three sets of coordinates",
         "A poset is a set in which some elements lie below others, as the lines show. An element's"
-        " share of the weight is its probability ",
+        " probability ",
         markup.symbol("p"),
-        ". Its ",
+        " is its share of the total weight. Add p over an element and everything above it, and you"
+        " get its ",
         markup.symbol("eta"),
-        " (eta) is the total p of it and everything above it. The ",
+        " (eta). Add ",
         markup.symbol("theta"),
-        " (theta) of it and everything below it add up to its log p. Change one, and the others"
-        " follow.",
+        " (theta) over it and everything below it, and you get its log p. Change one number, and"
+        " the others follow.",
     )
     open_uploaded_file(visitor_drawings())
     with controls.toolbar():
@@ -53,7 +55,7 @@ def page() -> None:
     x = order.position(editor.selected) if editor.selected else None
     highlights = hasse.Highlights.around(order, x, alarm=order.positions(editor.alarm).tolist())
 
-    left, right = st.columns([1.4, 1])
+    left, right = st.columns([1.2, 1])
     with left:
         diagram = hasse.diagram(
             hasse.drawn_scene(drawing),
@@ -87,6 +89,7 @@ def page() -> None:
         if p and is_diamond(p.poset):
             text.show(*two_by_two(p, drawing.weights()))
             record.facts({"odds ratio": odds_ratio(p), "log odds ratio": p.theta.iloc[3]})
+        text.show(*gallery_note(drawings.current.example))
     explainer.offer(lambda: explain(p, x))
     if p:
         theory(p, x)

@@ -4,28 +4,32 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine import Distribution, entropy_steps, kl, knock_down
-from engine.english import counted
+from engine import Distribution, entropy_steps, knock_down
 from engine.information.chain import Groups
 from engine.progress import Progress
 from ui import controls, explainer, record, shell, text
 from ui.charts import show_chart
 from ui.posets.facts import record_coordinates
 from ui.posets.picking import SPLITS, PickedSet, chain_groups
-from ui.posets.subject import Subject, choose_origin, subject_code, subject_of
+from ui.posets.subject import Subject, choose_origin, describe_example, subject_code, subject_of
 from ui.settings import forget_when_changed
 from ui.sheet import sheet
 from ui.work import long_task
 from views import markup
-from views.entropy import UNITS, mixed_table, moved_chart, waterfall
+from views.entropy import UNITS, mixed_table, moved_chart, set_lines, waterfall
 from views.explainers.entropy import explain_chain, explain_set
-from views.numerals import number_text, p_value_text
+from views.numerals import number_text
+from views.two_by_two import is_diamond
 
 GROUPS = {
     "level": "Level 1 holds the elements just above the least one, level 2 the next, and so on.",
     "element": "Each step frees the θ of one element, from the bottom up.",
-    "chain": markup.hint("Click elements to pick a set, and add it as the next step."),
+    "chain": markup.hint("Pick a set in the diagram, and add it as the next step."),
 }
+TABLE_LEVELS = (
+    " In a 2×2 table, level 1 fits the totals of the rows and columns. Level 2 is their mutual"
+    " information: what the row tells about the column."
+)
 
 
 def page() -> None:
@@ -33,12 +37,13 @@ def page() -> None:
         "Entropy splits into the contributions of the elements",
         "The entropy ",
         markup.symbol("entropy"),
-        " says how uncertain one draw from the distribution P is. With every ",
+        " says how uncertain one draw from the distribution P is; a fair coin has 1 bit."
+        " With every ",
         markup.symbol("theta"),
-        " at 0, all elements are equally likely, and it is as large as it can be: ",
+        " at 0, all elements are equally likely, and the entropy is at its largest: ",
         markup.symbol("uniform"),
-        ", the logarithm of their number. Letting one group of θ after another fit P lowers it,"
-        " step by step, to H(P).",
+        ", the logarithm of their number. Now free the θ to fit P, one group at a time. Each group"
+        " lowers the entropy by a step, and the steps end at H(P).",
     )
     with controls.toolbar():
         origin = choose_origin()
@@ -57,6 +62,7 @@ def page() -> None:
             picked.shortcuts()
         else:
             subject.diagram()
+        describe_example(origin)
     with right:
         if split == "set":
             one_set(subject, picked, unit, subject_code(origin))
@@ -118,7 +124,8 @@ def chain(p: Distribution, split: str, picked: PickedSet, unit: str, setup: list
                 " comes last.",
             )
         )
-    lines.append(markup.line(GROUPS[split], style="quiet"))
+    table = TABLE_LEVELS if split == "level" and is_diamond(p.poset) else ""
+    lines.append(markup.line(GROUPS[split], table, style="quiet"))
     text.show(*lines)
 
 
@@ -139,43 +146,7 @@ def one_set(subject: Subject, picked: PickedSet, unit: str, setup: list[str]) ->
     record.code(
         setup, f"test = knock_down(P, {picked.labels})", f"print(test.gain, test.p_value({n}))"
     )
-    top, gain, rest, end = (
-        number_text(value / scale, 4, 1e-14)
-        for value in (
-            np.log(len(p.poset)),
-            test.gain,
-            kl(r, Distribution.uniform(p.poset)),
-            p.entropy,
-        )
-    )
-    text.show(
-        markup.line(
-            "R is P with every θ of the picked set I forced to 0. The gain is the information that"
-            " this loses. The p-value is the chance of so large a gain in a sample of N, if those θ"
-            " were truly 0."
-        ),
-        markup.line(
-            markup.symbol("gain"),
-            " of ",
-            markup.symbol("set"),
-            f" = KL[P,R] = {gain} {unit}, and H(P) = {top} − {gain} − {rest} = {end}",
-            style="formula",
-        ),
-        markup.line(
-            markup.symbol("g"),
-            f" = 2 × {n:,} × {number_text(test.gain, 4, 1e-14)} nats ="
-            f" {number_text(test.g(n), 4, 1e-9)} on"
-            f" {counted(test.df, 'degree')} of freedom, so the ",
-            markup.symbol("p_value"),
-            f" is {p_value_text(test.p_value(n))}",
-            style="formula",
-        ),
-        markup.line(
-            markup.hint("Click elements to put them in I or take them out. "),
-            " ".join(list(r.notes.values())[:2]),
-            style="quiet",
-        ),
-    )
+    text.show(*set_lines(p, test, n, unit))
     sheet(
         "mixed-table", "P and R", mixed_table(p, r), picked.highlights, picked.toggle, 320, digits=4
     )

@@ -7,12 +7,14 @@ import pandas as pd
 import pytest
 from scipy.stats import entropy
 
-from engine import knock_down
+from engine import knock_down, mix
 from engine.drawing.files import to_link
-from engine.drawing.gallery import gallery_drawing
+from engine.drawing.gallery import GALLERY, gallery_drawing
 from ui.posets.editor import Editor
 from views.coordinates import mobius_recursion, sliders
 from views.explainers.typeset import number
+from views.gallery_notes import NOTES
+from views.geometry import panels
 from views.hierarchies import hierarchies
 
 from .conftest import ROOT
@@ -139,6 +141,27 @@ def test_a_slider_reaches_beyond_the_largest_weight(largest):
     scale = sliders(["a"], [largest], [0])["scale"]
     assert scale["max"] > 1.9 * largest
     assert 99 < scale["max"] / scale["step"] < 1000
+
+
+def test_an_example_is_described_until_it_is_changed():
+    assert set(NOTES) == set(GALLERY) - {"blank"}
+    app = opened("divergence", {"poset": "berkeley"})
+    assert "Bickel" in text_of(app)
+    assert "Q is department A" in text_of(app)
+    gesture = {"type": "weigh", "label": "admitted man", "weight": 8, "drag": "x"}
+    visitor_of(app).drawings.handle(gesture | {"serial": 1, "seen": 0})
+    assert "Bickel" not in text_of(app.run())
+
+
+@pytest.mark.parametrize("weight", [1e-9, 0.01, 30, 31, 1e4, 1e10])
+def test_each_axis_has_a_few_ticks_within_its_ends(weight):
+    p = diamond.with_weight("⊤", weight).distribution()
+    q = diamond.distribution()
+    for panel in panels(p, q, mix(p, q, ["a"]), ["a"], [], 0)["panels"][1:]:
+        for axis in panel["axes"]:
+            places = [place for place, _ in axis["ticks"]]
+            assert 2 <= len(places) <= 5
+            assert axis["low"] - 1e-9 <= min(places) < max(places) <= axis["high"] + 1e-9
 
 
 def test_the_mobius_recursion_on_divisors_is_number_theorys():

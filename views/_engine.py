@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         Poset,
         as_fraction,
         element_gains,
+        kl,
         mix,
         restaurant_law,
         sample_tiling,
@@ -88,7 +89,7 @@ if TYPE_CHECKING:
 _NAMES = {
     "engine": (
         "BlockFit Decomposition Distribution InputError Interactions Poset as_fraction"
-        " restaurant_law sample_tiling tiling_probability element_gains"
+        " restaurant_law sample_tiling tiling_probability element_gains kl"
         " two_cells_together mix Patterns Mixture"
     ),
     "engine.arrays": "Flags Floats Integers",

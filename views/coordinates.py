@@ -120,8 +120,13 @@ def exponential_family(p: Distribution, x: int) -> list[markup.Safe]:
         ),
         markup.line(
             markup.strong(f"p({label})"),
-            f" = exp(its θ and those below − ψ) = exp({exponent.replace('+ −', '− ')} − {psi})"
+            f" = exp(Σ θ − ψ) = exp({exponent.replace('+ −', '− ')} − {psi})"
             f" = {number_text(p.values[x], 4)}",
             style="formula",
+        ),
+        markup.line(
+            f"The sum runs over {label} and everything below it, except {p.poset.bottom}.",
+            markup.hint(" Select another element to see its sum."),
+            style="quiet",
         ),
     ]

@@ -146,7 +146,7 @@ def duality_lines(terms: Potentials) -> list[markup.Safe]:
     whole = number_text(terms.psi + terms.phi - terms.product, 4, 1e-12)
     return [
         markup.line(
-            "Two convex functions link the coordinates. The slopes of ",
+            "Two convex functions, which curve upwards, link θ and η. The slopes of ",
             markup.symbol("psi"),
             " = −log p(⊥), as a function of θ, are the η. The slopes of ",
             markup.symbol("phi"),

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from . import charts
-from ._engine import Distribution
-from .numerals import number_text
+from . import charts, markup
+from ._engine import Distribution, KnockDown, counted, kl
+from .numerals import number_text, p_value_text
 from .theme import GREEN, GREY, PINK
 
 UNITS = {"bits": np.log(2), "nats": 1.0}
@@ -125,3 +125,42 @@ def mixed_table(p: Distribution, r: Distribution) -> pd.DataFrame:
         "eta_r": r.eta,
     }
     return pd.DataFrame({name: np.asarray(column) for name, column in columns.items()})
+
+
+def set_lines(p: Distribution, test: KnockDown, n: int, unit: str) -> list[markup.Safe]:
+    """Write a set's gain, its part in the entropy, and its test in a sample of n."""
+    r = test.mixed
+    parts = (np.log(len(p.poset)), test.gain, kl(r, Distribution.uniform(p.poset)), p.entropy)
+    top, gain, rest, end = (number_text(part / UNITS[unit], 4, 1e-14) for part in parts)
+    lines = [
+        markup.line(
+            "R is the distribution nearest to P whose θ are 0 on the set I. The gain is the"
+            " information that R loses, and U is the uniform distribution."
+        ),
+        markup.line(
+            markup.symbol("gain"),
+            " of ",
+            markup.symbol("set"),
+            f" = KL[P,R] = {gain} {unit}",
+            style="formula",
+        ),
+        markup.line(
+            f"H(P) = log|S| − gain − KL[R,U] = {top} − {gain} − {rest} = {end}", style="formula"
+        ),
+        markup.line(
+            markup.symbol("g"),
+            f" = 2 × {n:,} × {number_text(test.gain, 4, 1e-14)} nats ="
+            f" {number_text(test.g(n), 4, 1e-9)} on"
+            f" {counted(test.df, 'degree')} of freedom, so the ",
+            markup.symbol("p_value"),
+            f" is {p_value_text(test.p_value(n))}",
+            style="formula",
+        ),
+        markup.line(
+            "The p-value is the chance of so large a gain in a sample of N, if those θ were truly"
+            " 0. Each θ that is tested is one degree of freedom."
+        ),
+    ]
+    if r.notes:
+        lines.append(markup.line(" ".join(list(r.notes.values())[:2]), style="quiet"))
+    return lines

@@ -17,8 +17,8 @@ PANEL_HEIGHT = 186
 LEGEND = [
     (BLUE, "4px solid", "m-geodesic: straight in η"),
     (VERMILION, "4px solid", "e-geodesic: straight in θ"),
-    (GREY, "2px dashed", "both, from P to Q"),
-    (GREY, "1px solid", "equal KL from P"),
+    (GREY, "2px dashed", "both, P to Q"),
+    (GREY, "1px solid", "equal KL"),
 ]
 HIDDEN = {"visible": False, "fixedrange": True}
 
@@ -161,7 +161,7 @@ def panels(
             "title": f"{QUANTITIES[kind].symbol}({labels[x]})",
             "low": low,
             "high": high,
-            "ticks": [(at, number_text(at)) for at in (low, (low + high) / 2, high)],
+            "ticks": [(at, number_text(at, 3, 1e-9)) for at in _round_values(low, high)],
         }
 
     def panel(name: str, title: str, note: str, kinds: Sequence[str]) -> dict[str, Any]:
@@ -202,6 +202,14 @@ def _around(values: Floats, unit: float) -> tuple[float, float]:
     return float(low * unit), float(high * unit)
 
 
+def _round_values(low: float, high: float) -> list[float]:
+    """Return up to five evenly spaced round numbers between an axis' ends."""
+    power = 10.0 ** np.floor(np.log10((high - low) / 5))
+    step = next(power * times for times in (1, 2, 5, 10) if 4.99 * power * times > high - low)
+    first = np.ceil(low / step - 1e-9)
+    return [float(k * step) for k in np.arange(first, high / step + 1e-9)]
+
+
 def _simplex_panel(labels: list[str], turn: float) -> dict[str, Any]:
     corners = simplex_corners(len(labels), turn)
     # The least change in p that moves its picture by one along an axis, and keeps its total.
@@ -209,7 +217,7 @@ def _simplex_panel(labels: list[str], turn: float) -> dict[str, Any]:
     return {
         "name": "simplex",
         "title": "The simplex.",
-        "note": "Near a corner, that element is likely.",
+        "note": "Each corner is a sure outcome.",
         "axes": [
             {
                 "kind": "view",
@@ -227,20 +235,31 @@ def _simplex_panel(labels: list[str], turn: float) -> dict[str, Any]:
 
 
 def panel_notes(n_elements: int, n_chosen: int) -> list[markup.Safe]:
-    """Say why the angle at R looks right in one panel only, and what the panels leave out."""
-    angle = (
-        "Each point is a whole distribution, and a geodesic is a line that is straight in η or in"
-        " θ. From P to R, η outside I stays fixed; from R to Q, θ on I does. If distance is"
-        " measured by KL, these two directions are perpendicular. So R is the projection of P: of"
-        " all points on the thick orange line it is the nearest, and a contour of KL just touches"
-        " the line there. Only the mixed coordinates show this angle truly. The other panels"
-        " stretch distances unevenly, as a flat map stretches the globe."
-        if 0 < n_chosen < n_elements - 1
-        else "R is P when I is empty, and Q when I holds every element but the least. A triangle"
-        " needs some elements in I and some outside it."
-    )
-    depth = (
-        "Four elements give three dimensions, of which each panel shows two, and the contours lie"
-        " in one plane through P and R. On the chain of three, nothing is hidden."
-    )
-    return [markup.line(angle), *[markup.line(depth, style="quiet")] * (n_elements == 4)]
+    """Say how to read the panels, and why the angle at R looks right in only one of them."""
+    notes = {
+        "Each point is a whole distribution.": "The simplex holds them all: the nearer a corner,"
+        " the likelier that element. A geodesic is a line that is straight in η (m, for mixture)"
+        " or in θ (e, for exponential). A grey contour joins points of equal divergence from P,"
+        " which is measured in nats, the unit of natural logarithms."
+    }
+    if 0 < n_chosen < n_elements - 1:
+        notes["R is the projection of P."] = (
+            "Every point on the orange line through R has Q's θ on I. Of these, R has the least"
+            " divergence from P, so a contour just touches the line there."
+        )
+        notes["Why does only one panel show a right angle?"] = (
+            "From P to R, η outside I stays fixed, and from R to Q, θ on I does. Measured by KL,"
+            " these two directions are perpendicular, and the mixed coordinates take them as axes."
+            " The other panels stretch distances unevenly, as a flat map stretches the globe."
+        )
+    else:
+        notes["There is no triangle."] = (
+            "R is P when I is empty, and Q when I holds every element but the least. A triangle"
+            " needs some elements in I and some outside it."
+        )
+    if n_elements == 4:
+        notes["One dimension is hidden."] = (
+            "Four elements give three dimensions, of which each panel shows two, and the contours"
+            " lie in one plane through P and R. On the chain of three, nothing is hidden."
+        )
+    return [markup.line(markup.strong(lead), " ", words) for lead, words in notes.items()]

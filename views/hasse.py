@@ -175,7 +175,7 @@ def _legend(
     if (finite > 1e-12).any():
         entries.append((style.colour, "fill", f"{style.symbol} up to {number_text(finite.max())}"))
     if (finite < -1e-12).any():
-        entries.append((SKY, "fill", f"down to {number_text(finite.min())}"))
+        entries.append((SKY, "fill", f"{style.symbol} down to {number_text(finite.min())}"))
     entries += [
         (ROLES[role], "ring", words)
         for role, words in (("down", "at or below"), ("up", "at or above"))

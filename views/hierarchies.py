@@ -13,7 +13,7 @@ from .theme import GREY
 
 CAPTIONS = (
     "A complete hierarchy has all 16 combinations of four events; 134 means that events 1, 3 and 4"
-    " occur. Amari's decomposition needs every one to have a positive probability.",
+    " occur. The earlier method, Amari's, needs every one to have a positive probability.",
     "If event 1 is “male” and 2 is “ovarian cancer”, no combination holds both. What is left is an"
     " incomplete hierarchy. It is still a poset, so θ and η still work.",
 )

@@ -24,21 +24,26 @@ def two_by_two(p: Distribution, weights: Sequence[float]) -> list[markup.Safe]:
     """Write a diamond's weights as a table with each row's odds, and θ(⊤) as its log odds ratio."""
     names = [shortened(str(label), 16) for label in p.poset.labels]
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        odds = [number_text(value, 4) for value in np.divide(weights[2:], weights[:2])]
+        odds = [_written(value) for value in np.divide(weights[2:], weights[:2])]
     cells = [
-        markup.Safe(f"{markup.strong(name)}&ensp;{number_text(float(weight), 4)}")
+        markup.Safe(f"{markup.strong(name)} {number_text(float(weight), 4)}")
         for name, weight in zip(names, weights, strict=True)
     ]
     rows = [[cells[i], cells[i + 2], f"odds {odds[i]}"] for i in range(2)]
     return [
         markup.line(
             f"This diamond is a 2×2 table, and θ({names[3]}) is its log odds ratio. A row's"
-            " odds are its second weight divided by its first."
+            " odds are its right weight divided by its left."
         ),
         markup.Safe(f'<div class="two-by-two">{markup.grid(rows)}</div>'),
         markup.line(
             f"θ({names[3]}) = log({odds[1]} / {odds[0]}) = ",
-            markup.strong(number_text(p.theta.iloc[3], 4, 1e-12)),
-            ". It is 0 when both rows have the same odds.",
+            markup.strong(_written(p.theta.iloc[3], 1e-12)),
+            ". It is 0 when both rows have the same odds, that is, when rows and columns are"
+            " independent.",
         ),
     ]
+
+
+def _written(value: float, rounding: float = 0.0) -> str:
+    return "undefined" if np.isnan(value) else number_text(value, 4, rounding)

@@ -6,6 +6,7 @@ import { clamp } from "./numbers.js";
 
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEY_STEP = 5; // pixels, and four times that with Shift
+const COVERED = 16; // pixels between two points' centres
 const CORNER = 13; // the side of the mark of a right angle
 
 export class Panel {
@@ -96,6 +97,10 @@ export class Panel {
       const name = this.spec.labels[i];
       const inset = 3.4 * name.length; // about half its width
       const across = clamp(x, inset, this.element.clientWidth - inset);
+      const { box } = this;
+      const side = x < box.x + 1 ? -1 : x > box.x + box.width - 1 ? 1 : 0;
+      if (side && box.x > 2 * inset + 6)
+        return this.text(name, x + 6 * side, y + 4, { "text-anchor": side > 0 ? "start" : "end" });
       return this.text(name, across, y < this.box.y + this.box.height / 2 ? y - 8 : y + 17);
     });
   }
@@ -171,6 +176,16 @@ export class Panel {
       const [x, y] = this.inside(this.place(p));
       this.points[name].setAttribute("transform", `translate(${x.toFixed(2)} ${y.toFixed(2)})`);
     }
+    this.nameR(points);
+  }
+
+  // Where P or Q covers R, its letter stands beside it.
+  nameR(points) {
+    const [p, q, r] = ["P", "Q", "R"].map((name) => this.inside(this.place(points[name])));
+    const cover = [p, q].find(([x, y]) => Math.hypot(x - r[0], y - r[1]) < COVERED);
+    const aside = cover && cover[1] < r[1] - 1 ? 24 : -15;
+    const letter = cover ? { y: aside, fill: this.theme.ink } : { y: 4.7, fill: "#000" };
+    fill(this.points.R.lastChild, letter, []);
   }
 
   rightAngle(points) {

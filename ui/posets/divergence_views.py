@@ -49,9 +49,9 @@ def panels(comparison: Comparison) -> None:
         return
     r = _split(comparison).mixed
     figure, turn = st.container(), 0
-    text.show(*geometry.panel_notes(len(p.poset), len(picked.labels)))
     if len(p.poset) == 4:
         turn = controls.slider("Turn the simplex", 0, 360, "divergence.turn", 200, step=5)
+    text.show(*geometry.panel_notes(len(p.poset), len(picked.labels)))
     movable = ["P", "Q"][: len(source.weights())]
     with figure:
         data = geometry.panels(p, q, r, picked.labels, movable, turn)
@@ -161,10 +161,10 @@ def orthogonality(comparison: Comparison) -> None:
         " orthogonal (at right angles) if the product of their responses averages to 0 under P."
     )
     captions = [
-        "For θ against η, the matrix of these averages is the identity, whatever P is: each θ is"
-        " orthogonal to every other element's η.",
-        "For θ against θ it is not, so their estimates are correlated. This matrix is called the"
-        " Fisher information.",
+        "For θ against η, these averages are 1 on the diagonal and 0 elsewhere, whatever P is: each"
+        " θ is orthogonal to every other element's η.",
+        "For θ against θ they need not be 0, so estimates of two θ can be correlated. This matrix"
+        " is called the Fisher information.",
     ]
     for i, column in enumerate(st.columns(2)):
         with column:

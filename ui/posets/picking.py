@@ -8,9 +8,9 @@ from engine.arrays import Floats
 from engine.drawing.history import History
 from engine.english import listed
 from engine.information.chain import MAX_STEPS, by_element, by_level, completed
-from views import hasse
+from views import hasse, markup
 
-from .. import controls, links, settings
+from .. import controls, links, settings, text
 from ..components import Gesture, button_row, mount
 from ..data.analysis import Analysis
 from ..state import visitor
@@ -104,6 +104,8 @@ class PickedSet:
         def pick(gesture: Gesture) -> None:
             settings.put(SET, self.poset.labels[members[gesture["type"]]].tolist())
 
+        hint = markup.hint("Click elements to change the set I, or pick whole levels:")
+        text.say(hint, style="quiet")
         button_row("set-shortcuts", SHORTCUTS, pick)
 
     def diagram(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from engine import Distribution, InputError
 from engine.drawing.drawing import Drawing
 from views import hasse
+from views.gallery_notes import gallery_note
 
 from .. import controls, settings, text
 from ..components import Gesture, mount
@@ -64,6 +65,12 @@ def choose_origin() -> OpenDrawings | analysis.Analysis:
     ):
         return analysis.configure(analysis.load())
     return drawing_menu()
+
+
+def describe_example(origin: OpenDrawings | analysis.Analysis, with_q: bool = False) -> None:
+    """Say what the drawing stands for, if it is one of the gallery's and is unchanged."""
+    if isinstance(origin, OpenDrawings):
+        text.show(*gallery_note(origin.current.example, with_q))
 
 
 def subject_code(origin: OpenDrawings | analysis.Analysis) -> list[str]:

@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from engine import Distribution
+from views import markup
 from views.coordinates import exponential_family, incidence_chart, mobius_recursion
 from views.hierarchies import CAPTIONS, hierarchies
 
@@ -28,11 +29,14 @@ def theory(p: Distribution, selected: int | None) -> None:
         family = controls.switch("Show the exponential family", "draw.family")
         figure = controls.switch("Show complete and incomplete hierarchies", "draw.hierarchies")
     if family:
+        text.show(markup.heading("The θ are the parameters of an exponential family"))
         text.show(*exponential_family(p, x))
     if matrices:
+        text.show(markup.heading("ζ does the sums, and μ undoes them"))
         _matrices(p)
         text.show(*mobius_recursion(p.poset, x))
     if figure:
+        text.show(markup.heading("A poset can leave out what never occurs"))
         for i, column in enumerate(st.columns(2)):
             with column:
                 text.say(CAPTIONS[i])

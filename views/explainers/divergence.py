@@ -13,16 +13,17 @@ KL = Step(
     r"\mathrm{KL}[P,Q] = \sum_x p(x) \log\frac{p(x)}{q(x)}",
 )
 MIXED = Step(
-    "Choose a set I of elements. Exactly one distribution has Q's θ on I and P's η elsewhere: the"
-    " mixed distribution R.",
+    "Choose a set I of elements. The θ on I and the η elsewhere fix a distribution, and are called"
+    " its mixed coordinates. The mixed distribution R takes the θ from Q and the η from P.",
     r"\theta_R(x) = \theta_Q(x) \text{ for } x \in I, \qquad"
     r" \eta_R(x) = \eta_P(x) \text{ for } x \notin I",
 )
 GEODESICS = Step(
     "A geodesic is a straight line, and there are two kinds. The m-geodesic (mixture) averages"
     " probabilities, so it is straight in η. The e-geodesic (exponential) averages their"
-    " logarithms, so it is straight in θ. The first joins P to R, and the second R to Q.",
-    r"(1-t)\,p(x) + t\,r(x), \qquad r(x)^{1-t}\, q(x)^t / \text{total}",
+    " logarithms, so it is straight in θ. As t goes from 0 to 1, the first leads from P to R, and"
+    " the second from R to Q.",
+    r"m_t(x) = (1-t)\,p(x) + t\,r(x), \qquad e_t(x) \propto r(x)^{1-t}\, q(x)^t",
 )
 WHY_SPLIT = (
     "Two groups can differ in how often things happen, or in how those things go together."
@@ -33,9 +34,14 @@ WHY_SPLIT = (
 
 def explain_triangle(p: Distribution, q: Distribution, triangle: Triangle) -> Explainer:
     """Work through Theorem 1."""
+    theorem = Step(
+        "Pythagoras' theorem says that the two legs, from P to R and from R to Q, add up to the"
+        " whole.",
+        r"\mathrm{KL}[P,Q] = \mathrm{KL}[P,R] + \mathrm{KL}[R,Q]",
+    )
     proof = Step(
-        "The two legs miss the whole by this sum. Each of its terms has a factor 0, the first off I"
-        " and the second on I. That is the right angle at R.",
+        "To see why, take the left side from the right, which leaves the sum below. Outside I its"
+        " first bracket is 0, and on I its second is. That is the right angle at R.",
         r"\sum_{x \in S^+} \big(\eta_R(x) - \eta_P(x)\big)\big(\theta_R(x) - \theta_Q(x)\big) = 0",
     )
     with np.errstate(invalid="ignore"):
@@ -55,7 +61,7 @@ def explain_triangle(p: Distribution, q: Distribution, triangle: Triangle) -> Ex
         ),
     ]
     source = f"{SUGIYAMA}, §2.2, Theorem 1 and Figure 3"
-    return Explainer(WHY_SPLIT, [KL, MIXED, GEODESICS, proof], example, source)
+    return Explainer(WHY_SPLIT, [KL, MIXED, GEODESICS, theorem, proof], example, source)
 
 
 def explain_chain(steps: pd.DataFrame, whole: float) -> Explainer:

@@ -46,10 +46,12 @@ def explain(p: Distribution | None, selected: int | None) -> Explainer:
         {1: "", -1: "-"}.get(int(mobius[s]), number(mobius[s])) + rf"\log {number(p.values[s])}"
         for s in np.flatnonzero(mobius)[::-1]
     ]
+    above = p.values[poset.above(x)]
+    summed = f"{total(above)} = " if len(above) > 1 else ""
     example = [
         Step(
             f"Take x = {poset.labels[x]}. Add the probabilities of x and everything above it.",
-            rf"\eta(x) = {total(p.values[poset.above(x)])} = {number(p.eta.iloc[x])}",
+            rf"\eta(x) = {summed}{number(p.eta.iloc[x])}",
         ),
         Step(
             "Add the log probabilities of x and everything below it, each times its μ.",
