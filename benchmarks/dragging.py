@@ -1,7 +1,7 @@
 """Frames a second while P is dragged, beside an idle page: `python -m benchmarks.dragging`."""
 
 import numpy as np
-from playwright.sync_api import Page
+from playwright.sync_api import CDPSession, Page
 
 from .server import chromium, serving, settle
 from .timing import duration, header, row
@@ -24,7 +24,8 @@ FRAME_TIMES = """async ([handle, x, y, frames]) => {
 }"""
 
 
-def dragged(page: Page, panel: str) -> list[float]:
+def dragged(page: Page, session: CDPSession, panel: str) -> tuple[float, float]:
+    """Drag P in a panel. Gives the elapsed and the CPU seconds of a mean frame."""
     handle = page.locator(f"[data-panel={panel}] [data-point=P]")
     handle.hover()
     box = handle.bounding_box()
@@ -32,26 +33,35 @@ def dragged(page: Page, panel: str) -> list[float]:
     x = box["x"] + box["width"] / 2
     y = box["y"] + box["height"] / 2
     page.mouse.down()
-    times: list[float] = page.evaluate(FRAME_TIMES, [handle.element_handle(), x, y, FRAMES])
+    before = busy_seconds(session)
+    times = page.evaluate(FRAME_TIMES, [handle.element_handle(), x, y, FRAMES])
+    busy = busy_seconds(session) - before
     page.mouse.up()
     settle(page)
-    return times
+    return np.mean(times), busy / FRAMES
+
+
+def busy_seconds(session: CDPSession) -> float:
+    """The CPU time that the page's thread has used, which other programs do not inflate."""
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    return float(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
 
 
 def main() -> None:
-    header("Poset", "Panel", "Frames a second", "Share of the idle rate", "95th percentile")
+    header("Poset", "Panel", "Frames a second", "Share of the idle rate", "CPU a frame")
     with serving() as (address, _), chromium() as browser:
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
         for poset in ("chain", "diamond"):
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.goto(f"{address}/divergence?poset={poset}")
             page.wait_for_selector("[data-point=P]", timeout=120_000)
             settle(page)
+            session = page.context.new_cdp_session(page)
+            session.send("Performance.enable", {"timeDomain": "threadTicks"})
             idle = np.mean(page.evaluate(FRAME_TIMES, [None, 0, 0, FRAMES]))
             for panel in ("simplex", "mixed", "theta", "eta"):
-                times = dragged(page, panel)
-                mean = np.mean(times)
-                slow = duration(float(np.quantile(times, 0.95)))
-                row(poset, panel, f"{1 / mean:.0f}", f"{idle / mean:.0%}", slow)
+                mean, busy = dragged(page, session, panel)
+                row(poset, panel, f"{1 / mean:.0f}", f"{idle / mean:.0%}", duration(busy))
+            page.close()
 
 
 if __name__ == "__main__":

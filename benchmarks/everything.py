@@ -152,6 +152,15 @@ FEATURES = [
         baskets,
     ),
     Feature(
+        "Divergence chain, baskets",
+        20_000,
+        DATA + "divergence_steps(P, Distribution.uniform(r.poset), {'atoms': r.poset.labels[1:9]})",
+        "",
+        "divergence?from=data&view=chain",
+        '.node[data-label*="item"]',
+        baskets,
+    ),
+    Feature(
         "Restaurant, customers",
         50,
         "sample_partition(n, 3.0)",
