@@ -112,8 +112,8 @@ def obstacle_to_panels(p: Distribution, q: Distribution) -> str:
     """Say why P and Q cannot be drawn as points, or return "" if they can."""
     if len(p.poset) not in (3, 4):
         return (
-            "Distributions can be drawn as points on a poset of 3 or 4 elements, such as the chain"
-            f" or the diamond. This one has {len(p.poset):,}, so only the triangles are drawn."
+            "P and Q are drawn as points only on a poset of 3 or 4 elements, such as the diamond."
+            f" This one has {len(p.poset):,}."
         )
     if min(p.values.min(), q.values.min()) < SMALLEST_DRAWN:
         return (

@@ -6,8 +6,11 @@ import { clamp } from "./numbers.js";
 
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEY_STEP = 5; // pixels, and four times that with Shift
+const SMALLEST = 1e-9; // of a dragged probability; far below it, views/geometry.py draws no panels
 const COVERED = 16; // pixels between two points' centres
 const CORNER = 13; // the side of the mark of a right angle
+
+const rounded = (pixels) => Math.round(pixels * 10) / 10;
 
 export class Panel {
   // `owner` is told of a drag: `moved(name, distribution)` as it goes, and `dropped(name)` at its end.
@@ -162,7 +165,7 @@ export class Panel {
 
   pathThrough(pixels) {
     const finite = pixels.filter((pixel) => pixel.every(Number.isFinite));
-    return finite.map(([x, y], i) => `${i ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join("");
+    return finite.map(([x, y], i) => `${i ? "L" : "M"}${rounded(x)} ${rounded(y)}`).join("");
   }
 
   // Draws what moves: `curves` are {name, points, style}, and `points` the distributions by name.
@@ -204,7 +207,8 @@ export class Panel {
     for (const along of [[0, 1], [0], [1], [0, 1], [0], [1]]) {
       const now = this.place(p);
       const by = goal.map((end, k) => (along.includes(k) ? (end - now[k]) / this.scale[k] : 0));
-      p = this.stepped(p, by);
+      const next = this.stepped(p, by);
+      if (Math.min(...next) >= Math.min(SMALLEST, ...p)) p = next;
     }
     return p;
   }

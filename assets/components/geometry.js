@@ -6,8 +6,8 @@ import { html, themeOf } from "./dom.js";
 import { Panel } from "./geometry-panel.js";
 import { eGeodesic, kl, Manifold, mGeodesic } from "./manifold.js";
 
-const SAMPLES = 48; // along a geodesic
-const RAYS = 144; // round a contour
+const SAMPLES = 32; // along a geodesic
+const RAYS = 120; // round a contour
 const NARROW = 440; // pixels; below this the panels stand one above another
 
 const written = (value) => (value < 1e-12 ? "0" : String(Number(value.toPrecision(4))));

@@ -4,6 +4,7 @@
 
 const FLOOR = 5e-4; // a drag stops this far from the edge of the simplex, where θ is infinite
 const HALVINGS = 60;
+const CONTOUR_HALVINGS = 40; // fewer, since each frame needs hundreds of such roots
 
 export const dot = (a, b) => a.reduce((total, value, i) => total + value * b[i], 0);
 const plus = (a, b, times) => a.map((value, i) => value + times * b[i]);
@@ -14,8 +15,8 @@ function normalised(weights) {
 }
 
 // The t between `low` and `high` at which an increasing function is 0.
-function root(increasing, low, high) {
-  for (let i = 0; i < HALVINGS; i++) {
+function root(increasing, low, high, halvings = HALVINGS) {
+  for (let i = 0; i < halvings; i++) {
     const middle = (low + high) / 2;
     if (increasing(middle) < 0) low = middle;
     else high = middle;
@@ -101,8 +102,13 @@ export class Manifold {
       return basis[0].map((by, i) => by * Math.cos(angle) + basis[1][i] * Math.sin(angle));
     });
     const along = (move, level) => {
-      const miss = (t) => -p.reduce((sum, v, i) => sum + v * Math.log1p((t * move[i]) / v), level);
-      return plus(p, move, root(miss, 0, reach(p, move) * (1 - 1e-12)));
+      const rates = scaled(move);
+      const miss = (t) => {
+        let divergence = 0;
+        for (let i = 0; i < p.length; i++) divergence -= p[i] * Math.log(1 + t * rates[i]);
+        return divergence - level;
+      };
+      return plus(p, move, root(miss, 0, reach(p, move) * (1 - 1e-12), CONTOUR_HALVINGS));
     };
     return levels.map((level) => moves.map((move) => along(move, level)));
   }

@@ -8,6 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from engine import Distribution, Poset, kl, mix
+from engine.drawing.files import to_link
+from engine.drawing.gallery import gallery_drawing
 from views.assets import COMPONENTS
 from views.geometry import panels
 
@@ -95,6 +97,18 @@ def test_a_point_stays_under_the_pointer_in_an_enlarged_figure(visit):
     x, y = middle(point(page, "theta", "P"))
     drag_between(page, (x, y), (x + 30, y - 12))
     assert middle(point(page, "theta", "P")) == pytest.approx((x + 30, y - 12), abs=1)
+
+
+def test_no_drag_takes_a_probability_out_of_the_panels(visit):
+    steep = gallery_drawing("chain").with_weight("b", 1e-6)
+    page = visit(f"divergence?poset={to_link(steep)}")
+    x, y = middle(point(page, "theta", "P"))
+    drag_between(page, (x, y), (1, y + 100))
+    caught_up(page)
+    point(page, "mixed", "Q").press("ArrowUp")  # stores the drawing, even if P has not moved
+    caught_up(page)
+    (drawing,) = stored(page).values()
+    assert drawing.distribution().values.min() > 0.99e-9
 
 
 def test_a_finger_drags_a_point_on_a_phone(visit):

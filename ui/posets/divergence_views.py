@@ -44,18 +44,19 @@ def panels(comparison: Comparison) -> None:
     source, pair, picked = comparison
     p, q = pair.subject.p, pair.q
     if obstacle := geometry.obstacle_to_panels(p, q):
-        triangles(comparison)
         text.say(obstacle, style="quiet")
+        triangles(comparison)
         return
     r = _split(comparison).mixed
-    figure, turn = st.container(), 0
+    figure = st.container()
+    turn = 0
     if len(p.poset) == 4:
         turn = controls.slider("Turn the simplex", 0, 360, "divergence.turn", 200, step=5)
-    text.show(*geometry.panel_notes(len(p.poset), len(picked.labels)))
     movable = ["P", "Q"][: len(source.weights())]
     with figure:
         data = geometry.panels(p, q, r, picked.labels, movable, turn)
         mount("geometry", "geometry", data, source.drawings.handle if source.drawings else None)
+    text.show(*geometry.panel_notes(len(p.poset), len(picked.labels)))
 
 
 def triangles(comparison: Comparison) -> None:
