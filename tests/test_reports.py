@@ -122,7 +122,7 @@ def test_the_lines_reproduce_the_page(page, settings, fact, value, tmp_path, mon
         ("divergence", {"view": "elements"}, "share", "0.8687"),
         ("divergence", {"view": "chain"}, "0.691", "0.6912 + 0.1775"),
         ("divergence", {"view": "duality"}, "0.8687", "0.8687 = 4.605"),
-        ("divergence", {"view": "orthogonal"}, "⊤", "is the identity"),
+        ("divergence", {"view": "orthogonal"}, "⊤", "1 on the diagonal"),
         ("algorithms", {}, "0.615385", "0.615"),
         ("blocks", {"source": "women", "view": "cells", "sweeps": "16"}, "surprise", "surprising"),
     ],
