@@ -29,6 +29,19 @@ def test_a_triple_with_no_pair_inside_it_is_found():
     assert not len(search(frame, max_order=2))
 
 
+@pytest.mark.parametrize("level", ["a", "b"])
+@pytest.mark.parametrize("items", ["c y", "c x0 y"])
+def test_a_link_in_one_level_of_a_category_is_found_even_if_that_is_the_commonest(level, items):
+    shares, hits = np.linspace(1.3, 1, 8) / 9.2, 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        frame = coins(rng, 3_000, 4, 0.4).assign(c=rng.choice(list("abcdefgh"), 3_000, p=shares))
+        effect = 1.5 * (frame.x0 - 0.4) if "x0" in items else 0.7
+        frame["y"] = rng.random(3_000) < expit(-0.3 + effect * (frame.c == level))
+        hits += sets(items) <= found_sets(search(frame))
+    assert hits >= 18
+
+
 def test_a_reversal_by_a_third_item_is_pointed_out():
     theta = {("a",): -2, ("b",): -2, ("c",): -3, ("a", "c"): 3, ("b", "c"): 3, ("a", "b"): -0.6}
     found = search(simulate_interactions([*"abc"], theta, 20_000, np.random.default_rng(0)))

@@ -114,7 +114,8 @@ def test_bad_settings_are_refused(options):
 def test_the_command_writes_findings_and_explains_a_pair(capsys):
     assert main(["interactions", str(EXAMPLES / "admissions.csv")]) == 0
     out, err = capsys.readouterr()
-    assert list(pd.read_csv(io.StringIO(out))["items"]) == ["Gender + Dept", "Admit + Dept"]
+    items = list(pd.read_csv(io.StringIO(out))["items"])
+    assert items == ["Gender + Dept", "Admit + Dept", "Admit + Gender + Dept"]
     assert "Searched 3 pairs and 1 triple" in err
     assert (
         main(["interactions", str(EXAMPLES / "admissions.csv"), "--explain", "Admit", "Gender"])

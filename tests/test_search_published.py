@@ -32,9 +32,13 @@ def test_the_expected_count_is_that_of_the_model_without_the_term():
 def test_berkeley_is_explained_by_the_department():
     patterns = read_patterns(EXAMPLES / "admissions.csv")
     found = find_interactions(patterns)
-    assert found_sets(found) == sets("Gender Dept", "Admit Dept")
+    assert found_sets(found) == sets("Gender Dept", "Admit Dept", "Admit Gender Dept")
+    # Department A alone favoured women: with no three-way term the deviance is 20.2 on 5 df.
+    triple = found.table.iloc[2]
+    assert (triple.g, triple.df) == (pytest.approx(20.2, abs=0.01), 5)
+    assert triple.levels == "Admit=Admitted, Gender=Female, Dept=A"
     explanation = found.explain("Gender", "Admit")
-    assert explanation.reason == "explained by Dept"
+    assert explanation.reason == "explained by Dept; but their link depends on Dept"
     assert list(1 / explanation.steps.odds_ratio[:2]) == pytest.approx([1.84, 0.905], abs=0.005)
     assert not len(find_interactions(patterns, adjust="dept"))
 

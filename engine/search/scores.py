@@ -124,13 +124,18 @@ def _sums(
     return columns[:n], sums, steps
 
 
-def residuals_of(regression: Regression, fit: Fit) -> list[tuple[Residuals, float]]:
-    """Return the residuals of each feature of the target, and their total variance."""
+def residuals_of(regression: Regression, fit: Fit) -> list[tuple[Residuals, float, float]]:
+    """Return the residuals of each contrast of the target, their total variance, and the weight
+    of their score statistic.
+    """
     sample, cells, strata = regression.sample, regression.cells, regression.strata
     probabilities = regression.probabilities(fit, np.arange(len(cells.stratum)))
     found = []
-    for row in sample.features_of[regression.target]:
-        feature = sample.features[row]
+    features = sample.features[list(sample.features_of[regression.target])]
+    weights = sample.variables[regression.target].score_weights
+    for feature, weight in zip([features.sum(axis=0), *features], weights.tolist(), strict=True):
+        if not weight:
+            continue
         known = feature[: probabilities.shape[1]]
         mean = probabilities @ known
         variance = np.maximum(probabilities @ known**2 - mean**2, 0)
@@ -145,9 +150,8 @@ def residuals_of(regression: Regression, fit: Fit) -> list[tuple[Residuals, floa
             strata.of_record,
             sample.weights,
         )
-        found.append(
-            (Residuals(by_stratum, cells.visited, excess), float(regression.sizes @ variance))
-        )
+        total = float(regression.sizes @ variance)
+        found.append((Residuals(by_stratum, cells.visited, excess), total, weight))
     return found
 
 

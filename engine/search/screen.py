@@ -1,5 +1,7 @@
 """Which pairs and triples a regression should try next, judged by their scores."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import sparse
 
@@ -9,7 +11,7 @@ from .regression import Fit, Regression
 from .sample import Sample, Term
 from .scores import Covariates, approximate_g, residuals_of
 from .significance import strength
-from .variables import MISSING
+from .variables import MISSING, Variable
 
 LEAST_PAIR = 10  # rows that each pair of a triple needs
 MAX_INDICATORS = 3_000
@@ -43,6 +45,12 @@ def _by_record(
     return matrix, np.repeat(np.arange(n_variables), [len(table) for table in tables])
 
 
+def _weights(variables: Sequence[Variable]) -> tuple[Floats, Floats]:
+    """Return the score weight of each variable's level 0, and that of each of their features."""
+    weights = [variable.score_weights for variable in variables]
+    return np.array([w[0] for w in weights]), np.concatenate([[], *(w[1:] for w in weights)])
+
+
 class PairScreen:
     """Scores every variable as a partner for a regression's target."""
 
@@ -52,6 +60,7 @@ class PairScreen:
         matrix, self.owner = _by_record(sample, len(tables), tables)
         self.covariates = Covariates(sample, matrix)
         self.df = np.array([variable.df for variable in sample.variables])
+        self.level_0_weight, self.weight = _weights(sample.variables)
         self.stored = np.array([variable.counts[1:].sum() for variable in sample.variables])
         # An upper bound that falls from column to column, since variables are in order of records.
         self._bound = np.maximum.accumulate(self.stored[::-1])[::-1][self.owner]
@@ -61,16 +70,17 @@ class PairScreen:
         sample, target = self.sample, regression.target
         least_rows = LEAST_EXPECTED * sample.n_rows / self.stored[target]
         last = int(np.searchsorted(-self._bound, -least_rows, "right"))
-        scores = []
-        for residuals, total in residuals_of(regression, fit):
+        g = np.zeros(len(self.df))
+        for residuals, total, weight in residuals_of(regression, fit):
             columns, sums = self.covariates.sums(regression.strata, residuals, 0, last)
-            scores.append(
-                approximate_g(sums[:, 0], sums[:, 2] - sums[:, 1] ** 2 / max(total, 1e-9))
-            )
-        partners, place = np.unique(self.owner[columns], return_inverse=True)
-        found = strength(
-            sums_by(place, np.sum(scores, axis=0)), self.df[partners] * self.df[target]
-        )
+            owner, total = self.owner[columns], max(total, 1e-9)
+            by_feature = approximate_g(sums[:, 0], sums[:, 2] - sums[:, 1] ** 2 / total)
+            g += weight * sums_by(owner, self.weight[columns] * by_feature, len(g))
+            if self.level_0_weight.any():  # its contrast is the sum of the other levels
+                score, spread = (sums_by(owner, sums[:, k], len(g)) for k in (0, 1))
+                g += weight * self.level_0_weight * approximate_g(score, spread - spread**2 / total)
+        partners = np.unique(owner)
+        found = strength(g[partners], self.df[partners] * self.df[target])
         strong = (found >= least) & (partners != target)
         return {
             (min(v, target), max(v, target)): value
@@ -106,6 +116,8 @@ class TripleScreen:
         self.covariates = Covariates(sample, matrix)
 
         n = self.n_variables
+        self.n_stored = len(self.first)
+        self._add_level_0()
         self.pairs, self.pair_of = np.unique(
             self.owner[self.first] * n + self.owner[self.second], return_inverse=True
         )
@@ -116,6 +128,35 @@ class TripleScreen:
         self.n_triples = int((graph @ graph).multiply(graph).sum())
         self.df = np.array([variable.df for variable in sample.variables[:n]], int)
         sample.work += 60 * len(products)
+
+    def _add_level_0(self) -> None:
+        """Add an indicator "any level but 0" for each category, and its products.
+
+        Their sums follow from those of the stored products, by the matrix `merging`.
+        """
+        n_stored, n_indicators = self.n_stored, len(self.owner)
+        variables = self.sample.variables[: self.n_variables]
+        has_indicators = np.unique(self.owner)
+        level_0_weight, weight = _weights([variables[v] for v in has_indicators])
+        categories = has_indicators[level_0_weight > 0]
+        self.weight = np.append(weight, level_0_weight[level_0_weight > 0])
+        added = np.full(len(variables), -1)
+        added[categories] = n_indicators + np.arange(len(categories))
+        first, second = self.first, self.second
+        any_first, any_second = added[self.owner[first]], added[self.owner[second]]
+        one = np.concatenate([any_first, any_first, np.where(first == second, -1, first)])
+        other = np.concatenate([any_second, np.where(first == second, -1, second), any_second])
+        valid = np.flatnonzero((one >= 0) & (other >= 0))
+        width = n_indicators + len(categories)
+        products, place = np.unique(one[valid] * width + other[valid], return_inverse=True)
+        self.merging = sparse.csc_array(
+            (np.ones(len(valid)), (place, valid % max(n_stored, 1))), (len(products), n_stored)
+        )
+        one, other = np.divmod(products, max(width, 1))
+        self.first, self.second = np.append(first, one), np.append(second, other)
+        self.single = np.append(self.single, n_stored + np.flatnonzero(one == other))
+        self.owner = np.append(self.owner, categories)
+        self.start_of = np.searchsorted(self.owner[first], np.arange(len(variables) + 1))
 
     def _indicators(self, v: int) -> Floats:
         variable = self.sample.variables[v]
@@ -131,7 +172,7 @@ class TripleScreen:
         target, n = regression.target, self.n_variables
         if target >= n or np.count_nonzero(self.frequent[target]) < 2:
             return {}
-        start = int(self.single[np.searchsorted(self.owner, target, "right")])
+        start = int(self.start_of[target + 1])
         partner = self.frequent[target][self.owner]
         first, second = self.first[start:], self.second[start:]
         used = np.flatnonzero(partner[first] & partner[second] & (first != second))
@@ -139,14 +180,17 @@ class TripleScreen:
             return {}
         a, b = self.single[first[used]] - start, self.single[second[used]] - start
         g = np.zeros(len(used))
-        for residuals, total in residuals_of(regression, fit):
-            sums = self.covariates.sums(regression.strata, residuals, start, len(self.first))[1]
+        merging = self.merging[:, start:]
+        for residuals, total, weight in residuals_of(regression, fit):
+            sums = self.covariates.sums(regression.strata, residuals, start, self.n_stored)[1]
+            sums = np.concatenate([sums, merging @ sums])
             score = _quadrants(sums[:, 0], used, a, b, 0.0)
             variance = _quadrants(sums[:, 1], used, a, b, total)
             variance = np.maximum(variance, 1e-3)
             # The score of the product, less what the two single indicators account for.
             spread = 1 / (1 / variance).sum(axis=0)
-            g += approximate_g(spread * ([1, -1, -1, 1] @ (score / variance)), spread)
+            g += weight * approximate_g(spread * ([1, -1, -1, 1] @ (score / variance)), spread)
+        g *= self.weight[first[used]] * self.weight[second[used]]
         self.sample.work += 150 * len(used)
         pair = self.pair_of[start:][used]
         low, high = np.divmod(self.pairs, n)

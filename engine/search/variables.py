@@ -71,6 +71,15 @@ class Variable:
         """Whether it has too many levels to be predicted."""
         return self.n_levels > MAX_LEVELS
 
+    @property
+    def score_weights(self) -> Floats:
+        """Return the weight of level 0's score statistic in a screen, and then each feature's.
+
+        A category's χ² is Σ (1 − share) χ²(level against the rest), over all its levels. Without
+        level 0 in that sum, a link that concerns the commonest level alone would be missed.
+        """
+        return 1 - self.counts / self.counts.sum() if self.df > 1 else np.array([0.0, 1.0])
+
     def upper_levels(self) -> Integers:
         """Return the upper part of ordered levels, cut as near the middle of the rows as can be."""
         if self.scores is None or self.n_levels == 2:
