@@ -128,6 +128,7 @@ def lookup_panel(found: Interactions) -> None:
             second = controls.choice(
                 "Another", names, "data.second", list(names)[1], "menu", width=280
             )
+        record.facts({"pair found": {first, second} in map(set, found.table["items"])})
         if is_open:
             try:
                 account = remembered(

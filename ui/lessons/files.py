@@ -71,12 +71,13 @@ class Lesson:
     remember: tuple[str, ...] = ()
 
 
-def lesson_files() -> dict[str, Path]:
-    """Return the lessons' files by name.
+def lesson_files(unlisted: bool = False) -> dict[str, Path]:
+    """Return the lessons' files by name; with `unlisted`, also those that only a link opens.
 
     They are looked up anew, so adding one needs no restart.
     """
-    return {path.stem: path for path in sorted((ASSETS / "lessons").glob("*.toml"))}
+    folders = [ASSETS / "lessons" / "unlisted"] * unlisted + [ASSETS / "lessons"]
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
 
 
 def _settings(given: str | dict[str, object]) -> dict[str, str]:

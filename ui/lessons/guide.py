@@ -58,7 +58,7 @@ class LessonProgress:
 
 def start(name: str, number: int = 0) -> LessonProgress:
     """Open a lesson at a step, counted from 0, with the answers that it has had so far."""
-    lesson = read_lesson(lesson_files()[name])
+    lesson = read_lesson(lesson_files(unlisted=True)[name])
     attempts = visitor().attempts.setdefault(name, {})
     progress = LessonProgress(name, lesson, range(len(lesson.steps) + 1)[number], attempts)
     visitor().lesson = progress
