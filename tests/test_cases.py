@@ -5,9 +5,12 @@ import json
 import numpy as np
 import pytest
 
-from engine import AmbiguousFileError, read_matrix, read_patterns
+from engine import AmbiguousFileError, Upload, read_matrix, read_patterns
+from ui import text
+from ui.data.sources import Dataset
 
 from .conftest import ROOT
+from .pages import finished, opened, text_of, visitor_of
 
 FOLDER = ROOT.parent / "shared" / "cases" / "files"
 CASES = json.loads((FOLDER / "expected.json").read_text("utf-8")) if FOLDER.is_dir() else []
@@ -42,3 +45,31 @@ def test_a_file_is_read_as_meant_or_an_answer_makes_it_so(case):
             {k: 1000 if v is ... else v for k, v in a.options.items()} for a in error.answers
         ]
         assert sum(is_right(case, read(path, **options)) for options in answers) > 0
+
+
+@pytest.mark.skipif(not CASES, reason="needs ../shared")
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
+def test_the_page_reads_a_file_as_python_does_or_asks_for_one_click(case):
+    page, read = ("blocks", read_matrix) if "shape" in case else ("data", read_patterns)
+    file = Upload(case["file"], (FOLDER / case["file"]).read_bytes())
+    app = opened(
+        page, {"sweeps": "16"} if "shape" in case else {}, Dataset("mine", lambda: file, own=True)
+    )
+    try:
+        data = read(file)
+    except AmbiguousFileError as error:
+        assert "One question about this file" in text_of(app)
+        for outcome, options in error.answers:
+            data = read(file, **{k: 1000 if v is ... else v for k, v in options.items()})
+            if is_right(case, data):
+                break
+        if ... in options.values():
+            next(field for field in app.number_input if field.label == "Observations").set_value(
+                1000
+            )
+        next(button for button in app.button if button.label == text.label(outcome)).click()
+        finished(app.run())
+    assert "notice error" not in text_of(app)
+    assert visitor_of(app).record.reading() == (
+        data.describe() if "shape" in case else data.describe_file()
+    )

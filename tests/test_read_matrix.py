@@ -142,11 +142,17 @@ def test_a_cross_table_loses_its_margins_and_a_frame_keeps_its_index():
         ("1,796.5", "−3.25", "12,000", "7"),
         ("1.796,5", "-3,25", "12.000", "7"),
         ("1 796,5", "−3,25", "12 000", "7"),
+        ("$1,796.50", "($3.25)", "$12,000", "$7"),
+        ("1.796,5", "3,25-", "12.000", "7"),
     ],
 )
 def test_numbers_with_marks_for_thousands(cells):
     matrix = read("name;a;b\nx;{};{}\ny;{};{}\n".format(*cells))
     assert matrix.values.tolist() == [[1796.5, -3.25], [12000, 7]]
+
+
+def test_numbers_that_are_all_in_brackets_are_not_negative():
+    assert read("name;a;b\nx;(1);(2)\ny;(2);(3)\n").values.min() >= 0
 
 
 @pytest.mark.parametrize(

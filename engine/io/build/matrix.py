@@ -126,7 +126,7 @@ def _mirror_images(
         advice = "No edge has its reverse: if they have no direction, read them as undirected."
         notes.append(ReadWarning(advice))
     there, back = edges[undirected & links], reverse[undirected & links]
-    listed = back.index[:1].isin(there.index).all() and _totals(there).equals(_totals(back))
+    listed = back.index[:1].isin(there.index).any() and _totals(there).equals(_totals(back))
     return back.iloc[:0] if listed else back
 
 

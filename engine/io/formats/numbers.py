@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1,200.5, 1.200,5, $12, 29%, <0.1 and 4+."""
+"""Numbers as people write them: 1,200.5, 1.200,5, $12, 29%, <0.1, 4+, (3.50) and 3.50-."""
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +11,10 @@ GROUPED = r"[+-]?[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?"
 DECIMAL_COMMA = r"[+-]?(\d+|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?"
 BOUND = r"^[<>≤≥]=? ?|\+$"
 UNIT = r" ?[%‰円\p{Sc}] ?"
-NUMERAL = rf"([<>≤≥]=? ?)?[−-]?({UNIT})?−?({PLAIN}|{GROUPED}|{DECIMAL_COMMA})({UNIT})?\+?"
+AMOUNT = rf"({UNIT})?−?({PLAIN}|{GROUPED}|{DECIMAL_COMMA})({UNIT})?"
+NUMERAL = rf"([<>≤≥]=? ?)?[−-]?{AMOUNT}\+?|\({AMOUNT}\)|[\d.,]+[.,]\d+-"
+# An accountant's negative number. 3- may be a school grade, so that form needs decimals.
+DEBIT = r"^\((.+)\)$|^([\d.,]+[.,]\d+)-$"
 
 
 def written_as(texts: pa.Array, pattern: str) -> Flags:
@@ -33,6 +36,9 @@ def local_numbers(texts: pa.Array) -> Floats:
     The comma is the decimal mark if some number can be read in no other way, as 1,5 and 0,125 can.
     """
     bare = pc.replace_substring(pc.replace_substring_regex(texts, f"{BOUND}|{UNIT}", ""), "−", "-")
+    debits = written_as(bare, DEBIT)
+    if debits.any() and written_as(bare.filter(~debits), AMOUNT).any():  # (1), (2) are labels
+        bare = pc.replace_substring_regex(bare, DEBIT, r"-\1\2")
     grouped, comma = written_as(bare, GROUPED), written_as(bare, DECIMAL_COMMA)
     if (comma & ~grouped & ~written_as(bare, PLAIN)).any():
         digits = pc.replace_substring(pc.replace_substring_regex(bare, "[. ']", ""), ",", ".")

@@ -80,7 +80,8 @@ def find_ends(grid: Grid, options: Options) -> tuple[Table, Ends | None]:
     one, other = roles.only("source"), roles.only("target")
     if one and other:
         return table, Ends(one, other, roles.having(None, "value", "direction"), [], table.headed)
-    if form == "matrix" or (not form and (grid.header is False or len(table.columns) < 2)):
+    narrow = len(table.columns) >= 2 and len(roles.having(None)) <= MAX_EDGE_COLUMNS
+    if form == "matrix" or (not form and (grid.header is False or not narrow)):
         return table, None
     ends = _ends_in(table, grid, roles)
     if not (form or ends.named or (not options.row_labels and _look_like_edges(ends))):
