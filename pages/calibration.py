@@ -10,7 +10,7 @@ from engine import false_findings, planted_findings, rejection_rates, trap_findi
 from ui import controls, explainer, record, shell, text
 from ui.charts import show_chart
 from ui.partitions import parameters
-from ui.work import in_turn, long_task
+from ui.work import in_turn, shared_task
 from views import calibration as view
 from views.explainers import calibration as explain
 
@@ -73,10 +73,10 @@ def poset_rules() -> None:
             "Planted θ", 0.5, 3.0, "calibration.pair", 1.5, step=0.25, width=130
         )
         seed = parameters.seed("calibration")
-    false = long_task(
+    false = shared_task(
         "calibration", (data, seed), lambda report: false_findings(*data, seed, report)
     )
-    found = long_task(
+    found = shared_task(
         "calibration.planted",
         (data, theta, seed),
         lambda report: planted_findings(*data, theta, seed, report),
@@ -134,7 +134,7 @@ def trap(name: str) -> None:
             "Rows", 500, 10_000, "calibration.baskets", 3_000, step=500, width=180
         )
         seed = parameters.seed("calibration")
-    means = long_task(
+    means = shared_task(
         "calibration.trap",
         (name, strength, rows, seed),
         lambda report: trap_findings(name, strength, rows, seed=seed, progress=report),

@@ -1,16 +1,17 @@
 import json
+import re
 
 import pytest
 
 from engine import InputError
 from ui import text
 from ui.lessons import files
+from ui.lessons.card import typed_number
 from ui.lessons.files import lesson_files, read_lesson
+from ui.lessons.summary import hand_in
 
+from .lesson_answers import ANSWERS, UNLISTED
 from .pages import assert_link_opens_the_same, finished, opened, text_of, visitor_of
-
-# The choice that each step's explanation is written for, counted from 0.
-INTENDED = {"1-posets": [1, 1, 1, 1, 2, 2, 2, 1, 0], "2-partitions": [0, 0, 2, 0, 1, 0, 1, 0]}
 
 
 def click(app, label):
@@ -18,23 +19,81 @@ def click(app, label):
     return finished(app.run())
 
 
-@pytest.mark.parametrize(
-    ("name", "number"), [(name, k) for name, steps in INTENDED.items() for k in range(len(steps))]
-)
-def test_each_step_is_answered_by_its_page_and_can_be_sent_as_a_link(name, number):
-    step = read_lesson(lesson_files()[name]).steps[number]
-    app = opened(step.page, {"lesson": f"{name}.{number + 1}"})
-    assert "✓ Right" not in text_of(app)
+def answered(app, step, answer):
+    if isinstance(answer, str):
+        next(field for field in app.text_input if field.label == "Your number").set_value(answer)
+    else:
+        click(app, list(step.choices)[answer])
+    return click(app, "Try it")
+
+
+def step_of(name, number):
+    """A step, and its page as a link to it opens it."""
+    step = read_lesson(lesson_files(unlisted=True)[name]).steps[number]
+    return step, opened(step.page, {"lesson": f"{name}.{number + 1}"})
+
+
+def every_step(lessons):
+    steps = [(name, k, answer) for name in lessons for k, answer in enumerate(lessons[name])]
+    return pytest.mark.parametrize(("name", "number", "answer"), steps)
+
+
+def test_every_listed_step_has_its_answer_here():
+    lengths = {name: len(read_lesson(path).steps) for name, path in lesson_files().items()}
+    assert lengths == {name: len(answers) for name, answers in ANSWERS.items()}
+
+
+@every_step(ANSWERS)
+def test_each_step_keeps_its_answer_until_the_try_and_can_be_sent_as_a_link(name, number, answer):
+    step, app = step_of(name, number)
+    before = visitor_of(app).record.facts.get(step.fact)
     assert "cannot use" not in text_of(app)
     assert_link_opens_the_same(step.page, app)
-    shown = text_of(click(click(app, list(step.choices)[INTENDED[name][number]]), "Try it"))
+    shown = text_of(click(app, "Check") if step.goal else answered(app, step, answer))
     assert_link_opens_the_same(step.page, app)
-    assert "✓ Right" in shown
+    assert ("✗ Not yet" if step.goal else "✓ Right") in shown
     assert "cannot use" not in shown
+    if not step.goal:
+        assert before != visitor_of(app).lesson.attempt.value
     for setting, value in step.change.items():
         if setting not in ("poset", "selected"):  # the drawing keeps these
             now = visitor_of(app).record.settings[setting]
             assert now == (value if isinstance(now, str) else json.loads(value))
+
+
+@every_step(UNLISTED)
+def test_lessons_in_the_released_format_still_work(name, number, answer):
+    step, app = step_of(name, number)
+    shown = text_of(answered(app, step, answer))
+    assert "✓ Right" in shown
+    assert "cannot use" not in shown
+
+
+def test_answers_survive_next_and_a_reload_and_go_into_the_file_to_hand_in():
+    step, app = step_of("1-admissions", 0)
+    assert "notice wrong" in text_of(answered(app, step, "0.55"))
+    click(app, "Next")
+    assert "notice right" in text_of(answered(app, visitor_of(app).lesson.step, 2))
+    assert "You said “0.55”" in text_of(click(app, "Back"))
+    click(click(app, "Next"), "Next")
+    link = {name: value for name, value in visitor_of(app).link.outgoing.items() if value}
+    reloaded = opened("draw", link)
+    assert "Step 3 of 8  ✗ ✓ ○" in text_of(reloaded)
+    document = hand_in(visitor_of(reloaded).lesson, "<b>A. Student")
+    assert "Answered: 2 of 8. Right: 1." in document
+    assert re.findall("[✓✗] Answer given: (\\S+)\\. ", document) == ["0.55", "Positive"]
+    assert "<b>A." not in document
+
+
+@pytest.mark.parametrize("words", ["0.25", " 0,25 ", ".25", "25%", "25 %", "1/4", "1 / 4"])
+def test_a_number_may_be_typed_in_any_usual_way(words):
+    assert typed_number(words) == 0.25
+
+
+@pytest.mark.parametrize("words", ["", "a quarter", "nan", "1/0", "1/"])
+def test_what_is_no_number_is_no_try(words):
+    step, app = step_of("1-admissions", 0)
+    assert not visitor_of(answered(app, step, words)).lesson.attempt.tried
 
 
 def test_a_lecturers_own_lesson_with_a_pasted_address_and_two_slips(tmp_path, monkeypatch):

@@ -1,8 +1,9 @@
 """Longer work on a page: it waits its turn, says so, and where it can, may be stopped."""
 
 import time
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import TypeVar, cast
 
 import streamlit as st
 
@@ -54,6 +55,27 @@ def long_task(slot: str, inputs: object, compute: Callable[[Progress], Value]) -
         raise InputError("Stopped. Start again, or choose something smaller.")
     allow_again()
     return remembered(slot, inputs, lambda: with_progress(slot, compute, stop))
+
+
+def shared_task(slot: str, inputs: Hashable, compute: Callable[[Progress], Value]) -> Value:
+    """Do a `long_task` once for all visitors, since a class asks for the same thing together.
+
+    It is only for small results that owe nothing to a visitor's own data.
+    """
+
+    def once(progress: Progress) -> Value:
+        place = _shared_place(slot, inputs)
+        if not place:
+            place.append(compute(progress))
+        return cast(Value, place[0])
+
+    return long_task(slot, inputs, once)
+
+
+@lru_cache(maxsize=256)
+def _shared_place(slot: str, inputs: Hashable) -> list[object]:
+    """Return the list that holds a shared result. It is empty until a visitor has computed it."""
+    return []
 
 
 def with_progress(

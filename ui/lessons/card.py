@@ -98,8 +98,8 @@ def _check(attempt: Attempt) -> None:
 
 def typed_number(words: str) -> float:
     """Read a student's number, which may be a fraction or a percentage."""
-    above, _, below = words.partition("/")
-    number = lone_number(above) / (lone_number(below) if below else 100 if "%" in words else 1)
+    above, slash, below = words.partition("/")
+    number = lone_number(above) / (lone_number(below) if slash else 100 if "%" in words else 1)
     if not math.isfinite(number):
         raise ValueError(words)
     return number
