@@ -8,6 +8,7 @@ ANSWERS = {
     "2-votes": [1, "3", None, 2, 1, 0, 0],
     "3-penguins": [0, "1,83", None, 0, 1, 0, None],
     "4-rectangles": [2, 0, 0, 1, "17%", 1, None],
+    "5-zoo": [1, None, 0, 2, "9", None, 0],
 }
 # The lessons that were released with the first format.
 UNLISTED = {"1-posets": [1, 1, 1, 1, 2, 2, 2, 1, 0], "2-partitions": [0, 0, 2, 0, 1, 0, 1, 0]}

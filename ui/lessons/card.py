@@ -60,6 +60,9 @@ def _ask(progress: LessonProgress) -> None:
     if step.goal:
         st.button("Check", icon=":material/check:", on_click=_check, args=(attempt,))
         return
+    if not step.choices:
+        _ask_number(progress)
+        return
     for choice in step.choices:
         st.button(
             text.label(choice),
@@ -69,31 +72,41 @@ def _ask(progress: LessonProgress) -> None:
             width="stretch",
             type="primary" if choice == attempt.prediction else "secondary",
         )
-    key = f"lesson.number.{progress.name}.{progress.number}"
-    if not step.choices:
-        st.text_input("Your number", key=key, placeholder="such as 0.25", autocomplete="off")
     st.button(
         "Try it",
         icon=":material/science:",
         on_click=_try,
-        args=(progress, key),
-        disabled=bool(step.choices) and attempt.prediction is None,
+        args=(progress,),
+        disabled=attempt.prediction is None,
     )
 
 
-def _try(progress: LessonProgress, key: str) -> None:
-    attempt = progress.attempt
-    if not progress.step.choices:
+def _ask_number(progress: LessonProgress) -> None:
+    key = f"lesson.number.{progress.name}.{progress.number}"
+
+    def take_number() -> None:
         try:
-            attempt.prediction = typed_number(widget_value(key, ""))
+            progress.attempt.prediction = typed_number(widget_value(key, ""))
         except (ValueError, ZeroDivisionError):
             st.toast("Type a number first, such as 0.25, 25% or 1/4.")
-            return
-    attempt.tried = progress.due = True
+        else:
+            _try(progress)
+
+    with st.form(f"{key}.form", border=False):  # so that Enter tries it too
+        st.text_input(
+            "Your number", key=key, placeholder="such as 3, 0.25 or 1/4", autocomplete="off"
+        )
+        st.form_submit_button("Try it", icon=":material/science:", on_click=take_number)
+
+
+def _try(progress: LessonProgress) -> None:
+    progress.attempt.tried = True
+    progress.due = True
 
 
 def _check(attempt: Attempt) -> None:
-    attempt.tried, attempt.value = True, None
+    attempt.tried = True
+    attempt.value = None
 
 
 def typed_number(words: str) -> float:
