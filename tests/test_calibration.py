@@ -1,8 +1,10 @@
 """The default rules by simulation, each beside a rule that must fail the same check."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.stats import hypergeom
 
 from engine import (
     by_order,
@@ -39,6 +41,12 @@ SPARSE = (np.linspace(0.01, 0.03, 30), 3_000, 5)
 )
 def test_independent_variables_rarely_show_an_interaction(setting):
     assert false_finding_rate(*setting, runs=150) <= 0.05
+
+
+def test_a_pattern_that_never_occurs_has_the_chance_of_a_count_of_zero():
+    table = pd.DataFrame({"a": [0, 1, 0], "b": [0, 0, 1], "count": [100_000, 900, 800]})
+    (row,) = decompose(table, min_count=5).border.itertuples()
+    assert row.p_value == pytest.approx(hypergeom.pmf(0, 101_700, 900, 800), rel=0.02)
 
 
 def test_the_papers_rules_fail_that_check():

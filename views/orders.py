@@ -36,7 +36,9 @@ def orders_table(orders: pd.DataFrame) -> list[markup.Safe]:
         markup.line("A small p-value says that the orders so far are not enough.", style="quiet"),
     ]
     if orders[["p_value", "g_p_value"]].isna().any(axis=None):
-        lines.append(markup.line("A dash: too few rows to test so many θ.", style="quiet"))
+        lines.append(
+            markup.line("A dash means that the rows are too few to test so many θ.", style="quiet")
+        )
     return lines
 
 

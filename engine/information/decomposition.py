@@ -102,6 +102,10 @@ class Decomposition(Summarised):
         if tests is None:
             return self.table.iloc[:0].assign(expected=0.0)
         p_value = chi_squared_tail(tests.g, self.df)
+        # χ² is too bold about a count of 0, whose own chance is exp(−G/2).
+        p_value = np.where(
+            np.isinf(tests.theta), np.maximum(p_value, np.exp(-tests.g / 2)), p_value
+        )
         p_adjusted = np.minimum(p_value * self.n_tests, 1.0)
         index = np.where(
             tests.position < 0, len(self.poset) + np.arange(len(p_value)), tests.position

@@ -32,7 +32,7 @@ def searched(selection: Selection) -> str:
     return (
         f"{'Searched' if selection.finished else 'Searched in part'} {terms} of"
         f" {counted(len(sample.variables), noun)} in "
-        f"{counted(sample.n_rows, 'row')}{f', each given {conditions}' if given else ''}."
+        f"{counted(sample.n_rows, 'row')}{f', each with {conditions} held fixed' if given else ''}."
     )
 
 

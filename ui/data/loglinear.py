@@ -33,7 +33,8 @@ def show(table: FullTable, setup: list[str]) -> None:
             "Model", "hierarchy.model", ".**2", label_visibility="collapsed", width=420
         )
         text.say(
-            "a*b + c joins a with b; (a + b + c)**2 has all pairs; a dot is every variable.",
+            "The formula a*b + c lets only a and b interact. (a + b + c)**2 allows all their pairs,"
+            " and a dot stands for every variable.",
             style="quiet",
         )
     fit = long_task(
@@ -71,10 +72,11 @@ def show(table: FullTable, setup: list[str]) -> None:
 def _verdict(fit: LogLinearFit) -> None:
     text.show(
         markup.line(
+            "The ",
             markup.symbol("deviance"),
-            f" {number_text(fit.deviance, 6)} on {fit.df:,} ",
+            f" is {number_text(fit.deviance, 6)} on {fit.df:,} ",
             markup.symbol("df"),
-            ", ",
+            ", with ",
             markup.symbol("p_value"),
             f" {p_value_text(fit.p_value)}: ",
             markup.strong(fit.verdict),

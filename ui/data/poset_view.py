@@ -21,6 +21,10 @@ from .threshold import threshold_slider
 
 SELECTED = "data.selected"
 COLUMNS = "pattern theta gain p_adjusted verdict count p eta support g p_value size"
+HOW_TO_READ = (
+    "Each box is a pattern: a row's exact set of items. Lines lead up to the patterns that contain"
+    " it. An interaction is called pure if all patterns inside it are kept, so its θ is all its own."
+)
 BRIEF_COLUMNS = "pattern count theta eta gain p_adjusted verdict"
 
 
@@ -67,7 +71,7 @@ def show(
         text.show(
             *notice,
             *matches,
-            *_details(shown),
+            *(_details(shown) or [markup.line(HOW_TO_READ, style="quiet")]),
             markup.line(
                 explain.poset_rows(setup.patterns, setup.used, result), drawn, style="quiet"
             ),
