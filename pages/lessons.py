@@ -3,6 +3,7 @@
 import streamlit as st
 
 from engine import InputError
+from engine.english import counted
 from ui import shell, text
 from ui.catalogue import PAGES
 from ui.lessons import guide
@@ -34,7 +35,7 @@ def page() -> None:
                 if st.button("Start", f"{name}.start", type="primary"):
                     guide.start(name)
                     st.rerun()
-                with st.expander(f"Its {len(lesson.steps)} steps"):
+                with st.expander(f"Go to one of its {counted(len(lesson.steps), 'step')}"):
                     steps(name, lesson)
 
 

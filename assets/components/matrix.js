@@ -1,7 +1,7 @@
 // A matrix whose rows, columns and block outlines glide to the places that Python gives them.
 
 import { component, View } from "./component.js";
-import { fill, html, svg, themeOf } from "./dom.js";
+import { fill, html, pointerIn, svg, themeOf } from "./dom.js";
 import { clamp } from "./numbers.js";
 import { saveButtons } from "./save.js";
 
@@ -213,12 +213,9 @@ class MatrixView extends View {
   }
 
   cellAt(event) {
-    const frame = this.picture.getBoundingClientRect();
+    const pointer = pointerIn(this.picture, event);
     const { x, y, down, across } = this.box;
-    const cell = [
-      Math.floor((event.clientY - frame.top - y) / down),
-      Math.floor((event.clientX - frame.left - x) / across),
-    ];
+    const cell = [Math.floor((pointer.y - y) / down), Math.floor((pointer.x - x) / across)];
     return cell.every((k, side) => k >= 0 && k < this.orders[side].length) ? cell : null;
   }
 

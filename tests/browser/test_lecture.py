@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from benchmarks.server import settle, upload
 
+from .hands import enter
+
 HOSTILE = [
     "<img src=/marked onerror=window.ran=1>",
     "![m](/marked) **b** :red[r]",
@@ -45,23 +47,22 @@ def test_a_lesson_from_the_home_page_with_the_keyboard_and_presenting(visit):
     page = visit()
     page.get_by_role("button", name="Learn").click()
     page.get_by_role("button", name="Start").first.click()
-    page.get_by_role("button", name="0.3").click()
-    page.get_by_role("button", name="Try it").click()
-    expect(page.get_by_text("You said “0.3”. It is “0.4”")).to_be_visible()
+    enter(page, "Your number", "0.3")
+    expect(page.get_by_text("You said “0.3”. It is (512 + 89) / 933 = 0.644")).to_be_visible()
     page.get_by_role("button", name="Present").click()
     expect(page.get_by_test_id("stHeader")).to_be_hidden()
-    for key, title in [("ArrowRight", "θ adds downwards"), ("PageDown", "Entropy in slices")]:
+    for key, title in [("ArrowRight", "θ compares the odds"), ("PageDown", "Make it even")]:
         settle(page)
         page.keyboard.press(key)
         expect(page.get_by_role("heading", name=title)).to_be_visible()
     settle(page)
     again = visit(page.url.split("/")[-1])
-    expect(again.get_by_role("heading", name="Entropy in slices")).to_be_visible()
+    expect(again.get_by_role("heading", name="Make it even")).to_be_visible()
     assert again.url == page.url
     again.keyboard.press("Escape")
     again.get_by_role("button", name="Link").click()
-    expect(again.locator("code")).to_contain_text("/entropy?")
-    expect(again.locator("code")).to_contain_text("lesson=1-posets.3")
+    expect(again.locator("code")).to_contain_text("/draw?")
+    expect(again.locator("code")).to_contain_text("lesson=1-admissions.3")
 
 
 def test_users_text_stays_text(visit, tmp_path):

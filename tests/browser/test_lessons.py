@@ -37,7 +37,7 @@ def click_a_cluster(page):
 
 def choose_the_irm(page):
     page.get_by_role("combobox", name="Model").click()
-    page.get_by_role("option", name="IRM").click()
+    page.get_by_role("option", name="Infinite relational model").click()
 
 
 CONSTRUCTIONS = {

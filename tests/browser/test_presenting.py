@@ -89,6 +89,7 @@ def test_a_clicker_turns_a_lesson_once_for_each_press_and_moves_no_slider(visit,
 
 def test_a_lessons_words_are_shown_as_written(visit):
     page = visit("lessons")
+    page.get_by_text("its 1 step").click()
     page.get_by_role("button", name="1. a*b + b*c (Arrays)").click()
     choices = page.locator("[class*=st-key-lesson-choice] button:visible")
     expect(choices).to_have_text(MARKED_UP, use_inner_text=True)
