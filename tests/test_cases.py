@@ -16,6 +16,11 @@ FOLDER = ROOT.parent / "shared" / "cases" / "files"
 CASES = json.loads((FOLDER / "expected.json").read_text("utf-8")) if FOLDER.is_dir() else []
 
 
+def filled(answer):
+    """An answer's options, with 1,000 observations where it asks for their number."""
+    return {name: 1000 if value is ... else value for name, value in answer[1].items()}
+
+
 def is_right(case, data):
     if "shape" in case:
         # The mean that is stated for messages is the rate that they were drawn with.
@@ -41,10 +46,7 @@ def test_a_file_is_read_as_meant_or_an_answer_makes_it_so(case):
         assert is_right(case, read(path))
     except AmbiguousFileError as error:
         assert any(word in str(error) for word in case["ask"])
-        answers = [
-            {k: 1000 if v is ... else v for k, v in a.options.items()} for a in error.answers
-        ]
-        assert sum(is_right(case, read(path, **options)) for options in answers) > 0
+        assert any(is_right(case, read(path, **filled(answer))) for answer in error.answers)
 
 
 @pytest.mark.skipif(not CASES, reason="needs ../shared")
@@ -59,10 +61,10 @@ def test_the_page_reads_a_file_as_python_does_or_asks_for_one_click(case):
         data = read(file)
     except AmbiguousFileError as error:
         assert "One question about this file" in text_of(app)
-        for outcome, options in error.answers:
-            data = read(file, **{k: 1000 if v is ... else v for k, v in options.items()})
-            if is_right(case, data):
-                break
+        outcome, options = next(
+            answer for answer in error.answers if is_right(case, read(file, **filled(answer)))
+        )
+        data = read(file, **filled((outcome, options)))
         if ... in options.values():
             next(field for field in app.number_input if field.label == "Observations").set_value(
                 1000

@@ -23,7 +23,7 @@ SELECTED = "data.selected"
 COLUMNS = "pattern theta gain p_adjusted verdict count p eta support g p_value size"
 HOW_TO_READ = (
     "Each box is a pattern: a row's exact set of items. Lines lead up to the patterns that contain"
-    " it. An interaction is called pure if all patterns inside it are kept, so its θ is all its own."
+    " it. An interaction is pure if all patterns inside it are kept, so that its θ is all its own."
 )
 BRIEF_COLUMNS = "pattern count theta eta gain p_adjusted verdict"
 
