@@ -67,11 +67,11 @@ def triangles(forward: Triangle, backward: Triangle | None) -> go.Figure:
             )
             middle, outward = (point + apex) / 2, 1 if point.real else -1
             short = abs(point - apex) < 0.3
-            words = f"{name} = {number_text(value, 4, 1e-14)}"
+            words = f"{name}<br>{number_text(value, 4, 1e-14)}"
             notes.append(
                 _note(
                     middle.real + (0.04 + 0.03 * short) * outward,
-                    side * max(abs(middle.imag) + 0.07, named_at + 0.08, 0.24 * short),
+                    side * max(abs(middle.imag) + 0.07, named_at + 0.17, 0.24 * short),
                     words,
                     16,
                 )
