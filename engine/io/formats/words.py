@@ -54,7 +54,10 @@ MISSING = ("", "?", "na", "n/a", "nan", "null", "<na>", "-", ".")
 SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!")
 WHOLE_FLOAT = re.compile(r"\d{1,15}\.0|\d(\.\d+)?[eE]\+0?\d")  # 7.0 and 7.00e+00
 DIGITS = re.compile(r"\d+")
-DATE = r"^(\d{1,4}([-/.年月]\d{1,4}){2}日?|\d\d?[ -][^\d -]{3,9}[ -]\d{2,4})([ T]\d\d?:.*)?$|^\d\d?:\d\d"
+DATE = (
+    r"^(\d{1,4}([-/.年月]\d{1,4}){2}日?|\d\d?[ -][^\d -]{3,9}[ -]\d{2,4})([ T]\d\d?:.*)?$"
+    r"|^\d\d?:\d\d"
+)
 
 
 class Words:
