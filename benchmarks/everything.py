@@ -195,10 +195,18 @@ FEATURES = [
     Feature(
         "False findings, rows",
         3_000,
-        "from engine.information.calibration import *; false_findings(20, 0.1, n, 10, 20)",
+        "false_findings(20, 0.1, n, 10, 20); planted_findings(20, 0.1, n, 10, 20, 1.5)",
         "",
-        "calibration?rows={n}",
-        "text=on average",
+        "calibration?rows={n}&seed={seed}",
+        "text=All data here is simulated",
+    ),
+    Feature(
+        "Trap of basket size, rows",
+        1_000,
+        "trap_findings('size', 0.6, n)",
+        "",
+        "calibration?view=size&baskets={n}&seed={seed}",
+        "text=the mean of ten",
     ),
     *(
         Feature(

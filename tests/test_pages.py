@@ -27,6 +27,7 @@ VIEWS = [
     ("lessons", {}),
     ("calibration", {}),
     ("calibration", {"view": "power", "present": "on"}),
+    ("calibration", {"view": "chain", "baskets": "500"}),
     *(("blocks", {"source": name, "sweeps": "16"}) for name in MATRICES),
     *(
         ("restaurant", {"beside": beside, "beta": beta})
@@ -114,6 +115,10 @@ def test_view(page, settings):
     shown = text_of(app)
     assert "<h1>" in shown
     analysis = page not in ("home", "lessons") and settings != {"poset": "blank"}
+    if analysis:
+        why, idea, example, source = visitor_of(app).record.explainer()
+        assert all([why, source, any(step.formula for step in idea)])
+        assert example or settings.get("view") in ("scorecard", "bridge")
     assert bool(visitor_of(app).record.code) == analysis
     assert 'role="alert"' not in shown
     assert "link is damaged" not in shown

@@ -1,7 +1,7 @@
 // Clustered points. Where it is editable, a click or the keyboard adds one.
 
 import { component, View } from "./component.js";
-import { fill, html, svg, themeOf } from "./dom.js";
+import { fill, html, pointerIn, svg, themeOf } from "./dom.js";
 import { clamp } from "./numbers.js";
 import { SvgPen } from "./pen.js";
 import { saveButtons } from "./save.js";
@@ -27,11 +27,10 @@ class Points extends View {
   }
 
   click(event) {
-    const box = this.picture.getBoundingClientRect();
-    const scale = this.picture.clientWidth / box.width; // the figure may be enlarged
+    const pointer = pointerIn(this.picture, event);
     const { left, top, width, height } = this.area;
-    const x = ((event.clientX - box.left) * scale - left) / width;
-    const y = 1 - ((event.clientY - box.top) * scale - top) / height;
+    const x = (pointer.x - left) / width;
+    const y = 1 - (pointer.y - top) / height;
     this.cursor = null;
     if (Math.min(x, y) >= 0 && Math.max(x, y) <= 1) this.add([x, y]);
   }

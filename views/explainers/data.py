@@ -5,6 +5,7 @@ import pandas as pd
 
 from .._engine import Decomposition, Interactions, LogLinearFit
 from ..explainer import SUGIYAMA, Explainer, Step
+from .typeset import number
 
 LOG_LINEAR = Step(
     "Write the logarithm of each row's probability as a sum, with a term θ for each set of items"
@@ -34,12 +35,12 @@ def findings(found: Interactions, selected: int | None) -> Explainer:
             Step(
                 f"Take {' and '.join(row['items'])}. They are together in {row['count']:,.0f} rows,"
                 f" where {row['expected']:,.1f} would be expected without a θ of their own.",
-                rf"e^{{\theta}} = e^{{{_tex(row['theta'])}}} = {_tex(row['odds_ratio'])}",
+                rf"e^{{\theta}} = e^{{{number(row['theta'])}}} = {number(row['odds_ratio'])}",
             ),
             Step(
                 "G measures how much worse the rows are explained without that θ. The adjusted"
                 " p-value allows for all the pairs and triples that were tried.",
-                rf"G = {_tex(row['g'])}, \qquad p_\text{{adjusted}} = {_tex(row['p_adjusted'])}",
+                rf"G = {number(row['g'])}, \qquad p_\text{{adjusted}} = {number(row['p_adjusted'])}",
             ),
         ]
     source = f"θ is that of {SUGIYAMA}, §3.1; the search among all items is our own"
@@ -74,12 +75,12 @@ def poset(result: Decomposition, selected: int | None) -> Explainer:
             Step(
                 f"The pattern {row['pattern']} makes up {row['count']:,.0f} of the {result.n:,}"
                 " rows kept. Subtract the θ below it from its log p.",
-                rf"\theta = {_tex(log_p)} - ({_tex(log_p - row['theta'])}) = {_tex(row['theta'])}",
+                rf"\theta = {number(log_p)} - ({number(log_p - row['theta'])}) = {number(row['theta'])}",
             ),
             Step(
                 "Its gain is the information lost by setting that θ to 0, and gives the test.",
-                rf"G = 2N \cdot \text{{gain}} = 2 \cdot {result.n} \cdot {_tex(row['gain'])}"
-                rf" = {_tex(row['g'])}",
+                rf"G = 2N \cdot \text{{gain}} = 2 \cdot {result.n} \cdot {number(row['gain'])}"
+                rf" = {number(row['g'])}",
             ),
         ]
     return Explainer(why, idea, example, f"{SUGIYAMA}, §3.1 and §2.4")
@@ -104,7 +105,7 @@ def orders(table: pd.DataFrame, n_rows: float) -> Explainer:
         Step(
             f"Order {row.order} gains {row.gain:.4g} nats. It lowers the deviance, which is what is"
             f" left to explain, to {row.deviance:,.1f}.",
-            rf"G = 2 \cdot {n_rows:.0f} \cdot {_tex(row.gain)} = {_tex(2 * n_rows * row.gain)}",
+            rf"G = 2 \cdot {n_rows:.0f} \cdot {number(row.gain)} = {number(2 * n_rows * row.gain)}",
         )
         for row in table.iloc[1:4].itertuples()
     ]
@@ -126,14 +127,6 @@ def model(fit: LogLinearFit) -> Explainer:
     example = Step(
         f"This model holds {fit.df:,} θ at 0. Were it right, the deviance of a well-filled table"
         " would be about as large as that number.",
-        rf"G^2 = 2 \cdot {fit.table.n:.0f} \cdot {_tex(fit.divergence)} = {_tex(fit.deviance)}",
+        rf"G^2 = 2 \cdot {fit.table.n:.0f} \cdot {number(fit.divergence)} = {number(fit.deviance)}",
     )
     return Explainer(why, [LOG_LINEAR, deviance], [example], f"{SUGIYAMA}, §2.1 and §2.4")
-
-
-def _tex(value: float) -> str:
-    """Write a number in LaTeX, to four figures."""
-    if not np.isfinite(value):
-        return r"\text{undefined}" if np.isnan(value) else "-" * (value < 0) + r"\infty"
-    digits, _, power = f"{value:.4g}".partition("e")
-    return rf"{digits} \times 10^{{{int(power)}}}" if power else digits
