@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from engine import Mixture, adjusted_rand_index, fit_mixture
+from engine import InputError, Mixture, adjusted_rand_index, fit_mixture
 from engine.mixture.fit import BETA
 from engine.mixture.walk import Walk
 from ui import controls, explainer, record, shell, text
@@ -15,6 +15,7 @@ from ui.player import player
 from ui.state import remembered
 from ui.work import long_task
 from views import markup
+from views.explainer import Explainer
 from views.explainers.mixture import explain_mixture
 from views.mixture import cluster_table, clusters, gibbs_run, posterior_chart
 
@@ -45,9 +46,13 @@ def page() -> None:
     def walk() -> Walk:
         return remembered("mixture.walk", inputs, lambda: Walk.of(mixture, seed))
 
-    explainer.offer(
-        lambda: explain_mixture(mixture, walk() if mixture.points.values.size else None)
-    )
+    def explain() -> Explainer:
+        try:
+            return explain_mixture(mixture, walk())
+        except InputError:  # too few points for a step
+            return explain_mixture(mixture, None)
+
+    explainer.offer(explain)
     record.facts(
         {"clusters": int(mixture.n_clusters.idxmax()), "probability": mixture.n_clusters.max()}
     )

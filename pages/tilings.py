@@ -22,8 +22,8 @@ from views.walls import Walls, picture, verdict
 
 VIEWS = {
     "cells": "Cell by cell",
-    "lines": "By rows and columns",
-    "eight": "All eight 2×2 tilings",
+    "lines": "Line by line",
+    "eight": "The eight 2×2",
     "sum": "Deleting a line",
     "walls": "Draw walls",
 }
@@ -48,12 +48,12 @@ def page() -> None:
         view = controls.choice("View", VIEWS, "tilings.view", quiet=True)
         p = parameters.p("tilings", 0.5)
         if view in ("cells", "lines"):
-            rows = controls.slider("Rows", 1, LARGEST, "tilings.rows", 7, width=140)
-            columns = controls.slider("Columns", 1, LARGEST, "tilings.columns", 11, width=140)
+            rows = controls.slider("Rows", 1, LARGEST, "tilings.rows", 7, width=115)
+            columns = controls.slider("Columns", 1, LARGEST, "tilings.columns", 11, width=115)
             seed = parameters.seed("tilings")
         elif view == "walls":
-            rows = controls.slider("Rows", 1, 6, "tilings.height", 3, width=140)
-            columns = controls.slider("Columns", 1, 6, "tilings.width", 3, width=140)
+            rows = controls.slider("Rows", 1, 6, "tilings.height", 3, width=115)
+            columns = controls.slider("Columns", 1, 6, "tilings.width", 3, width=115)
         elif view == "sum":
             line = controls.choice("Delete", DELETED, "tilings.delete", style="menu", width=160)
             pair = controls.choice("The other two", PAIRS, "tilings.pair", style="menu", width=160)

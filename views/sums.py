@@ -90,8 +90,8 @@ def _captions(found: Experiment, n_terms: int, total: str, direct: str) -> list[
     return [
         f"Here {'is' if n_terms == 1 else 'are'} {counted(n_terms, 'partition')} of a {size} array."
         " A block is the cells of one colour and letter.",
-        f"Now {change}.",
-        "What is left is the partition on the right, and no other partition turns into that one.",
+        f"Make a copy, and {change}.",
+        "This gives the partition marked “The result”. No other partition turns into that one.",
         f"If we {change}, the result has {measure} {total}. Drawn directly, it has {direct},"
         f" {verdict}.",
     ]

@@ -48,8 +48,7 @@ function drawPartition(pen, labels, { rows, columns, palette, cell }, middle, to
       [left + x, bottom + 4],
     ]),
   ];
-  pen.lines(strokes, { stroke: pen.theme.paper, width: 6 });
-  pen.lines(strokes, { stroke: pen.theme.ink, width: 2.5 });
+  pen.lines(strokes, { stroke: pen.theme.ink, width: 1.5 });
   for (let i = 0; i < height; i++)
     pen.text(left - 12, top + (i + 0.5) * cell, `${i + 1}`, { size: 14 });
 }
@@ -61,7 +60,8 @@ function termsPanel(run) {
     draw(pen, step, share) {
       const time = step + eased(share);
       const [down, changed] = [Math.min(time, 1), Math.min(Math.max(time - 1, 0), 1)];
-      pen.text(630, 8, "Every partition that gives this result", { bold: true, align: "right" });
+      const title = run.terms.length === 1 ? "The one partition that gives this result" : "Every partition that gives this result";
+ pen.text(630, 8, title, { bold: true, align: "right" });
       run.terms.forEach(({ labels, words, value }, k) => {
         const middle = middleOf(k);
         if (labels) drawPartition(pen, labels, run, middle, UPPER, 0, true);

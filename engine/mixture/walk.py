@@ -39,13 +39,13 @@ class Walk:
         """Record a new chain on a fit's points, with its β."""
         rng = np.random.default_rng(seed)
         points = mixture.points
-        if not points.values.size:
-            raise InputError("Gibbs sampling needs at least two different points. Add some more.")
         rows = points.row_of_point
         if len(rows) > MOST_POINTS:
             rows = rng.choice(rows, MOST_POINTS, replace=False)
             points = Points.of(points.frame.iloc[rows])
             rows = rows[points.row_of_point]
+        if not points.values.size:
+            raise InputError("Gibbs sampling needs at least two different points. Add some more.")
         seatings, choices = [], []
         with always_compiled():
             chain = Chain(points, mixture.beta, rng)
