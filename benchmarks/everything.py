@@ -20,6 +20,7 @@ from playwright.sync_api import Browser
 
 from engine.warm_up import warm_up
 
+from .mixture import planted
 from .server import ROOT, chromium, serving
 from .timing import duration, header, process, row
 
@@ -56,6 +57,10 @@ def matrix(path: Path, n: int) -> None:
     rng, side = np.random.default_rng(n), round(n**0.5)
     rates = rng.gamma(1, 2, (5, 7))[np.ix_(rng.integers(5, size=side), rng.integers(7, size=side))]
     pd.DataFrame(rng.poisson(rates)).add_prefix("c").add_prefix("r", axis=0).to_csv(path)
+
+
+def points(path: Path, n: int) -> None:
+    pd.DataFrame(planted(n, 4, 5)[0]).add_prefix("x").to_csv(path, index=False)
 
 
 def edges(path: Path, n: int) -> None:
@@ -183,6 +188,15 @@ FEATURES = [
         "",
         "arrays?view=three&size={side}&seed=77",
         ".counter",
+    ),
+    Feature(
+        "Clusters, points of four columns",
+        10_000,
+        "fit_mixture(read_points(file))",
+        "cluster",
+        "mixture",
+        "text=mean x0",
+        points,
     ),
     Feature(
         "Pitfall experiment, β in tenths",

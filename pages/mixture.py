@@ -65,9 +65,10 @@ def page() -> None:
         show_steps(mixture, walk(), points)
     else:
         show_clusters(mixture, points)
-    width = len(mixture.points.columns)
-    hidden = f"The fit uses {width} columns, of which two are drawn. " * (width > 2)
-    text.say(hidden, points.credit, style="quiet")
+    used = (
+        f"The fit uses {len(mixture.points.columns)} of the {points.n_columns} columns of numbers. "
+    )
+    text.say(used * (points.n_columns > 2), points.credit, style="quiet")
 
 
 def show_clusters(mixture: Mixture | None, points: LoadedPoints) -> None:

@@ -52,8 +52,8 @@ def page() -> None:
     text.claim(
         "Deleting or reordering rows should not change a model",
         "A model's law gives a probability to each partition of the cells into blocks. It is"
-        " projective if deleting rows leaves the smaller array's law, and exchangeable if reordering"
-        " rows changes nothing.",
+        " projective if deleting rows leaves the smaller array's law, and exchangeable if"
+        " reordering rows changes nothing.",
     )
     view = controls.choice("View", VIEWS, "pitfalls.view", quiet=True)
     explainer.offer(explain_pitfalls)

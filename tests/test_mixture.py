@@ -102,7 +102,7 @@ def test_the_whole_fit_matches_enumeration_with_its_hyperparameters_integrated_o
     assert found.reindex(range(7), fill_value=0).to_numpy() == pytest.approx(by_count, abs=0.04)
 
 
-@pytest.mark.parametrize(("n", "d"), [(20, 1), (200, 2), (1_000, 3), (150, 12)])
+@pytest.mark.parametrize(("n", "d"), [(20, 1), (200, 2), (1_000, 3), (150, 12), (30, 40)])
 @pytest.mark.parametrize("rounded", [False, True])
 def test_one_gaussian_is_one_cluster(n, d, rounded):
     rng = np.random.default_rng(n)
@@ -112,7 +112,9 @@ def test_one_gaussian_is_one_cluster(n, d, rounded):
     assert not mixture.labels.any()
 
 
-@pytest.mark.parametrize(("sizes", "d"), [((40, 40), 1), ((400, 60, 12), 2), ((50,) * 12, 5)])
+@pytest.mark.parametrize(
+    ("sizes", "d"), [((40, 40), 1), ((400, 60, 12), 2), ((50,) * 12, 5), ((15, 15), 40)]
+)
 def test_planted_clusters_are_found_in_any_units(sizes, d):
     rng = np.random.default_rng(d)
     truth = np.repeat(range(len(sizes)), sizes)
@@ -168,6 +170,18 @@ def test_next_to_no_data_is_one_cluster(points):
 def test_bad_points_are_refused(points, words):
     with pytest.raises(InputError, match=words):
         fit_mixture(points)
+
+
+def test_a_mostly_empty_column_costs_no_rows():
+    birds = read_points(PENGUINS).assign(tag=[1.0, 2.5, 4.0] + [np.nan] * 341)
+    mixture = fit_mixture(birds, sweeps=4)
+    assert (mixture.labels >= 0).sum() == 342
+    assert "Left out, being mostly empty: tag." in mixture.describe()
+
+
+def test_a_slip_among_numbers_is_named_and_does_not_drop_its_column():
+    with pytest.raises(InputError, match="oops"):
+        read_points(Upload("mine.csv", PENGUINS.read_bytes().replace(b"39.5", b"oops", 1)))
 
 
 def test_an_upload_is_clustered_without_its_row_numbers_and_its_words_stay_text():

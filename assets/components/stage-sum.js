@@ -60,8 +60,11 @@ function termsPanel(run) {
     draw(pen, step, share) {
       const time = step + eased(share);
       const [down, changed] = [Math.min(time, 1), Math.min(Math.max(time - 1, 0), 1)];
-      const title = run.terms.length === 1 ? "The one partition that gives this result" : "Every partition that gives this result";
- pen.text(630, 8, title, { bold: true, align: "right" });
+      const title =
+        run.terms.length === 1
+          ? "The one partition that gives this result"
+          : "Every partition that gives this result";
+      pen.text(630, 8, title, { bold: true, align: "right" });
       run.terms.forEach(({ labels, words, value }, k) => {
         const middle = middleOf(k);
         if (labels) drawPartition(pen, labels, run, middle, UPPER, 0, true);

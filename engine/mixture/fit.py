@@ -106,7 +106,7 @@ def fit_mixture(
 
     Args:
         points: an array or a data frame with a row for each point. Rows with a missing value are
-            left out, and so are columns of text and constant ones.
+            left out, and so are columns that are text, constant or mostly empty.
         seed: the same seed gives the same result.
         beta: the concentration. A larger one expects more clusters.
         sweeps: how often each point is reseated; the first quarter is discarded. None gives 120 to

@@ -14,6 +14,7 @@ MAX_COLUMNS = 50
 MAX_VALUES = 1_000_000
 SAME = 1e-11  # values that differ by a smaller share of their range differ by rounding error
 REDUNDANT = 1e-9  # the share of a column's variance that the columns before it leave unexplained
+FEWEST_COMPONENTS = 3
 FEWEST_COPIED = 20  # fewer distinct rows than this are taken for levels, not for copies
 
 
@@ -40,7 +41,7 @@ class Points:
     def of(cls, data: Any) -> "Points":
         """Prepare an array or a data frame. `notes` says what was left out."""
         notes: list[str] = []
-        frame = _numbers(data, notes)
+        frame = _without_sparse_columns(_numbers(data, notes), notes)
         given = frame.to_numpy()
         varies = (frame.max() > frame.min()).to_numpy()
         complete = ~np.isnan(given[:, varies]).any(axis=1) & ~np.isnan(given).all(axis=1)
@@ -48,10 +49,9 @@ class Points:
             raise InputError("Every row lacks a value. Leave out the columns with the most gaps.")
         if not complete.all():
             notes.append(f"Left out for a missing value: {counted(int((~complete).sum()), 'row')}.")
-        columns = _independent_columns(given[complete])
+        columns, values = _informative(given[complete], notes)
         if unused := [str(name) for j, name in enumerate(frame) if j not in columns]:
             notes.append(f"Left out, being constant or fixed by other columns: {listed(unused)}.")
-        values = given[complete][:, columns]
         point_of_row = np.full(len(frame), -1)
         point_of_row[complete] = np.arange(len(values))
         if len(columns) and _has_copies(values):
@@ -102,20 +102,49 @@ def _numbers(data: Any, notes: list[str]) -> pd.DataFrame:
     return pd.DataFrame(values, frame.index, frame.columns)
 
 
+def _without_sparse_columns(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Leave out the columns with under half as many values as the fullest, to keep the rows."""
+    filled = frame.count().to_numpy()
+    sparse = 2 * filled < filled.max()
+    if sparse.any():
+        notes.append(f"Left out, being mostly empty: {listed([*map(str, frame.columns[sparse])])}.")
+    return frame.loc[:, ~sparse]
+
+
 def _standardised(values: Floats) -> Floats:
     """Return the columns with mean 0 and variance 1."""
     shares = (values - values.min(axis=0)) / np.ptp(values, axis=0)  # so that no square overflows
     return (shares - shares.mean(axis=0)) / shares.std(axis=0)
 
 
-def _independent_columns(values: Floats) -> Integers:
-    """Return the columns that vary, and are no linear function of those before them."""
+def _informative(values: Floats, notes: list[str]) -> tuple[Integers, Floats]:
+    """Return the columns to use, and their values.
+
+    With under three rows a column, a full covariance fits any points as one cluster. Then the
+    values are the leading principal components.
+    """
     varying = np.flatnonzero(np.ptp(values, axis=0) > 1e-14 * np.abs(values).max(axis=0))
-    rest = _standardised(values[:, varying])
+    standard = _standardised(values[:, varying])
+    if len(varying) <= max(len(values) / 3, FEWEST_COMPONENTS):
+        columns = varying[_independent_columns(standard)]
+        return columns, values[:, columns]
+    scores, sizes, _ = np.linalg.svd(standard, full_matrices=False)
+    rank = int((sizes**2 > REDUNDANT * len(values)).sum())
+    count = min(max(len(values) // 8, FEWEST_COMPONENTS), rank)
+    notes.append(
+        f"There are few rows for {len(varying)} columns, so the fit uses their first"
+        f" {counted(count, 'principal component')}."
+    )
+    return varying, scores[:, :count]
+
+
+def _independent_columns(standard: Floats) -> Integers:
+    """Return the standardised columns that are no linear function of those before them."""
+    rest = standard.copy()
     kept = []
-    for j, column in enumerate(varying):
+    for j in range(rest.shape[1]):
         if rest[:, j].var() > REDUNDANT:
-            kept.append(column)
+            kept.append(j)
             unit = rest[:, j] / np.linalg.norm(rest[:, j])
             rest -= np.outer(unit, unit @ rest)
     return np.array(kept, int)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..english import listed
 from ..errors import InputError
+from ..io.column import Column
 from ..io.formats.grid import Grid
 from ..io.options import ROLES_OF, Options, options_from
 from ..io.plan.ends import find_ends
@@ -17,6 +18,7 @@ from ..io.plan.read_plan import ReadPlan, Roles
 from ..io.read import patterns_source
 
 MAX_GROUPS = 12
+MOSTLY = 0.7  # of the values of a column
 
 
 def read_points(path: Any, columns: Sequence[str] | None = None, **options: Any) -> pd.DataFrame:
@@ -61,7 +63,7 @@ def plan_points(grid: Grid, options: Options) -> ReadPlan:
     roles = Roles(columns, options.roles)
     for position, column in enumerate(columns.values()):
         hinted = bool(ID_NAME.fullmatch(column.name)) or column.name in table.outline.unnamed
-        if not column.numeric:
+        if not _mostly_numbers(column):
             roles.give("unused", "it does not hold numbers", column)
         elif column.whole and (
             why := row_id_evidence(column, table.headed and hinted, not position)
@@ -74,6 +76,12 @@ def plan_points(grid: Grid, options: Options) -> ReadPlan:
     return ReadPlan(
         "matrix", plans, plans[0].column.rows, options, grid, table.outline, table.notes
     )
+
+
+def _mostly_numbers(column: Column) -> bool:
+    """Return whether a column is one of numbers, perhaps with a few slips among them."""
+    numbers = column.uses[np.isfinite(column.numbers)].sum()
+    return bool(column.numeric or numbers > MOSTLY * column.uses[~column.missing].sum())
 
 
 def build_points(plan: ReadPlan) -> pd.DataFrame:

@@ -23,7 +23,7 @@ def test_a_link_after_trying_a_lesson_step_shows_the_same_answer(visit, network)
     receiver = visit(link_of(sender, "answer="))
     for page in (sender, receiver):
         expect(page.get_by_text("The laws differ")).to_be_visible()
-        expect(page.get_by_text("✓ Yes: No. The laws are 0.297 apart")).to_be_visible()
+        expect(page.get_by_text("✓ Right. The laws are 0.297 apart")).to_be_visible()
 
 
 def test_a_link_holds_the_players_step_for_as_long_as_there_is_a_player(visit):

@@ -40,6 +40,7 @@ class LoadedPoints:
     code: str
     credit: str = ""
     groups: pd.Series | None = None
+    n_columns: int = 2  # of numbers in the file, chosen or not
     clicked: bool = False
 
 
@@ -71,7 +72,7 @@ def _from_file(dataset: Dataset) -> LoadedPoints:
     )
     groups = remembered("mixture.groups", read.plan, lambda: read.plan and known_groups(read.plan))
     plane = Plane.of(frame[plotted])
-    return LoadedPoints(frame[chosen], plane, identity, code, dataset.credit, groups)
+    return LoadedPoints(frame[chosen], plane, identity, code, dataset.credit, groups, len(names))
 
 
 def _describe(frame: pd.DataFrame) -> list[str]:
