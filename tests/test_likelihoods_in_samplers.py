@@ -18,7 +18,7 @@ from engine.inference.hyperparameters import new_prior, update_derived
 from engine.inference.likelihoods import LIKELIHOODS
 from engine.inference.likelihoods.base import Units
 from engine.inference.listed import Form, Listed
-from engine.inference.models import MODELS
+from engine.inference.models import MODELS, irm, network
 from engine.inference.offsets import Offsets
 from engine.inference.sample import Sample
 from engine.partitions.labels import by_first_appearance
@@ -228,13 +228,16 @@ def test_geweke(form, likelihood, sparse, given_rates, broken):
         chained.append([len(where.tiling), where.rows[0] == where.rows[3], *learnt])
         sampler.sweep(cells, prior, rng, 1, learn)
 
+    alpha_mean = (network if is_network else irm).ALPHA_MEAN
+
     def over_alpha(function):
-        return stats.expon.expect(function) if learn else function(1.0)
+        return stats.expon(scale=alpha_mean).expect(function) if learn else function(1.0)
 
     truth = [
         over_alpha(lambda alpha: sum(alpha / (alpha + i) for i in range(n))),
         over_alpha(lambda alpha: 1 / (1 + alpha)),
-        *[1.0, 1.008, 1.0 if kind_of(cells) == "count" else 1.008] * learn,  # the grid adds 1/128
+        *[alpha_mean, 1.008, 1.0 if kind_of(cells) == "count" else 1.008]
+        * learn,  # the grid adds 1/128
     ]
     batches = np.array(chained, float)[:, : len(truth)].reshape(20, -1, len(truth)).mean(axis=1)
     z = (batches.mean(axis=0) - truth) / stats.sem(batches)

@@ -16,6 +16,7 @@ from engine.inference.likelihoods import LIKELIHOODS
 from engine.inference.likelihoods.base import Units
 from engine.inference.listed import Listed
 from engine.inference.models import MODELS
+from engine.inference.models.irm import ALPHA_MEAN
 from engine.inference.models.mondrian import BUDGET_MEAN
 from engine.inference.offsets import Offsets
 from engine.inference.sample import Sample
@@ -127,7 +128,8 @@ def prior_draw(name, shape, means, rng):
     if name == "mondrian":
         budget = rng.exponential(BUDGET_MEAN)
         return features(sample_array_partition(*shape, name, rng, budget=budget), [budget], hyper)
-    betas, p = rng.exponential(size=2).clip(1e-6), rng.random() * (name == "tiling")
+    betas = rng.exponential(ALPHA_MEAN if name == "irm" else 1.0, 2).clip(1e-6)
+    p = rng.random() * (name == "tiling")
     pieces = [
         sample_pieces(draw_keys(rng, 2, 1), n, beta) for n, beta in zip(shape, betas, strict=True)
     ]

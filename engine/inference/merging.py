@@ -13,6 +13,7 @@ from .sample import Sample
 Merges = list[tuple[int, int]]  # in order; the second group of each joins the first
 
 SMALL_SHARE = 0.1  # of the lines
+SMALL_SIZE = 3  # lines, whatever their share
 CHANCE_MARGIN = 3.0  # nats
 ONE_AT_A_TIME = 40  # with more groups, several merges are made from one table of gains
 
@@ -28,7 +29,7 @@ def without_chance_groups(sample: Sample, cells: Cells, axis: int) -> Integers:
         sizes = np.bincount(groups)
         grid = grid_statistics_of(sample, cells, axis)
         gains = _gains(sample, grid, cells.undirected) + _prior_gains(sizes)
-        gains[sizes > SMALL_SHARE * len(groups)] = -np.inf
+        gains[sizes > max(SMALL_SHARE * len(groups), SMALL_SIZE)] = -np.inf
         pairs = _best_pairs(gains, len(sizes), -CHANCE_MARGIN - np.log(len(groups)))
         if not pairs:
             break

@@ -1,7 +1,7 @@
 """The infinite relational model: a Chinese restaurant for the rows, and one for the columns.
 
 The sampler is collapsed Gibbs on lines, with splits and merges of groups. Each side's
-concentration α has an Exp(1) prior. One network has a sampler of its own, in `network`.
+concentration α has an exponential prior. One network has a sampler of its own, in `network`.
 """
 
 import numpy as np
@@ -23,6 +23,7 @@ from .given_rates import drawn_weights, facing, reassign_given
 from .network import MANY_NODES, NetworkSampler
 from .restaurant import Move, close_gaps, group_sizes, sample_concentration
 
+ALPHA_MEAN = 2.0  # at 1, a matrix of many small groups gets too few, and predicts worse
 SPLIT_MERGES = 4  # proposals a side and sweep; most merges are refused at a glance
 MANY_LINES = 1_000  # with more on a side, and few cells in each, lines move given the blocks' rates
 FEW_CELLS = 500
@@ -109,7 +110,9 @@ def _sweep(
         _reassign_lines(prior, by_line, blocks, groups, sizes, alpha, every, counts, rng)
         n_groups = close_gaps(groups, sizes)
         if learn:
-            alphas[axis] = sample_concentration(alpha, n_groups, len(groups), counts, rng)
+            alphas[axis] = sample_concentration(
+                alpha, ALPHA_MEAN, n_groups, len(groups), counts, rng
+            )
             in_use = _blocks_in_use(blocks, sizes, n_groups)
             accepted, proposed = update_hyperparameters(prior, in_use, rng)
             count_moves(counts, Move.HYPERPARAMETER, accepted, proposed)

@@ -32,6 +32,7 @@ from .network_blocks import (
 )
 from .restaurant import Move, close_gaps, sample_concentration
 
+ALPHA_MEAN = 1.0  # of the concentration's exponential prior
 MANY_NODES = 300  # with more, nodes move given the blocks' rates
 SPLIT_MERGES_A_GROUP = 6  # of the start; most are merges, and are refused at a glance
 FEW_SPLIT_MERGES = 8  # in a network of many nodes
@@ -124,7 +125,7 @@ def _sweep(
         for _ in range(HYPER_UPDATES):
             accepted, proposed = update_hyperparameters(inner if turn else prior, blocks, rng)
             count_moves(counts, Move.HYPERPARAMETER, accepted, proposed)
-        alphas[0] = sample_concentration(alphas[0], n_groups, len(groups), counts, rng)
+        alphas[0] = sample_concentration(alphas[0], ALPHA_MEAN, n_groups, len(groups), counts, rng)
 
 
 @lean

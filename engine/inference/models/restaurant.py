@@ -21,13 +21,16 @@ class Move(Enum):
 
 @subroutine
 def sample_concentration(
-    alpha: float, k: int, n: int, counts: Integers, rng: np.random.Generator
+    alpha: float, mean: float, k: int, n: int, counts: Integers, rng: np.random.Generator
 ) -> float:
-    """Return α after a Metropolis step on its logarithm: p(α) ∝ e^{−α} α^K Γ(α) / Γ(α + n)."""
+    """Return α after a Metropolis step on its logarithm.
+
+    With K groups of n lines, p(α) ∝ exp(−α / mean) α^K Γ(α) / Γ(α + n).
+    """
     step = 0.7 * rng.standard_normal()
     new = alpha * math.exp(step)
     gammas = math.lgamma(new) - math.lgamma(new + n) - math.lgamma(alpha) + math.lgamma(alpha + n)
-    accepted = accept(rng, (k + 1) * step - new + alpha + gammas)
+    accepted = accept(rng, (k + 1) * step - (new - alpha) / mean + gammas)
     count_move(counts, Move.CONCENTRATION, accepted)
     return new if accepted else alpha
 
