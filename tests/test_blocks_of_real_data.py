@@ -135,6 +135,13 @@ def test_preferential_attachment_has_hubs_but_no_groups(n, links):
     assert fit.n_blocks == 1
 
 
+def test_a_two_sided_model_has_offsets_for_common_links_only_if_asked():
+    matrix = as_matrix(nx.to_numpy_array(nx.karate_club_graph(), weight=None))
+    assert Cells.of(matrix).offsets
+    assert not Cells.of(matrix).two_sided().offsets
+    assert Cells.of(matrix, offsets=True).two_sided().offsets
+
+
 def test_a_core_and_its_periphery_are_groups_and_not_offsets():
     graph = nx.stochastic_block_model([50, 450], [[0.4, 0.05], [0.05, 0.01]], seed=0)
     assert adjusted_rand_index(groups_of(fit_blocks(graph, **QUICK)), np.arange(500) < 50) > 0.95

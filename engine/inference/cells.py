@@ -83,6 +83,7 @@ class Cells:
     offsets: Offsets
     form: Form = Form.TWO_SIDED
     one_partition: bool = False  # for both sides, with each undirected pair counted once
+    offsets_asked: bool = False  # and not chosen from the data
 
     @classmethod
     def of(
@@ -113,12 +114,12 @@ class Cells:
         name = likelihood or default_likelihood(matrix, listed, sides)
         family = LIKELIHOODS[name]
         family.check(matrix)
-        rare = listed.sparse and 0 < len(listed.known) < RARE_LINKS * listed.n_observed
-        if name == "binary" and (any(sides) or rare):
+        if name == "binary" and (any(sides) or _has_rare_links(listed)):
             family = LINKS
         found = _fit_offsets(name, family, listed, sides, form)
         units = family.units(matrix, listed, found)
-        return cls(name, family, listed, units, found, form, form is not Form.TWO_SIDED)
+        is_network = form is not Form.TWO_SIDED
+        return cls(name, family, listed, units, found, form, is_network, offsets is not None)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -163,8 +164,17 @@ class Cells:
         return float(lines.values.sum(dtype=float) / exposure) if exposure > 0 else 0.0
 
     def two_sided(self) -> "Cells":
-        """Return the cells for a model that partitions the rows and the columns apart."""
-        return replace(self, one_partition=False) if self.one_partition else self
+        """Return the cells for a model that partitions the rows and the columns apart.
+
+        Such a model predicts a 0/1 network better without offsets, whose Poisson law suits only
+        rare links. So it keeps them only then, or if they were asked for.
+        """
+        if not self.one_partition:
+            return self
+        cells = replace(self, one_partition=False)
+        if self.family is not LINKS or self.offsets_asked or _has_rare_links(self.listed):
+            return cells
+        return replace(cells, family=LIKELIHOODS["binary"], offsets=Offsets.none(self.shape))
 
     def without(self, hidden: Flags) -> "Cells":
         """Return a copy in which some cells are missing, with offsets that have not seen them."""
@@ -181,6 +191,10 @@ class Cells:
             offsets = "nodes"
         network = f"One {self.form.value} network. " * self.one_partition
         return f"{network}Likelihood: {self.likelihood}. Offsets: {offsets}."
+
+
+def _has_rare_links(listed: Listed) -> bool:
+    return listed.sparse and 0 < len(listed.known) < RARE_LINKS * listed.n_observed
 
 
 def _can_have_offsets(name: str, listed: Listed) -> bool:

@@ -68,7 +68,7 @@ def compare_models(
         matrix: As for `fit_blocks`.
         seed: Chooses the held-out cells, and seeds the fits.
         likelihood: As for `fit_blocks`.
-        offsets: As for `fit_blocks`. The baselines have them too.
+        offsets: As for `fit_blocks`. The baselines have them if the tiling model does.
         network: As for `fit_blocks`.
         chains: As for `fit_blocks`.
         sweeps: As for `fit_blocks`. None runs each model until two halves of its chains give
