@@ -254,7 +254,7 @@ def page_time(
     # Playwright's own waits look only every half second.
     wanted = [feature.done, "[data-test-script-state=notRunning]"]
     if feature.write is matrix:
-        wanted.insert(0, "text=Likelihood: count")
+        wanted.insert(0, "text=the count likelihood")
     if feature.page.startswith(CHARTED):
         wanted.append(".js-plotly-plot .main-svg")
     while not all(page.locator(selector).count() for selector in wanted):
