@@ -62,5 +62,5 @@ def test_gestures_that_arrive_together_all_count(visit, network):
     network.delay = 0.3
     for name in ("Scorecard", "Reach", "Cutting off", "Reach", "Experiment", "Cutting off"):
         page.get_by_text(name, exact=True).first.click(force=True)
-    expect(page.get_by_text("Two cells of a row are together")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("Two cells of a row share a block")).to_be_visible(timeout=120_000)
     expect(page).to_have_url(f"{network.address}/pitfalls?view=pieces")
