@@ -40,7 +40,8 @@ def findings(found: Interactions, selected: int | None) -> Explainer:
             Step(
                 "G measures how much worse the rows are explained without that θ. The adjusted"
                 " p-value allows for all the pairs and triples that were tried.",
-                rf"G = {number(row['g'])}, \qquad p_\text{{adjusted}} = {number(row['p_adjusted'])}",
+                rf"G = {number(row['g'])}, \qquad "
+                rf"p_\text{{adjusted}} = {number(row['p_adjusted'])}",
             ),
         ]
     source = f"θ is that of {SUGIYAMA}, §3.1; the search among all items is our own"
@@ -75,7 +76,8 @@ def poset(result: Decomposition, selected: int | None) -> Explainer:
             Step(
                 f"The pattern {row['pattern']} makes up {row['count']:,.0f} of the {result.n:,}"
                 " rows kept. Subtract the θ below it from its log p.",
-                rf"\theta = {number(log_p)} - ({number(log_p - row['theta'])}) = {number(row['theta'])}",
+                rf"\theta = {number(log_p)} - ({number(log_p - row['theta'])})"
+                f" = {number(row['theta'])}",
             ),
             Step(
                 "Its gain is the information lost by setting that θ to 0, and gives the test.",
