@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -20,17 +21,33 @@ VIEWS = {
     "size": "Basket size",
     "chain": "Testing pairs alone",
 }
-# Each trap's slider: its label, its upper end and its default; and a sentence on its data.
+
+
+class Trap(NamedTuple):
+    """A trap's slider, a sentence on its data, and one on what goes wrong."""
+
+    label: str
+    highest: float
+    usual: float
+    data: str
+    cause: str
+
+
 TRAPS = {
-    "size": (
-        ("How much baskets differ in size", 1.5, 0.6),
-        "Two of the 66 pairs of twelve items interact. But a large basket has more of everything,"
-        " so every pair meets more often than its two items' rates suggest.",
+    "size": Trap(
+        "How much baskets differ in size",
+        1.5,
+        0.6,
+        "Two of the 66 pairs of twelve items interact.",
+        "But a large basket has more of everything, so every pair meets more often than its two"
+        " items' rates suggest.",
     ),
-    "chain": (
-        ("θ of neighbours", 3.0, 2.0),
-        "Twelve items form a chain, in which each interacts with the next alone. If A goes with B"
-        " and B with C, then A and C meet often too, with no link of their own.",
+    "chain": Trap(
+        "θ of neighbours",
+        3.0,
+        2.0,
+        "Twelve items form a chain, in which each can interact with the next alone.",
+        "If A goes with B and B with C, then A and C meet often too, with no link of their own.",
     ),
 }
 
@@ -125,7 +142,7 @@ def degrees_of_freedom() -> None:
 
 
 def trap(name: str) -> None:
-    (label, highest, usual), story = TRAPS[name]
+    label, highest, usual, data, cause = TRAPS[name]
     with controls.toolbar("bottom"):
         strength = controls.slider(
             label, 0.0, highest, f"calibration.{name}", usual, step=0.1, width=260
@@ -139,7 +156,7 @@ def trap(name: str) -> None:
         (name, strength, rows, seed),
         lambda report: trap_findings(name, strength, rows, seed=seed, progress=report),
     )
-    text.say(story)
+    text.say(f"{data} {cause}" if strength else data)
     side_by_side(means["false"], means["found"], view.PAIR_RULES, shares=False)
     text.say("Each bar is the mean of ten simulated data sets.", style="quiet")
     explainer.offer(lambda: explain.trap(name, means))

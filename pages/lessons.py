@@ -32,11 +32,18 @@ def page() -> None:
                     text.error(error)
                     continue
                 text.show(markup.heading(lesson.title), markup.line(lesson.summary))
-                if st.button("Start", f"{name}.start", type="primary"):
-                    guide.start(name)
-                    st.rerun()
+                start_or_continue(name, len(lesson.steps))
                 with st.expander(f"Go to one of its {counted(len(lesson.steps), 'step')}"):
                     steps(name, lesson)
+
+
+def start_or_continue(name: str, n_steps: int) -> None:
+    answered = {k for k, a in visitor().attempts.get(name, {}).items() if a.value is not None}
+    first_open = min(set(range(n_steps + 1)) - answered)
+    label = "Start" if not answered else "Continue" if first_open < n_steps else "See the summary"
+    if st.button(label, f"{name}.start", type="primary"):
+        guide.start(name, first_open)
+        st.rerun()
 
 
 def steps(name: str, lesson: Lesson) -> None:

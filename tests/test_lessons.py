@@ -56,7 +56,7 @@ def test_each_step_keeps_its_answer_until_the_try_and_can_be_sent_as_a_link(name
     if not step.goal:
         assert before != visitor_of(app).lesson.attempt.value
     for setting, value in step.change.items():
-        if setting not in ("poset", "selected"):  # the drawing keeps these
+        if setting not in ("poset", "selected", "step"):  # the drawing and the player keep these
             now = visitor_of(app).record.settings[setting]
             assert now == (value if isinstance(now, str) else json.loads(value))
 
@@ -85,6 +85,12 @@ def test_answers_survive_next_and_a_reload_and_go_into_the_file_to_hand_in():
     assert "<b>A." not in document
 
 
+def test_a_lesson_that_was_left_goes_on_at_its_first_open_step():
+    step, app = step_of("1-admissions", 0)
+    click(answered(app, step, "0.06"), "Leave").switch_page("pages/lessons.py").run()
+    assert "Step 2 of 8  ✓ ○" in text_of(click(app, "Continue"))
+
+
 @pytest.mark.parametrize("words", ["0.25", " 0,25 ", ".25", "25%", "25 %", "1/4", "1 / 4"])
 def test_a_number_may_be_typed_in_any_usual_way(words):
     assert typed_number(words) == 0.25
@@ -93,7 +99,8 @@ def test_a_number_may_be_typed_in_any_usual_way(words):
 @pytest.mark.parametrize("words", ["", "a quarter", "nan", "1/0", "1/"])
 def test_what_is_no_number_is_no_try(words):
     step, app = step_of("1-admissions", 0)
-    assert not visitor_of(answered(app, step, words)).lesson.attempt.tried
+    assert "Type one number" in text_of(answered(app, step, words))
+    assert not visitor_of(app).lesson.attempt.tried
 
 
 def test_a_lecturers_own_lesson_with_a_pasted_address_and_two_slips(tmp_path, monkeypatch):

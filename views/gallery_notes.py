@@ -9,6 +9,7 @@ NOTES = {
     f" ⊤ (top) for both. {MADE_UP}",
     "berkeley": f"The weights count applicants to Berkeley's six largest departments {BERKELEY}",
     "berkeley-a": f"The weights count applicants to Berkeley's department A {BERKELEY}",
+    "berkeley-f": f"The weights count applicants to Berkeley's department F {BERKELEY}",
     "chain": f"In a chain, the elements stand in one line, from ⊥ (bottom) up. {MADE_UP}",
     "boolean": "These are all combinations of three events. Each lies below those that contain it,"
     f" and ⊥ (bottom) is the empty one. {MADE_UP}",
@@ -23,6 +24,7 @@ NOTES = {
 SECOND_WEIGHTS = {
     "berkeley": "Q is department A alone.",
     "berkeley-a": "Q is the six largest departments together.",
+    "berkeley-f": "Q is the six largest departments together.",
 }
 
 

@@ -7,10 +7,12 @@ from itertools import combinations, pairwise, product
 from ..order.poset import BOTTOM
 from .drawing import Drawing
 
-# Graduate admissions to Berkeley's six largest departments in 1973, and to the one called A, from
-# Bickel, Hammel and O'Connell (1975).
+# Graduate admissions to Berkeley's six largest departments in 1973, and to those called A and F,
+# from Bickel, Hammel and O'Connell (1975).
 APPLICANTS = ("rejected man", "rejected woman", "admitted man", "admitted woman")
-SIX_DEPARTMENTS, DEPARTMENT_A = (1493, 1278, 1198, 557), (313, 19, 512, 89)
+SIX_DEPARTMENTS = (1493, 1278, 1198, 557)
+DEPARTMENT_A = (313, 19, 512, 89)
+DEPARTMENT_F = (351, 317, 22, 24)
 
 
 def _ordered(
@@ -100,6 +102,10 @@ GALLERY: dict[str, tuple[str, Callable[[], Drawing]]] = {
     "berkeley-a": (
         "Berkeley admissions, department A",
         lambda: _admissions(DEPARTMENT_A, SIX_DEPARTMENTS),
+    ),
+    "berkeley-f": (
+        "Berkeley admissions, department F",
+        lambda: _admissions(DEPARTMENT_F, SIX_DEPARTMENTS),
     ),
     "chain": ("Chain of three", _chain),
     "boolean": ("Boolean lattice", _boolean),

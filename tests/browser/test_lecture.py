@@ -48,7 +48,7 @@ def test_a_lesson_from_the_home_page_with_the_keyboard_and_presenting(visit):
     page.get_by_role("button", name="Learn").click()
     page.get_by_role("button", name="Start").first.click()
     enter(page, "Your number", "0.3")
-    expect(page.get_by_text("You said “0.3”. It is (512 + 89) / 933 = 0.644")).to_be_visible()
+    expect(page.get_by_text("You said “0.3”. It is (22 + 24) / 714 = 0.0644")).to_be_visible()
     page.get_by_role("button", name="Present").click()
     expect(page.get_by_test_id("stHeader")).to_be_hidden()
     for key, title in [("ArrowRight", "θ compares the odds"), ("PageDown", "Make it even")]:

@@ -45,9 +45,10 @@ CONSTRUCTIONS = {
     "Remove one side": drag_p_to_r,
     "Lose an interaction": lambda page: presses(page, "Threshold σ", "End", *["ArrowLeft"] * 5),
     "Tune the restaurant": lambda page: presses(page, "β", *["ArrowLeft"] * 4),
+    "Break a stick": lambda page: presses(page, "β", "ArrowRight"),
     "Make a cluster": click_a_cluster,
-    "Mend it yourself": choose_the_irm,
-    "Compare with a zoologist": lambda page: presses(page, "Groups", "Home", "ArrowRight"),
+    "Swap two rows": choose_the_irm,
+    "Compare with a zoologist": lambda page: presses(page, "Groups", "ArrowLeft", "ArrowLeft"),
     "Find the five": lambda page: page.get_by_role("radio", name="Tiling").click(),
 }
 
@@ -80,11 +81,10 @@ def test_a_lesson_from_start_to_finish(visit, name, screen, tmp_path):
     expect(page.get_by_text(f"Answered: {n} of {n}. Right: {n}.")).to_be_visible()
     settle(page)
     page.reload()
-    enter(page, "Your name, for the file", "Kim")
-    settle(page)
+    enter(page, "Type your name, and press Enter", "Kim")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download to hand in").click()
     download.value.save_as(tmp_path / "lesson.html")
     document = (tmp_path / "lesson.html").read_text("utf-8")
     assert "Kim, " in document
-    assert document.count("✓ Answer given") == n
+    assert document.count("✓ ") == n

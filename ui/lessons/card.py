@@ -4,6 +4,7 @@ page.css puts it at the side, or on a phone at the top, where Streamlit's sideba
 """
 
 import math
+from contextlib import suppress
 
 import streamlit as st
 
@@ -15,6 +16,7 @@ from views.numerals import number_text
 from .. import record, text
 from ..state import visitor, widget_value
 from . import guide
+from .files import Step, with_value
 from .guide import Attempt, LessonProgress
 
 MARKS = {True: "✓", False: "✗", None: "○"}
@@ -48,11 +50,13 @@ def show_card(page: str) -> None:
             onward = "Finish" if progress.number + 1 == n_steps else "Next"
             st.button(onward, "lesson.next", on_click=guide.turn, args=(1,))
             st.button("Leave", "lesson.leave", on_click=guide.leave, type="tertiary")
+        text.say("↓ The page for this step is below.", style="quiet phone")
 
 
 def show_cover() -> None:
     """Stand in for a page that would give the answer away."""
-    text.claim("Predict first", "The page appears when you have answered and pressed “Try it”.")
+    text.claim("Predict first")
+    text.say("The page appears when you have answered and pressed “Try it”.")
 
 
 def _ask(progress: LessonProgress) -> None:
@@ -85,18 +89,16 @@ def _ask_number(progress: LessonProgress) -> None:
     key = f"lesson.number.{progress.name}.{progress.number}"
 
     def take_number() -> None:
-        try:
+        with suppress(ValueError, ZeroDivisionError):
             progress.attempt.prediction = typed_number(widget_value(key, ""))
-        except (ValueError, ZeroDivisionError):
-            st.toast("Type a number first, such as 0.25, 25% or 1/4.")
-        else:
             _try(progress)
 
     with st.form(f"{key}.form", border=False):  # so that Enter tries it too
         st.text_input(
             "Your number", key=key, placeholder="such as 3, 0.25 or 1/4", autocomplete="off"
         )
-        st.form_submit_button("Try it", icon=":material/science:", on_click=take_number)
+        if st.form_submit_button("Try it", icon=":material/science:", on_click=take_number):
+            text.say("Type one number, such as 0.25, 25% or 1/4.", style="notice")
 
 
 def _try(progress: LessonProgress) -> None:
@@ -124,16 +126,22 @@ def _verdict(progress: LessonProgress) -> markup.Safe:
         words = f"The lesson asks for the fact “{step.fact}”, but this view has only"
         return markup.line(f"{words} {listed(facts, 12)}.", style="notice error")
     if attempt.value is None:
-        return markup.line(f"The page has no answer yet. {step.hint}", style="quiet")
-    explanation = step.explanation(attempt.value)
+        return markup.line(
+            "The page has no answer yet. Wait if it is still working.", style="quiet"
+        )
+    explanation = with_value(step.answer, attempt.value)
     if progress.is_right(progress.number):
         return markup.line(markup.strong("✓ Right. "), explanation, style="notice right")
     if step.goal:
-        now = f"It is {number_text(attempt.value, rounding=1e-9)} now. {step.hint}"
-        return markup.line(markup.strong("✗ Not yet. "), now, style="notice wrong")
-    right = f" It is “{step.right_choice(attempt.value)}”." * bool(step.choices)
-    said = markup.strong(f"✗ You said “{said_text(attempt)}”.{right} ")
+        hint = with_value(step.hint, attempt.value)
+        return markup.line(markup.strong("✗ Not yet. "), hint, style="notice wrong")
+    said = markup.strong(f"✗ You said “{said_text(attempt)}”.{correction(step, attempt.value)} ")
     return markup.line(said, explanation, style="notice wrong")
+
+
+def correction(step: Step, value: float) -> str:
+    """Name the right choice, if the step has choices."""
+    return f" The answer is “{step.right_choice(value)}”." * bool(step.choices)
 
 
 def said_text(attempt: Attempt) -> str:

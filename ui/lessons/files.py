@@ -32,7 +32,7 @@ class Step:
     choices: dict[str, float] = field(default_factory=dict)  # each with its largest right value
     within: float | None = None
     goal: tuple[float, float] | None = None
-    hint: str = ""  # after a construction that misses its goal
+    hint: str = "The page's value is {}."  # after a construction that misses its goal
     hidden: bool = False  # the page would give the answer away, so it waits for the prediction
     setup: dict[str, str] = field(default_factory=dict)
     change: dict[str, str] = field(default_factory=dict)
@@ -55,10 +55,10 @@ class Step:
             return isinstance(prediction, float) and abs(prediction - value) <= self.within + 1e-9
         return prediction == self.right_choice(value)
 
-    def explanation(self, value: float) -> str:
-        """Return the answer's text, with the fact's value in it."""
-        written = number_text(value, rounding=1e-9)
-        return self.answer.replace("{%}", f"{value:.0%}").replace("{}", written)
+
+def with_value(words: str, value: float) -> str:
+    """Return an answer or a hint, with the fact's value in it."""
+    return words.replace("{%}", f"{value:.0%}").replace("{}", number_text(value, rounding=1e-9))
 
 
 @dataclass(frozen=True)

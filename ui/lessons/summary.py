@@ -6,11 +6,11 @@ import streamlit as st
 
 from views import markup
 from views.document import document
-from views.numerals import number_text
 
 from .. import controls, text
 from . import guide
-from .card import said_text
+from .card import correction, said_text
+from .files import Step, with_value
 from .guide import Attempt, LessonProgress
 
 
@@ -18,12 +18,13 @@ def show_summary(progress: LessonProgress) -> None:
     """Show the summary, with the tools to hand it in or go back."""
     text.claim(progress.lesson.title, _score(progress))
     with controls.toolbar("bottom"):
-        name = st.text_input("Your name, for the file", key="lesson.student", width=260)
+        name = st.text_input("Type your name, and press Enter", key="lesson.student", width=260)
         controls.download(
             "Download to hand in",
             f"posetile-{progress.name}.html",
             lambda: hand_in(progress, name),
             type="primary",
+            disabled=not name.strip(),  # or a quick click would overtake the name
         )
         st.button("Back", on_click=guide.turn, args=(-1,))
         st.button("Start again", on_click=guide.start_again, args=(progress.name,))
@@ -34,7 +35,7 @@ def show_summary(progress: LessonProgress) -> None:
 
 def hand_in(progress: LessonProgress, student: str) -> str:
     """Return the summary as one HTML file."""
-    opening = f"{student or 'No name'}, {datetime.date.today().isoformat()}. {_score(progress)}"
+    opening = f"{student}, {datetime.date.today().isoformat()}. {_score(progress)}"
     parts = [markup.heading(progress.lesson.title), markup.line(opening), *_parts(progress)]
     return document([("text", part) for part in parts], progress.lesson.title)
 
@@ -42,7 +43,10 @@ def hand_in(progress: LessonProgress, student: str) -> str:
 def _score(progress: LessonProgress) -> str:
     results = [progress.is_right(number) for number in range(len(progress.lesson.steps))]
     answered = len(results) - results.count(None)
-    return f"Answered: {answered} of {len(results)}. Right: {results.count(True)}."
+    return (
+        f"Answered: {answered} of {len(results)}. Right: {results.count(True)}. Some steps ask for"
+        " a guess, so a wrong prediction is no fault."
+    )
 
 
 def _parts(progress: LessonProgress) -> list[markup.Safe]:
@@ -52,12 +56,18 @@ def _parts(progress: LessonProgress) -> list[markup.Safe]:
     parts.append(markup.heading("The questions"))
     for number, step in enumerate(lesson.steps):
         attempt, right = progress.attempts.get(number, Attempt()), progress.is_right(number)
-        parts.append(markup.line(markup.strong(f"{number + 1}. {step.title}. "), step.question))
-        if attempt.value is None:
-            parts.append(markup.line("Not answered.", style="notice"))
-            continue
-        said = f"Answer given: {said_text(attempt) or number_text(attempt.value, rounding=1e-9)}. "
-        explanation = step.explanation(attempt.value) if right or not step.goal else ""
-        mark, style = ("✓ ", "notice right") if right else ("✗ ", "notice wrong")
-        parts.append(markup.line(markup.strong(mark + said), explanation, style=style))
+        parts += [
+            markup.line(markup.strong(f"{number + 1}. {step.title}")),
+            markup.line(step.question),
+            _outcome(step, attempt, bool(right)),
+        ]
     return parts
+
+
+def _outcome(step: Step, attempt: Attempt, right: bool) -> markup.Safe:
+    if attempt.value is None or (step.goal and not right):
+        return markup.line("Not solved." if step.goal else "Not answered.", style="notice")
+    said = "Solved." if step.goal else f"Answer given: {said_text(attempt)}."
+    verdict = f"✓ {said} " if right else f"✗ {said}{correction(step, attempt.value)} "
+    style = "notice right" if right else "notice wrong"
+    return markup.line(markup.strong(verdict), with_value(step.answer, attempt.value), style=style)
