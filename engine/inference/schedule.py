@@ -22,7 +22,7 @@ GROWTH = 1.5
 BUDGET = 20e9  # about nanoseconds of one core
 LARGE = 100_000  # listed cells, from which there are half as many chains
 HUGE = 1_000_000  # and from which a quarter
-SAME_ANSWER = 0.98  # the agreement at which a large fit ends, settled or not
+SAME_ANSWER = 0.98  # the agreement at which a fit of many cells or lines ends, settled or not
 
 
 def default_chains(cells: Cells) -> int:
@@ -49,7 +49,8 @@ def next_sweeps(fit: BlockFit) -> int | None:
     cannot_settle = fit.convergence.ess * affordable / fit.sweeps < SETTLED_ESS
     if (fit.convergence.settled or cannot_settle) and fit.stable:
         return None
-    return None if _size(fit.cells) >= LARGE and fit.agreement >= SAME_ANSWER else further
+    is_large = _size(fit.cells) >= LARGE or (fit.model == "irm" and moves_given_rates(fit.cells))
+    return None if is_large and fit.agreement >= SAME_ANSWER else further
 
 
 def _work_of_a_sweep(fit: BlockFit) -> float:
