@@ -371,6 +371,7 @@ def run_loglinear(options: argparse.Namespace) -> "pd.DataFrame":
 def run_fit(options: argparse.Namespace) -> "pd.DataFrame":
     from engine import compare_labels, compare_models, fit_blocks, read_matrix
     from engine.errors import require_whole
+    from engine.inference.direction import without_false_direction
     from engine.inference.known import read_labels
 
     categorical = options.likelihood == "categorical"
@@ -379,6 +380,7 @@ def run_fit(options: argparse.Namespace) -> "pd.DataFrame":
         categorical=categorical,
         **reading_options(options),
     )
+    matrix = without_false_direction(matrix)
     say(*matrix.describe())
     names = ("likelihood", "network", "seed", "chains", "sweeps")
     given = {name: getattr(options, name) for name in names}

@@ -142,6 +142,18 @@ def test_a_two_sided_model_has_offsets_for_common_links_only_if_asked():
     assert Cells.of(matrix, offsets=True).two_sided().offsets
 
 
+def test_pairs_that_are_listed_once_are_undirected_unless_a_direction_is_stated():
+    links, groups = planted_network(400, 4, 0.2, 0.01)
+    edges = pd.DataFrame(np.argwhere(np.triu(links.toarray())), columns=["source", "target"])
+    fit = fit_blocks(edges)
+    assert fit.cells.undirected
+    assert adjusted_rand_index(groups_of(fit), groups[fit.matrix.rows.astype(int)]) == 1
+    assert fit.sweeps == 160  # the answer is clear, so the budget is not spent on settling
+    assert not fit_blocks(read_matrix(edges, "directed"), chains=1, sweeps=4).cells.undirected
+    edges.iloc[::2] = edges.iloc[::2, ::-1].to_numpy()
+    assert not fit_blocks(edges, chains=1, sweeps=4).cells.undirected
+
+
 def test_a_core_and_its_periphery_are_groups_and_not_offsets():
     graph = nx.stochastic_block_model([50, 450], [[0.4, 0.05], [0.05, 0.01]], seed=0)
     assert adjusted_rand_index(groups_of(fit_blocks(graph, **QUICK)), np.arange(500) < 50) > 0.95

@@ -106,7 +106,7 @@ class Picture:
             {
                 "top": round(float(end - len(members) * scale), 2),
                 "bottom": round(float(end), 2),
-                "name": f"{number}: {shortened(str(labels[members[0]]), 14)}"
+                "name": f"group {number}: {shortened(str(labels[members[0]]), 14)}"
                 + f" +{len(members) - 1:,}" * (len(members) > 1),
             }
             for number, (members, end) in enumerate(zip(groups, ends, strict=True), 1)

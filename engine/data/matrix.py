@@ -12,11 +12,15 @@ from ..arrays import Flags, Floats, Integers
 from ..english import shortened
 from ..errors import InputError, TooLargeError
 from ..summary import MAX_COLUMNS, MAX_ROWS, Summarised
+from .reading import ReadWarning
 
 MAX_CELLS = 40_000_000
 MAX_SIDE = 200_000
 MAX_ENTRIES = 20_000_000  # of a sparse matrix; an undirected edge is two
 MAX_SPARSE_SIDE = 500_000
+NO_REVERSE = ReadWarning(
+    "No edge has its reverse: if they have no direction, read them as undirected."
+)
 
 
 @dataclass(frozen=True, eq=False)

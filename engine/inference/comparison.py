@@ -15,6 +15,7 @@ from ..io.read import as_matrix
 from .arrangement import Arrangement
 from .cells import Cells, OffsetChoice
 from .diagnostics import Convergence
+from .direction import without_false_direction
 from .fit import Fitting
 from .hyperparameters import new_prior, update_hyperparameters
 from .likelihoods import is_categorical
@@ -93,7 +94,7 @@ def compare_models(
     Source:
         The models are those of Nakano, "Some Pitfalls in Infinite Relational Data Analysis".
     """
-    data = as_matrix(matrix, is_categorical(likelihood))
+    data = without_false_direction(as_matrix(matrix, is_categorical(likelihood)))
     check_shape(*data.shape)
     cells = Cells.of(data, likelihood, offsets, network)
     hidden = hold_out(cells, seed)

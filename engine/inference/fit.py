@@ -14,6 +14,7 @@ from ..io.read import as_matrix
 from .cells import Cells, OffsetChoice
 from .chain import SWEEPS_PER_ROUND, Chain, warm_up_rounds
 from .diagnostics import Convergence
+from .direction import without_false_direction
 from .likelihoods import is_categorical
 from .models import MODELS
 from .posterior import BlockFit
@@ -192,7 +193,7 @@ def fit_blocks(
     Source:
         The three priors are as in Nakano, "Some Pitfalls in Infinite Relational Data Analysis".
     """
-    data = as_matrix(matrix, is_categorical(likelihood))
+    data = without_false_direction(as_matrix(matrix, is_categorical(likelihood)))
     cells = Cells.of(data, likelihood, offsets, network)
     fit = Fitting(data, cells, model, seed, chains).run(sweeps).result()
     assert fit is not None

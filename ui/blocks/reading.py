@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.data.matrix import Matrix
 from engine.inference.cells import Cells
+from engine.inference.direction import without_false_direction
 from engine.inference.likelihoods import LIKELIHOODS
 from engine.io.build.matrix import build_matrix
 from engine.io.options import FORMS, REPEATED, ROLES_OF, Options
@@ -107,7 +108,8 @@ def load_matrix() -> LoadedMatrix:
                         REPEATED.get(found.repeated or "", ""),
                     )
             file_panel(reading, read, ROLES_OF["edges" if edges else "matrix"], Matrix.describe)
-    matrix = reading.outcome(read)
+    as_read = reading.outcome(read)
+    matrix = remembered("blocks.matrix", as_read, lambda: without_false_direction(as_read))
     cells = remembered(
         "blocks.cells.coded",
         (matrix, kind),

@@ -7,8 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from ...arrays import Integers
-from ...data.matrix import Matrix, check_shape, check_sparse_shape
-from ...data.reading import ReadWarning
+from ...data.matrix import NO_REVERSE, Matrix, check_shape, check_sparse_shape
 from ...english import counted, shortened
 from ...errors import InputError
 from ..column import Column
@@ -123,8 +122,7 @@ def _mirror_images(
     links = edges.index != reverse.index
     stated = plan.having("direction") or plan.options.form or plan.grid.form
     if not stated and not reverse.index[links].isin(edges.index).any():
-        advice = "No edge has its reverse: if they have no direction, read them as undirected."
-        notes.append(ReadWarning(advice))
+        notes.append(NO_REVERSE)
     there, back = edges[undirected & links], reverse[undirected & links]
     listed = back.index[:1].isin(there.index).any() and _totals(there).equals(_totals(back))
     return back.iloc[:0] if listed else back
