@@ -290,4 +290,5 @@ def test_the_command_merges_groups_and_compares_labels(shared, capsys):
 def test_two_seeds_agree_on_the_zoo_and_both_settle(shared):
     one, other = (fit_blocks(read_matrix(shared / "matrices" / "zoo.csv"), seed=s) for s in (0, 1))
     assert one.convergence.settled and other.convergence.settled
-    assert adjusted_rand_index(groups_of(one), groups_of(other)) >= 0.9
+    for sides in zip(one.summary.sides, other.summary.sides, strict=True):
+        assert adjusted_rand_index(*sides) >= 0.9

@@ -14,6 +14,8 @@ Merges = list[tuple[int, int]]  # in order; the second group of each joins the f
 
 SMALL_SHARE = 0.1  # of the lines
 SMALL_SIZE = 3  # lines, whatever their share
+MIN_VARIABLES = 10
+LONG_LINES = 5  # cells in each, as a multiple of the number of lines
 CHANCE_MARGIN = 3.0  # nats
 ONE_AT_A_TIME = 40  # with more groups, several merges are made from one table of gains
 
@@ -22,14 +24,18 @@ def without_chance_groups(sample: Sample, cells: Cells, axis: int) -> Integers:
     """Return a side's groups after merging the small ones that chance could have made.
 
     Among n lines, a few look odd by luck. So a small group stays only if its posterior odds against
-    its best merge are above e³ n.
+    its best merge are above e³ n. Ten or more long lines, such as a table's variables, may well all
+    differ, so there the samples alone say whether two tiny groups are one.
     """
     groups = sample.sides[axis]
+    are_variables = MIN_VARIABLES <= len(groups) <= cells.shape[1 - axis] / LONG_LINES
     while groups.max() > 0:
         sizes = np.bincount(groups)
         grid = grid_statistics_of(sample, cells, axis)
         gains = _gains(sample, grid, cells.undirected) + _prior_gains(sizes)
         gains[sizes > max(SMALL_SHARE * len(groups), SMALL_SIZE)] = -np.inf
+        if are_variables:
+            gains[np.ix_(sizes <= SMALL_SIZE, sizes <= SMALL_SIZE)] = -np.inf
         pairs = _best_pairs(gains, len(sizes), -CHANCE_MARGIN - np.log(len(groups)))
         if not pairs:
             break
