@@ -38,7 +38,7 @@ def test_upload_fit_inspect_compare_and_download(visit, tmp_path):
     expect(page.get_by_text("Rows: <b>r")).to_be_visible()
     page.get_by_role("radio", name="Compare models").click()
     expect(page.get_by_text("behind the best")).to_be_visible(**LONG)
-    page.get_by_role("button", name="Download").click()
+    page.get_by_role("button", name="Download", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Predictions for every cell").click()
     assert pd.read_csv(download.value.path(), index_col=0).to_numpy() == pytest.approx(
