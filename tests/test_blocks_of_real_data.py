@@ -292,3 +292,11 @@ def test_two_seeds_agree_on_the_zoo_and_both_settle(shared):
     assert one.convergence.settled and other.convergence.settled
     for sides in zip(one.summary.sides, other.summary.sides, strict=True):
         assert adjusted_rand_index(*sides) >= 0.9
+
+
+@pytest.mark.parametrize("seed", [7, 8, 9])  # their consensus alone has four blocks
+def test_a_small_table_of_coin_tosses_is_one_block_and_a_small_planted_grid_is_not(seed):
+    draws = np.random.default_rng(seed).random((12, 12))
+    assert fit_blocks(draws < 0.5, sweeps=800).n_blocks == 1
+    rates = np.kron([[0.85, 0.15], [0.15, 0.85]], np.ones((6, 6)))
+    assert fit_blocks(draws < rates, sweeps=800).n_groups == (2, 2)

@@ -14,6 +14,7 @@ from scipy.special import xlogy
 
 from ..arrays import Floats, Integers, cross_table, offsets_of
 from ..compiled import always_compiled, kernel
+from ..partitions.labels import adjusted_rand_index
 from .arrangement import Arrangement
 from .cells import Cells
 from .divide import on_their_halves
@@ -21,6 +22,7 @@ from .merging import without_chance_groups
 from .sample import Sample
 
 SHARED = 1.5  # the weight of the shared term; 2 would be the plain variation of information
+ALIKE = 0.6  # the adjusted Rand index from which two partitions resemble each other
 MAX_STARTS = 8
 STARTS_WORK = 4_000_000  # lines × samples × starts, past which there are fewer starts
 MAX_PASSES = 10
@@ -28,11 +30,9 @@ MAX_PASSES = 10
 
 def summary_of(samples: Sequence[Sample], cells: Cells) -> Sample:
     """Return the consensus of each side's groups, with the blocks of the most economical sample."""
-    ranked = sorted(samples, key=lambda sample: sample.description_length)
-    best = ranked[0]
-    partitions = [[sample.sides[axis] for sample in ranked] for axis in range(len(best.sides))]
-    sides = [consensus(side) for side in partitions]
-    for axis, side in enumerate(partitions):
+    best = min(samples, key=lambda sample: sample.description_length)
+    sides = consensus_of_sides(samples)
+    for axis, side in enumerate(_partitions(samples)):
         grid = best.rearranged(Arrangement.grid(sides[0], sides[-1]), cells)
         fewer = without_chance_groups(grid, cells, axis)
         if fewer.max() < sides[axis].max():
@@ -46,6 +46,29 @@ def summary_of(samples: Sequence[Sample], cells: Cells) -> Sample:
     ]
     where = Arrangement(pieces[0], pieces[1], best.arrangement.tiling).simplified()
     return best.rearranged(where, cells)
+
+
+def consensus_of_sides(samples: Sequence[Sample]) -> list[Integers]:
+    """Return the consensus of each side's groups, or one block where that is the likelier.
+
+    A small table of noise has a diffuse posterior, whose consensus is like hardly any sample. So an
+    array's groups stand only if no fewer samples resemble them than have a single block.
+    """
+    sides = [consensus(side) for side in _partitions(samples)]
+    n_plain = sum(sample.arrangement.n_blocks == 1 for sample in samples)
+    if len(sides) == 2 and n_plain:
+        n_alike = sum(
+            min(map(adjusted_rand_index, sample.sides, sides)) >= ALIKE for sample in samples
+        )
+        if n_alike < n_plain:
+            return [np.zeros_like(groups) for groups in sides]
+    return sides
+
+
+def _partitions(samples: Sequence[Sample]) -> list[list[Integers]]:
+    """Return each side's partitions, those of the most economical samples first."""
+    ranked = sorted(samples, key=lambda sample: sample.description_length)
+    return [[sample.sides[axis] for sample in ranked] for axis in range(len(ranked[0].sides))]
 
 
 def consensus(partitions: Sequence[Integers], start: Integers | None = None) -> Integers:

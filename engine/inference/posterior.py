@@ -17,7 +17,7 @@ from ..partitions.shapes import boxes_of
 from ..summary import Summarised
 from .acceptance import acceptance_table
 from .cells import Cells
-from .consensus import certainty, consensus, summary_of
+from .consensus import certainty, consensus_of_sides, summary_of
 from .diagnostics import Convergence
 from .divide import hierarchy
 from .listed import Form
@@ -127,15 +127,9 @@ class BlockFit(Summarised):
         middle = len(self.samples) // 2
         if not middle:
             return 0.0
-        halves = [
-            sorted(half, key=lambda sample: sample.description_length)
-            for half in (self.samples[:middle], self.samples[middle:])
-        ]
+        halves = map(consensus_of_sides, (self.samples[:middle], self.samples[middle:]))
         sizes = [len(groups) for groups in self.samples[0].sides]
-        indices = [
-            adjusted_rand_index(*(consensus([s.sides[axis] for s in half]) for half in halves))
-            for axis in range(len(sizes))
-        ]
+        indices = list(map(adjusted_rand_index, *halves))
         return float(np.average(indices, weights=sizes))
 
     @property

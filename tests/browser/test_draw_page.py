@@ -136,7 +136,7 @@ def test_weights_that_are_all_0_can_be_mended_where_they_were_typed(visit):
     for column, owner in [("Q's weight", "Q"), ("weight", "P")]:
         for label in "⊥ab":
             enter(page, f"{column} of {label}", 0)
-        expect(page.get_by_role("alert")).to_contain_text(f"Every weight of {owner} is 0")
+        expect(page.get_by_text(f"Every weight of {owner} is 0")).to_be_visible()
         page.keyboard.type("5\n")  # the field still has the focus
         enter(page, f"{column} of a", 5)
         expect(page.get_by_text("KL[P,Q] = KL[P,R] + KL[R,Q]")).to_be_visible()
