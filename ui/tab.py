@@ -16,7 +16,7 @@ def attach(page: str) -> None:
     data = {
         "session": visitor().dispatcher.session,
         "uploads": upload_titles(),
-        "lesson": guide.is_open(),
+        "lesson": guide.place(),
         "held": guide.held_on(page),
         "presenting": visitor().presenting,
     }

@@ -53,6 +53,9 @@ class Tab extends View {
   }
 
   update(data) {
+    // On a phone the card is above the page, so a new step would begin out of sight.
+    if (data.lesson && data.lesson !== this.data?.lesson)
+      document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
     this.data = data;
     if (data.held && !this.channel.pending.length) this.channel.send("arrived");
     this.noteUploads(data);

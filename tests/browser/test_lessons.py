@@ -61,8 +61,10 @@ def test_a_lesson_from_start_to_finish(visit, name, screen, tmp_path):
     page.get_by_role("button", name="Start").nth(list(ANSWERS).index(name)).click()
     card = page.locator(".st-key-card")
     for step, answer in zip(lesson.steps, ANSWERS[name], strict=True):
-        expect(card.get_by_role("heading", name=step.title)).to_be_in_viewport(**LONG)
+        heading = card.get_by_role("heading", name=step.title)
+        expect(heading).to_be_visible(**LONG)
         settle(page)
+        expect(heading).to_be_in_viewport()
         if step.goal:
             CONSTRUCTIONS[step.title](page)
             settle(page)

@@ -76,6 +76,12 @@ def is_open() -> bool:
     return visitor().lesson is not None
 
 
+def place() -> str:
+    """Return the lesson and its step as a link names them, or "" outside a lesson."""
+    progress = visitor().lesson
+    return f"{progress.name}.{progress.number + 1}" if progress else ""
+
+
 def leave() -> None:
     """Close the lesson, and leave the page as it is."""
     visitor().lesson = None
@@ -165,7 +171,7 @@ def give_link() -> None:
     progress = visitor().lesson
     if progress is None:
         return
-    links.give("lesson", f"{progress.name}.{progress.number + 1}")
+    links.give("lesson", place())
     answered = {k: a for k, a in progress.attempts.items() if a.value is not None}
     if any(attempt.private for attempt in answered.values()):
         links.leave_out("the lesson's answer for your own data", too_large=False)
