@@ -52,11 +52,12 @@ if TYPE_CHECKING:
     from engine.information.loglinear import LogLinearFit
     from engine.information.samples import TwoSamples
     from engine.information.threshold import share_text
+    from engine.io.column import Column
     from engine.io.formats.grid import Grid
     from engine.io.formats.words import LIST_MARK
     from engine.io.options import TYPES, Options
     from engine.io.plan.outline import Outline
-    from engine.io.plan.read_plan import ColumnPlan, ReadPlan
+    from engine.io.plan.read_plan import ReadPlan
     from engine.levels import LEVEL
     from engine.mixture.chain import Choice
     from engine.mixture.walk import Walk
@@ -109,11 +110,12 @@ _NAMES = {
     "engine.information.loglinear": "LogLinearFit",
     "engine.information.samples": "TwoSamples",
     "engine.information.threshold": "share_text",
+    "engine.io.column": "Column",
     "engine.io.formats.grid": "Grid",
     "engine.io.formats.words": "LIST_MARK",
     "engine.io.options": "TYPES Options",
     "engine.io.plan.outline": "Outline",
-    "engine.io.plan.read_plan": "ColumnPlan ReadPlan",
+    "engine.io.plan.read_plan": "ReadPlan",
     "engine.levels": "LEVEL",
     "engine.mixture.chain": "Choice",
     "engine.mixture.walk": "Walk",

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ._engine import LIST_MARK, TYPES, ColumnPlan, Grid, Options, Outline, ReadPlan, shortened
+from ._engine import LIST_MARK, TYPES, Column, Grid, Options, Outline, ReadPlan, shortened
 
 PAGE_COLUMNS = 30
 TOP_ROWS, DATA_ROWS, BOTTOM_ROWS = 4, 4, 2  # above the data, of it, and below it
@@ -22,7 +22,7 @@ def preview_data(
 ) -> dict[str, Any]:
     """Return one page of the columns, from `first` on, of a file that has `width` of them."""
     shown = range(first, min(first + PAGE_COLUMNS, width))
-    planned = {column.name: column for column in plan.columns} if plan else {}
+    planned = plan.columns if plan else {}
     names = [outline.names[j] if outline else "" for j in shown]
     start = plan.rows[0] if plan else outline.first_row if outline else 0
     end = plan.rows[-1] + 1 if plan else len(grid)
@@ -55,20 +55,21 @@ def _cells(grid: Grid, r: int, shown: range) -> list[str]:
     return [shortened(text, MAX_LETTERS) for text in members]
 
 
-def _column(name: str, plan: ColumnPlan | None, options: Options, planned: bool) -> dict[str, Any]:
+def _column(name: str, column: Column | None, options: Options, planned: bool) -> dict[str, Any]:
     """Without a plan, a column shows what the visitor has said, so that it can be taken back."""
-    if plan is None:
-        kind = options.types.get(
-            name, "bins" * (name in options.bins) or "ordered" * (name in options.ordered)
-        )
-        role, levels = options.roles.get(name, ""), options.ordered.get(name, ())
-        plan = ColumnPlan(name, role, "it is empty" * planned, None, kind, tuple(levels))
+    if column:
+        role, kind, evidence = column.role, column.type, column.evidence
+        levels, cuts = column.levels, column.cuts
+    else:
+        told = "bins" * (name in options.bins) or "ordered" * (name in options.ordered)
+        role, kind = options.roles.get(name, ""), options.types.get(name, told)
+        evidence, levels, cuts = "it is empty" * planned, tuple(options.ordered.get(name, ())), ()
     return {
         "name": name,
-        "fixed": not name or (planned and not plan.role),
-        "role": plan.role,
-        "type": plan.type if plan.role == "variable" or plan.type else None,
-        "evidence": plan.evidence,
-        "cuts": "; ".join(f"{cut:.10g}" for cut in plan.cuts) if plan.type == "bins" else None,
-        "levels": " < ".join(plan.levels) if plan.type == "ordered" else None,
+        "fixed": not name or (planned and not role),
+        "role": role,
+        "type": kind if role == "variable" or kind else None,
+        "evidence": evidence,
+        "cuts": "; ".join(f"{cut:.10g}" for cut in cuts) if kind == "bins" else None,
+        "levels": " < ".join(levels) if kind == "ordered" else None,
     }

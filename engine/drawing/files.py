@@ -10,9 +10,10 @@ from typing import Any
 from ..errors import InputError, TooLargeError
 from ..io.formats.grid import Grid
 from ..io.formats.source import Upload
+from ..io.formats.words import BLANK
 from ..io.options import Options
 from ..io.plan.edge_names import name_ends
-from ..io.plan.ends import find_ends
+from ..io.plan.ends import NAMED, find_ends
 from ..io.read import patterns_source
 from .drawing import Drawing, Element
 from .graphml import from_graphml
@@ -25,7 +26,7 @@ MAX_BYTES = 20_000_000
 MAX_LINK_BYTES = 200_000
 CHAIN_MARKS = ("<", "->")
 NOT_AN_EDGE = (
-    ", but an edge is two names, the lower first. Correct that row, or put the header lower,upper"
+    "but an edge is two names, the lower first. Correct that row, or put the header lower,upper"
     " above the edges."
 )
 AS_SAVED = "Correct that, or open the file as it was saved."
@@ -133,18 +134,20 @@ def _from_edge_list(upload: Upload) -> Drawing:
         raise TooLargeError("The edge list is too long for a drawing. Use a smaller poset.")
     if grid.words.among(CHAIN_MARKS).any():
         return Drawing.of(_chains(grid))
-    table, ends = find_ends(grid, Options(form="directed"))
-    if ends and ends.headed and not (ends.named or ends.index or grid.header):
+    plan = find_ends(grid, Options(form="directed"))
+    sure = plan.having("source")[0].evidence == NAMED or plan.having("unused") or grid.header
+    if plan.outline.headed and not sure:
         # Few elements recur in a small poset, so only its words can mark a header.
-        skipped = Options(form="directed", header=False, skip_rows=table.outline.header_row)
-        table, ends = find_ends(grid, skipped)
-    assert ends
-    if ends.rest and not (ends.headed or grid.form):
-        raise ends.rest[0].refuse(ends.rest[0].distinct != 0, NOT_AN_EDGE)
-    ends.require_both()
-    lower, upper = (grid.words.take(end.cells) for end in (ends.one, ends.other))
-    downwards = ends.headed and name_ends(*ends.names[::-1])
-    return Drawing.of([*zip(*((upper, lower) if downwards else (lower, upper)), strict=True)])
+        header_row = plan.outline.first_row - 1
+        plan = find_ends(grid, Options(form="directed", header=False, skip_rows=header_row))
+    for column in plan.having("") if not (plan.outline.headed or grid.form) else ():
+        column.refuse(column.distinct != BLANK, NOT_AN_EDGE)
+    (lower,), (upper,) = plan.having("source"), plan.having("target")
+    if plan.outline.headed and name_ends(upper.name, lower.name):
+        lower, upper = upper, lower
+    for end in (lower, upper):
+        end.require_labels("that edge has one end only")
+    return Drawing.of([*zip(*map(grid.words.take, (lower.cells, upper.cells)), strict=True)])
 
 
 def _chains(grid: Grid) -> list[tuple[str, str]]:

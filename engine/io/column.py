@@ -1,6 +1,5 @@
-"""One column of a table, and the readings that its words allow."""
+"""One column of a table: its words, the readings that they allow, and its part in a plan."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,17 +8,18 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
-from ..english import listed, shortened
+from ..english import shortened
 from ..errors import InputError
 from .formats.numbers import local_numbers
-from .formats.words import BLANK, DATE, Words
-
-MAX_TOTAL = 2**53
+from .formats.words import BLANK, DASHES, DATE, MISSING, PLUSES, Words
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Column:
-    """`distinct[codes[r]]` is the word of data row r, which is row `rows[r]` of the grid."""
+    """`distinct[codes[r]]` is the word of data row r, which is row `rows[r]` of the grid.
+
+    Arrays such as `missing`, `uses` and `numbers` have an entry for each distinct word.
+    """
 
     name: str
     codes: Integers
@@ -27,6 +27,12 @@ class Column:
     rows: Integers
     words: Words
     missing_codes: tuple[str, ...] = ()  # such as -99, in lower case
+    role: str = ""  # until the plan decides it
+    evidence: str = ""  # a clause that says why
+    type: str = ""  # of a variable, or of a matrix's values
+    levels: tuple[str, ...] = ()  # of the type "ordered", lowest first
+    cuts: tuple[float, ...] = ()  # of the type "bins"; a bin holds its upper end
+    mark: str = ""  # between the members of a list
 
     @classmethod
     def of(cls, name: str, cells: Integers, rows: Integers, words: Words) -> "Column":
@@ -40,13 +46,19 @@ class Column:
 
     def filled_down(self) -> "Column":
         """Return the column in which each blank repeats the word above it."""
-        cells = self.cells
-        above = np.maximum.accumulate(np.where(cells == BLANK, 0, np.arange(len(cells))))
-        return Column.of(self.name, cells[above], self.rows, self.words)
+        above = np.maximum.accumulate(np.where(self.cells == BLANK, 0, np.arange(self.n_rows)))
+        filled = Column.of(self.name, self.cells[above], self.rows, self.words)
+        return replace(self, codes=filled.codes, distinct=filled.distinct)
+
+    def among(self, lowercase: tuple[str, ...]) -> Flags:
+        return self.words.among(lowercase)[self.distinct]
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.codes)
 
     @property
     def cells(self) -> Integers:
-        """Each row's word."""
         return self.distinct[self.codes]
 
     @property
@@ -54,20 +66,21 @@ class Column:
         return self.words.take(self.distinct)
 
     @cached_property
-    def signed(self) -> bool:
-        """Whether it holds + or ++, beside which a dash says no, and is not missing."""
-        return bool(self.words.pluses[self.distinct].any())
+    def examples(self) -> list[str]:
+        """Its first different texts that are not missing."""
+        return self.words.take(self.distinct[~self.missing][:500])
+
+    @cached_property
+    def truths(self) -> Floats:
+        """1 for yes, 0 for no, and else NaN. Beside + or ++, a dash says no."""
+        truths = self.words.truths[self.distinct]
+        if self.words.among(PLUSES).any() and self.among(PLUSES).any():
+            truths[self.among(DASHES)] = 0
+        return np.where(self.among(self.missing_codes), np.nan, truths)
 
     @cached_property
     def missing(self) -> Flags:
-        missing = self.words.missing[self.distinct]
-        if self.missing_codes:
-            missing |= self.words.part(self.distinct).among(self.missing_codes)
-        return (
-            missing & ~self.words.dashes[self.distinct]
-            if missing.any() and self.signed
-            else missing
-        )
+        return self.among(MISSING + self.missing_codes) & np.isnan(self.truths)
 
     @cached_property
     def uses(self) -> Integers:
@@ -75,15 +88,11 @@ class Column:
 
     @cached_property
     def n_values(self) -> int:
-        return len(self.distinct) - int(self.missing.sum())
+        return len(self.distinct) - int(np.count_nonzero(self.missing))
 
-    @cached_property
-    def truths(self) -> Floats:
-        truths = self.words.truths[self.distinct]
-        if self.signed:
-            truths[self.words.dashes[self.distinct]] = 0
-        truths[self.missing] = np.nan
-        return truths
+    @property
+    def n_blanks(self) -> int:
+        return int(self.uses[self.distinct == BLANK].sum()) if BLANK in self.distinct else 0
 
     @cached_property
     def numbers(self) -> Floats:
@@ -91,12 +100,24 @@ class Column:
         numbers, numerals = self.words.numbers[self.distinct], self.words.numerals[self.distinct]
         if np.isnan(numbers[numerals]).any() and 2 * numerals.sum() >= self.n_values:
             numbers = local_numbers(self.words.texts.take(self.distinct))
-        numbers[self.missing] = np.nan
-        return numbers
+        return np.where(self.missing, np.nan, numbers)
+
+    def unread(self, values: Floats) -> Flags:
+        """Say which words a reading gives no value, though they are not missing."""
+        return np.isnan(values) & ~self.missing
 
     @cached_property
     def numeric(self) -> bool:
-        return self.fits(self.numbers)
+        return not self.unread(self.numbers).any()
+
+    @cached_property
+    def binary(self) -> bool:
+        return not self.unread(self.truths).any()
+
+    @cached_property
+    def whole(self) -> bool:
+        numbers = self.numbers[~self.missing]
+        return bool(((numbers >= 0) & (numbers % 1 == 0) & (numbers < 2**31)).all())
 
     @cached_property
     def in_words(self) -> bool:
@@ -106,102 +127,43 @@ class Column:
     @property
     def strays(self) -> Flags:
         """Which words are neither numbers, nor yes or no, nor missing."""
-        return np.isnan(self.numbers) & np.isnan(self.truths) & ~self.missing
+        return self.unread(self.numbers) & np.isnan(self.truths)
 
     @property
     def dated(self) -> bool:
         """Whether it holds nothing but dates or times."""
-        known = self.distinct[~self.missing][:200]
-        return self.in_words and bool(self.words.part(known).matching(DATE).all())
+        return self.in_words and all(map(DATE.match, self.examples))
 
     @property
     def all_differ(self) -> bool:
-        return len(self.distinct) == len(self.codes)
-
-    def fits(self, values: Floats) -> bool:
-        """Whether a reading gives a value to every word that is not missing."""
-        return bool((np.isnan(values) == self.missing).all())
-
-    @cached_property
-    def binary(self) -> bool:
-        return self.fits(self.truths)
-
-    @cached_property
-    def whole(self) -> bool:
-        numbers = self.numbers[~self.missing]
-        return bool(((numbers >= 0) & (numbers % 1 == 0) & (numbers < 2**31)).all())
+        return len(self.distinct) == self.n_rows
 
     @property
     def numbers_rows(self) -> bool:
         """Whether it runs 0, 1, 2, … or 1, 2, 3, …"""
         return self.all_differ and self.numbers[0] in (0, 1) and (np.diff(self.numbers) == 1).all()
 
-    def place(self, bad_words: Flags) -> str:
+    def place(self, flagged: Flags) -> str:
         """Say where the first of some words stands."""
-        first = int(np.argmax(bad_words[self.codes]))
-        text = shortened(self.words[self.distinct[self.codes[first]]])
+        first = int(np.argmax(flagged[self.codes]))
+        text = shortened(self.words[self.cells[first]])
         holds = f"holds “{text}”" if text else "is empty"
         return f"Row {self.rows[first] + 1:,}, column {self.name}, {holds}"
 
-    def refuse(self, bad_words: Flags, complaint: str) -> InputError:
-        return InputError(self.place(bad_words) + complaint)
+    def refuse(self, flagged: Flags, complaint: str) -> None:
+        """Raise an error that names the first of some words, if there are any."""
+        if flagged.any():
+            raise InputError(f"{self.place(flagged)}, {complaint}")
 
     def require_labels(self, consequence: str) -> None:
         """Refuse a column of ids or nodes with a gap. Among names, NA may be Namibia."""
         gaps = self.missing if self.numeric else self.distinct == BLANK
-        if gaps.any():
-            raise self.refuse(gaps, f", so {consequence}. Fill it in.")
-
-    def as_truths(self) -> Floats:
-        """Return 1 for yes and for numbers above 0, and 0 for no and for other numbers."""
-        if self.strays.any():
-            raise self.refuse(self.strays, ", which is neither yes nor no. Choose another type.")
-        return np.where(np.isnan(self.numbers), self.truths, self.numbers > 0)
-
-    def as_counts(self, total: int | None = None, blank_is_zero: bool = False) -> Integers:
-        """Return each row's count, or its share of `total` by the largest remainders."""
-        numbers = np.where(self.missing & blank_is_zero, 0, self.numbers)
-        if total and (numbers >= 0).all() and 0 < numbers.max() < MAX_TOTAL > total:
-            exact = numbers[self.codes] * total / (numbers @ self.uses)
-            counts = exact.astype(np.int64)
-            counts[np.argsort(counts - exact, kind="stable")[: total - counts.sum()]] += 1
-            return counts
-        bad = ~((numbers >= 0) & (numbers % 1 == 0))
-        if bad.any():
-            raise self.refuse(
-                bad,
-                ", but a count is a whole number, 0 or more. Correct it, or choose no count"
-                " column.",
-            )
-        texts = self.texts
-        pointed = np.array([re.fullmatch(r"[1-9]\d{0,2}\.000", text) is not None for text in texts])
-        if pointed.any() and not all("." in text for text in texts):
-            raise self.refuse(pointed, ", which may mean thousands. Write it without the point.")
-        if numbers.max() >= MAX_TOTAL or not 0 <= numbers @ self.uses < MAX_TOTAL:
-            raise InputError(
-                f"The counts in {self.name} add up to more than 2^53. Check that column."
-            )
-        return numbers.astype(np.int64)[self.codes]
+        self.refuse(gaps, f"so {consequence}. Fill it in.")
 
 
 def group_numbers(columns: Sequence[Column]) -> Integers:
     """Number the rows' combinations of words, in the order in which they first appear."""
-    first, *others = columns
-    groups = first.codes.astype(np.int64)
-    for column in others:
+    groups = columns[0].codes.astype(np.int64)
+    for column in columns[1:]:
         groups = pd.factorize(groups * len(column.distinct) + column.codes)[0]
     return groups
-
-
-def find_names(names: Sequence[str], wanted: Sequence[object]) -> list[str]:
-    """The columns that the user means, whatever their letter case."""
-    if not len(wanted):
-        return []
-    known = {name.lower(): name for name in names} | {name: name for name in names}
-    found = []
-    for text in map(str, wanted):
-        name = known.get(text, known.get(text.strip().lower()))
-        if name is None:
-            raise InputError(f"There is no column {text!r}. Choose from: {listed(names, 12)}.")
-        found.append(name)
-    return found

@@ -1,7 +1,7 @@
 """The choices that reading a file involves, as the user may set them."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
 
@@ -26,6 +26,7 @@ ROLES_OF = {
 }
 TYPES = ("yes/no", "ticks", "integer", "bins", "categories", "ordered", "list")
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "、": "、", "space": " "}
+ROLES = tuple(sorted({role for roles in ROLES_OF.values() for role in roles}))
 REPEATED = {"sum": "added up", "mean": "averaged", "once": "counted once"}
 CHOICES = {
     "layout": tuple(LAYOUTS),
@@ -36,6 +37,8 @@ CHOICES = {
     "repeated": tuple(REPEATED),
     **dict.fromkeys(["header", "match_case", "row_labels"], (True, False)),
 }
+LEAST = {"skip_rows": 0, "item_axis": 0, "total": 1}
+LISTS = ("id_columns", "categorical", "missing_values")
 
 
 @dataclass(frozen=True)
@@ -71,61 +74,49 @@ class Options:
     unlisted: str | None = None
     repeated: str | None = None
 
-    def __post_init__(self) -> None:
-        for name, choices in CHOICES.items():
-            require_choice(name, getattr(self, name), (None, *choices))
-        for name, least in {"skip_rows": 0, "item_axis": 0, "total": 1}.items():
-            if getattr(self, name) is not None:
-                require_whole(name, getattr(self, name), least)
-        for name in ("sheet", "separator", "encoding"):
-            self._require(name, isinstance(getattr(self, name), str | None), "a text")
-        if self.separator is not None and len(self.separator) != 1:
-            require_choice("separator", self.separator, tuple(SEPARATORS))
-        for name in ("count_column", "item_column"):
-            self._require(name, not _is_list(getattr(self, name)), "one column's name")
-        for name in ("id_columns", "categorical", "missing_values"):
-            if isinstance(value := getattr(self, name), str):
-                object.__setattr__(self, name, value := (value,))
-            self._require(name, _is_list(value) or (value is None and name != "categorical"))
-        roles = sorted({role for roles in ROLES_OF.values() for role in roles})
-        for name, valid, wanted in (
-            ("ordered", _is_list, 'levels, as in {"size": ["S", "M", "L"]}'),
-            ("bins", _are_bins, 'bins, as in {"age": 3} or {"age": [30, 60]}'),
-            ("roles", roles.__contains__, f"role, one of {', '.join(roles)}"),
-            ("types", TYPES.__contains__, f"type, one of {', '.join(TYPES)}"),
-        ):
-            value = getattr(self, name)
-            fits = isinstance(value, Mapping) and all(map(valid, value.values()))
-            self._require(name, fits, f"a dictionary with each column's {wanted}")
-
     def of_format(self) -> "Options":
         """Return the options that turn bytes into a grid. No other calls for parsing again."""
-        return Options(
-            self.sheet,
-            self.item_axis,
-            self.separator,
-            self.encoding,
-            self.skip_rows if self.item_axis == 0 else None,
-        )
-
-    def _require(self, name: str, valid: bool, wanted: str = "a list") -> None:
-        if not valid:
-            raise InputError(f"{name} is {getattr(self, name)!r}. Give {wanted}.")
+        skip_rows = self.skip_rows if self.item_axis == 0 else None
+        return Options(self.sheet, self.item_axis, self.separator, self.encoding, skip_rows)
 
 
 def _is_list(value: object) -> bool:
     return isinstance(value, Collection) and not isinstance(value, str | bytes | Mapping)
 
 
-def _are_bins(value: Any) -> bool:
-    return isinstance(value, Integral) or (
-        _is_list(value) and all(isinstance(cut, Real) for cut in value)
-    )
+def _are_bins(bins: Any) -> bool:
+    return isinstance(bins, Integral) or (_is_list(bins) and all(isinstance(x, Real) for x in bins))
 
 
-def options_from(given: Mapping[str, Any]) -> Options:
+def _each(valid: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, Mapping) and all(map(valid, value.values()))
+
+
+CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
+    **dict.fromkeys(["sheet", "separator", "encoding"], (lambda v: isinstance(v, str), "a text")),
+    **dict.fromkeys(["count_column", "item_column"], (lambda v: not _is_list(v), "one name")),
+    **dict.fromkeys(LISTS, (_is_list, "a list")),
+    "ordered": (_each(_is_list), 'each column\'s levels, as in {"size": ["S", "M", "L"]}'),
+    "bins": (_each(_are_bins), 'each column\'s bins, as in {"age": 3} or {"age": [30, 60]}'),
+    "roles": (_each(ROLES.__contains__), f"each column's role, one of {', '.join(ROLES)}"),
+    "types": (_each(TYPES.__contains__), f"each column's type, one of {', '.join(TYPES)}"),
+}
+
+
+def options_from(arguments: Mapping[str, Any]) -> Options:
     """Check the keyword arguments of a reading function, and collect them."""
-    known = [option.name for option in fields(Options)]
-    for name in given.keys() - known:
+    known = Options.__dataclass_fields__
+    for name in arguments.keys() - known:
         raise InputError(f"There is no option {name!r}. Choose from: {', '.join(known)}.")
+    given = {name: value for name, value in arguments.items() if value is not None}
+    given |= {name: (given[name],) for name in LISTS if isinstance(given.get(name), str)}
+    for name, value in given.items():
+        if name in CHOICES:
+            require_choice(name, value, CHOICES[name])
+        elif name in LEAST:
+            require_whole(name, value, LEAST[name])
+        elif not CHECKS[name][0](value):
+            raise InputError(f"{name} is {value!r}. Give {CHECKS[name][1]}.")
+        elif name == "separator" and len(value) != 1:
+            require_choice(name, value, tuple(SEPARATORS))
     return Options(**given)

@@ -16,17 +16,17 @@ from .build.matrix import build_matrix, matrix_of_values
 from .build.patterns import build_patterns
 from .column import Column
 from .formats.grid import Grid
-from .formats.objects import as_grid, is_graph, load
-from .formats.source import Part
+from .formats.objects import as_grid, is_graph
+from .formats.source import Part, load
 from .formats.typed import frame_grid
 from .formats.words import Words
 from .options import Options, options_from
+from .plan.edge_names import MAX_EDGE_COLUMNS
 from .plan.ends import find_ends
 from .plan.matrix import plan_matrix
-from .plan.matrix_header import MAX_EDGE_COLUMNS
 from .plan.patterns import plan_patterns
 from .plan.read_plan import ReadPlan
-from .plan.values import plan_values
+from .plan.types import typed_values
 
 
 def read_patterns(
@@ -111,11 +111,9 @@ def read_matrix(
     if labelled and not form and not _lists_edges(path):
         return _of_array(path, categorical, choices)
     source = matrix_source(path, choices, categorical)
-    return (
-        source
-        if isinstance(source, Matrix)
-        else build_matrix(plan_matrix(source, choices, categorical))
-    )
+    if isinstance(source, Matrix):
+        return source
+    return build_matrix(plan_matrix(source, choices, categorical))
 
 
 def patterns_source(data: Any, options: Options) -> Grid:
@@ -148,27 +146,20 @@ def as_patterns(data: Any) -> Patterns:
 
 def as_matrix(data: Any, categorical: bool = False) -> Matrix:
     """Make a matrix of an array, a sparse array, a graph, or a data frame of cells or of edges."""
-    if (
-        isinstance(data, Matrix)
-        or is_graph(data)
-        or (isinstance(data, pd.DataFrame) and _lists_edges(data))
-    ):
+    if isinstance(data, Matrix) or is_graph(data) or _lists_edges(data):
         return read_matrix(data, categorical=categorical)
     if sparse.issparse(data) and data.ndim == 2:
         return Matrix.of_sparse(data, *map(pd.RangeIndex, data.shape))
     return _of_array(data, categorical, Options())
 
 
-def _lists_edges(frame: pd.DataFrame) -> bool:
-    """Whether a data frame is a list of edges. Its index is then row numbers, in any order."""
-    if not (
-        2 <= frame.shape[1] <= MAX_EDGE_COLUMNS and len(frame) and frame.index.dtype.kind in "iu"
-    ):
+def _lists_edges(data: Any) -> bool:
+    """Whether it is a data frame of edges. Its index is then row numbers, in any order."""
+    narrow = isinstance(data, pd.DataFrame) and len(data) and 2 <= data.shape[1] <= MAX_EDGE_COLUMNS
+    if not narrow or data.index.dtype.kind not in "iu":
         return False
-    ends = find_ends(
-        frame_grid(frame), Options(row_labels=all(k.kind in "biuf" for k in frame.dtypes))
-    )[1]
-    return ends is not None
+    options = Options(row_labels=all(dtype.kind in "biuf" for dtype in data.dtypes))
+    return bool(find_ends(frame_grid(data), options).having("source"))
 
 
 def _of_array(data: Any, categorical: bool, options: Options) -> Matrix:
@@ -191,7 +182,7 @@ def _of_array(data: Any, categorical: bool, options: Options) -> Matrix:
     codes, texts = pd.factorize(frame.to_numpy(object).ravel())
     words, recode = Words.clean(pa.array([*map(str, texts), ""], pa.large_string()))
     cells = Column.of("the matrix", recode[codes], np.empty(0, int), words)
-    values = plan_values(cells, options, categorical, notes, ticks=True)
+    values = typed_values(cells, options, categorical, notes)
     matrix = matrix_of_values(values, frame.index, frame.columns, options)
     return replace(matrix, notes=(*notes, *matrix.notes))
 
@@ -203,8 +194,6 @@ def _of_graph(graph: Any) -> Matrix:
     try:
         cells = nx.to_scipy_sparse_array(graph, dtype=float)
     except (TypeError, ValueError, nx.NetworkXError):
-        raise InputError(
-            "The graph is empty, or its weights are not all numbers. Correct it."
-        ) from None
+        raise InputError("The graph is empty, or a weight is no number. Correct it.") from None
     kind = "a directed" if graph.is_directed() else "an undirected"
     return Matrix.of_sparse(cells, nodes, nodes, (f"Read as {kind} network.",))

@@ -11,10 +11,10 @@ from ..english import listed
 from ..errors import InputError
 from ..io.column import Column
 from ..io.formats.grid import Grid
-from ..io.options import ROLES_OF, Options, options_from
-from ..io.plan.ends import find_ends
+from ..io.options import Options, options_from
 from ..io.plan.evidence import ID_NAME, row_id_evidence
-from ..io.plan.read_plan import ReadPlan, Roles
+from ..io.plan.matrix_header import matrix_table
+from ..io.plan.read_plan import ReadPlan
 from ..io.read import patterns_source
 
 MAX_GROUPS = 12
@@ -55,27 +55,19 @@ def points_source(data: Any, options: Options) -> Grid:
 
 def plan_points(grid: Grid, options: Options) -> ReadPlan:
     """Decide which columns of a grid are measurements."""
-    table, _ = find_ends(grid, replace(options, form="matrix"))
-    columns = {
-        name: column.with_missing(options.missing_values or ())
-        for name, column in table.columns.items()
-    }
-    roles = Roles(columns, options.roles)
-    for position, column in enumerate(columns.values()):
-        hinted = bool(ID_NAME.fullmatch(column.name)) or column.name in table.outline.unnamed
+    plan = matrix_table(grid, replace(options, form="matrix"))
+    missing = options.missing_values or ()
+    plan.columns = {name: column.with_missing(missing) for name, column in plan.columns.items()}
+    for position, column in enumerate(plan.columns.values()):
+        hinted = bool(ID_NAME.fullmatch(column.name)) or column.name in plan.outline.unnamed
         if not _mostly_numbers(column):
-            roles.give("unused", "it does not hold numbers", column)
-        elif column.whole and (
-            why := row_id_evidence(column, table.headed and hinted, not position)
-        ):
-            roles.give("label", why, column)
-    roles.give("value", "it holds numbers", *roles.having(None))
-    if not roles.having("value"):
+            plan.give("unused", "it does not hold numbers", column)
+        elif column.whole and (why := row_id_evidence(column, hinted, not position)):
+            plan.give("label", why, column)
+    plan.give("value", "it holds numbers", *plan.having(""))
+    if not plan.having("value"):
         raise InputError("The file has no column of measurements. Check the separator.")
-    plans = roles.plans(ROLES_OF["matrix"])
-    return ReadPlan(
-        "matrix", plans, plans[0].column.rows, options, grid, table.outline, table.notes
-    )
+    return plan.with_layout("matrix")
 
 
 def _mostly_numbers(column: Column) -> bool:
@@ -86,19 +78,16 @@ def _mostly_numbers(column: Column) -> bool:
 
 def build_points(plan: ReadPlan) -> pd.DataFrame:
     """Return the measurements that a plan describes. A word among numbers is refused."""
-    columns = [found.column for found in plan.having("value")]
+    columns = plan.having("value")
     for column in columns:
-        if (words := pd.isna(column.numbers) & ~column.missing).any():
-            raise column.refuse(
-                words, "which is no number. Correct it, or name it as missing (missing_values)."
-            )
+        remedy = "Correct it, or name it as missing (missing_values)."
+        column.refuse(column.unread(column.numbers), f"which is no number. {remedy}")
     return pd.DataFrame({column.name: column.numbers[column.codes] for column in columns})
 
 
 def known_groups(plan: ReadPlan) -> pd.Series | None:
     """Return the first column of words that sorts the rows into a few groups, if there is one."""
-    for found in plan.having("unused"):
-        column = found.column
+    for column in plan.having("unused"):
         if not column.numeric and 2 <= column.n_values <= min(MAX_GROUPS, len(column.codes) // 2):
             words = np.array(column.texts, object)
             words[column.missing] = None

@@ -65,7 +65,7 @@ def _change_role(reading: ReadingControls, plan: ReadPlan | None, name: str, rol
     if plan is None:
         reading.add(roles={name: role})
         return
-    held = {c.name: c.role for c in plan.columns if c.role in ("id", "item", "count", *ENDS)}
+    held = {c.name: c.role for c in plan.having("id", "item", "count", *ENDS)}
     roles = held | dict(reading.latest().roles)
     alone = role in SINGLE_ROLES and (plan.layout, role) not in SHARED_ROLES
     before = roles.get(name, "unused")

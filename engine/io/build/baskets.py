@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 from scipy import sparse
 
 from ...arrays import Integers, offsets_of
@@ -11,10 +10,11 @@ from ...data.limits import check_size
 from ...data.patterns import Context, Item, Records
 from ...english import counted, listed
 from ...errors import InputError
-from ..column import group_numbers
+from ..column import Column, group_numbers
 from ..formats.grid import Grid
-from ..formats.words import BLANK, Words, merge_spellings, split_list
-from ..plan.read_plan import ColumnPlan, ReadPlan
+from ..formats.words import BLANK, merge_spellings, split_list
+from ..plan.read_plan import ReadPlan
+from .numbers import as_truths, row_counts
 
 PADDING = ("", "nan", "na", "n/a", "null", "<na>", "#n/a")  # what fills short rows
 MAX_CONTEXT_VALUES = 250
@@ -22,69 +22,51 @@ MAX_CONTEXT_VALUES = 250
 Sets = tuple[tuple[Item, ...], sparse.csr_array]
 
 
-def row_counts(plan: ReadPlan) -> Integers:
-    """Return how often each data row was observed."""
-    counts = np.ones(len(plan.rows), np.int64)
-    for count in plan.having("count"):
-        counts[plan.grid.filled[plan.rows] if plan.layout == "baskets" else ...] = (
-            count.column.as_counts(plan.options.total)
-        )
-    return counts
-
-
 def basket_records(plan: ReadPlan, notes: list[str]) -> Records:
     """Take every cell for an item, but for those of ids and counts."""
     grid, rows = plan.grid, plan.rows
     codes = grid.codes.copy()
     codes[: grid.offsets[rows[0]]] = BLANK
-    for j, column in enumerate(plan.columns):
+    for j, column in enumerate(plan.columns.values()):
         if column.role != "item":
             codes[grid.offsets[rows[grid.lengths[rows] > j]] + j] = BLANK
-    items, values = _sets(grid.offsets, codes, grid.words, plan, notes)
+    items, values = _sets(replace(grid, codes=codes), plan, notes)
     return Records(items, values if len(rows) == len(grid) else values[rows], row_counts(plan))
 
 
-def list_members(lists: ColumnPlan, plan: ReadPlan, notes: list[str]) -> Sets:
+def list_members(column: Column, plan: ReadPlan, notes: list[str]) -> Sets:
     """Return the members of a column's lists, and which of them each row holds."""
-    column = lists.column
-    members = [
-        [""] if missing else split_list(text, lists.mark) or [""]
-        for text, missing in zip(column.texts, column.missing, strict=True)
-    ]
-    cells = Grid.from_rows([pa.array(members, pa.list_(pa.string()))])
-    items, values = _sets(cells.offsets, cells.codes, cells.words, plan, notes)
+    texts = zip(column.texts, column.missing, strict=True)
+    cells = Grid.from_rows([] if gap else split_list(text, column.mark) for text, gap in texts)
+    items, values = _sets(cells, plan, notes)
     return items, values[column.codes]
 
 
 def list_records(plan: ReadPlan, notes: list[str]) -> Records:
     """A blank list is an empty basket, and any other missing word is an unknown one."""
-    (lists,) = plan.having("item")
-    column, counts = lists.column, row_counts(plan)
+    (column,), counts = plan.having("item"), row_counts(plan)
     unknown = (column.missing & (column.distinct != BLANK))[column.codes]
-    if unknown.any():
-        notes.append(
-            f"Left out {counted(int(counts[unknown].sum()), 'row')} whose list is missing."
-        )
-    records = Records(*list_members(lists, plan, notes), counts * ~unknown)
+    if n_unknown := int(counts[unknown].sum()):
+        notes.append(f"Left out {counted(n_unknown, 'row')} whose list is missing.")
+    records = Records(*list_members(column, plan, notes), counts * ~unknown)
     return _with_context(records, plan, np.arange(len(counts)))
 
 
 def long_records(plan: ReadPlan, notes: list[str]) -> Records:
     """An id whose only item is blank, or absent, is an empty basket."""
-    basket = group_numbers([key.column for key in plan.having("id")])
-    column = plan.having("item")[0].column
+    (column,), basket = plan.having("item"), group_numbers(plan.having("id"))
     cells = np.where(column.missing, BLANK, column.distinct)[column.codes]
     for flag in plan.having("presence"):
-        cells[~(flag.column.as_truths() > 0)[flag.column.codes]] = BLANK
-    offsets = offsets_of(np.bincount(basket))
-    sets = _sets(offsets, cells[np.argsort(basket, kind="stable")], column.words, plan, notes)
-    return _with_context(Records(*sets, np.ones(len(offsets) - 1, np.int64)), plan, basket)
+        cells[~(as_truths(flag) > 0)[flag.codes]] = BLANK
+    grid = Grid(offsets_of(np.bincount(basket)), cells[basket.argsort(kind="stable")], column.words)
+    records = Records(*_sets(grid, plan, notes), np.ones(len(grid), np.int64))
+    return _with_context(records, plan, basket)
 
 
 def _with_context(records: Records, plan: ReadPlan, basket: Integers) -> Records:
     """Keep the other columns that have few values, and just one in each basket."""
     columns = {}
-    for column in (c.column for c in plan.columns if c.role in ("id", "unused")):
+    for column in plan.having("id", "unused"):
         if 1 < len(column.distinct) <= MAX_CONTEXT_VALUES:
             place = merge_spellings(column.texts, column.uses, plan.options.match_case)[1]
             codes, of_basket = place[column.codes], np.zeros(len(records.counts), np.int16)
@@ -95,12 +77,13 @@ def _with_context(records: Records, plan: ReadPlan, basket: Integers) -> Records
     return replace(records, context=context)
 
 
-def _sets(
-    offsets: Integers, codes: Integers, words: Words, plan: ReadPlan, notes: list[str]
-) -> Sets:
+def _sets(grid: Grid, plan: ReadPlan, notes: list[str]) -> Sets:
     """Turn ragged rows of words into a 0/1 matrix. An item named twice in a row is there once."""
+    codes, words = grid.codes, grid.words
     uses = np.bincount(codes, minlength=len(words))
-    padding = words.among([*PADDING, *(str(w).lower() for w in plan.options.missing_values or ())])
+    padding = words.among(
+        PADDING + tuple(str(w).lower() for w in plan.options.missing_values or ())
+    )
     named = np.flatnonzero((uses > 0) & ~padding)
     if not len(named):
         raise InputError("No row names an item. Check the layout and the separator.")
@@ -112,8 +95,8 @@ def _sets(
     item = np.full(len(words), -1, np.int32)
     item[named] = place
     cells = item.take(codes)
-    shape = (len(offsets) - 1, len(names))
-    values = sparse.csr_array((cells >= 0, cells, offsets.astype(np.int32)), shape)
+    offsets = grid.offsets.astype(np.int32)
+    values = sparse.csr_array((cells >= 0, cells, offsets), (len(grid), len(names)))
     values.eliminate_zeros()  # the padding
     values.sum_duplicates()
     values.data = values.data.view(np.int8)

@@ -13,7 +13,7 @@ from ...errors import InputError
 from ..column import Column
 from ..formats.words import BLANK, merge_spellings
 from ..options import FORMS, REPEATED, Options
-from ..plan.read_plan import ColumnPlan, ReadPlan
+from ..plan.read_plan import ReadPlan
 
 
 def build_matrix(plan: ReadPlan) -> Matrix:
@@ -25,7 +25,7 @@ def build_matrix(plan: ReadPlan) -> Matrix:
 
 def _of_table(plan: ReadPlan, notes: list[str]) -> Matrix:
     assert plan.values
-    texts = [plan.grid.words.take(label.column.cells) for label in plan.having("label")]
+    texts = [plan.grid.words.take(label.cells) for label in plan.having("label")]
     labels = [", ".join(row) for row in zip(*texts, strict=True)]
     rows = pd.Index(labels or range(1, len(plan.rows) + 1))
     if rows.has_duplicates:
@@ -34,37 +34,34 @@ def _of_table(plan: ReadPlan, notes: list[str]) -> Matrix:
     return matrix_of_values(plan.values, rows, columns, plan.options)
 
 
-def matrix_of_values(
-    values: ColumnPlan, rows: pd.Index, columns: pd.Index, options: Options
-) -> Matrix:
+def matrix_of_values(cells: Column, rows: pd.Index, columns: pd.Index, options: Options) -> Matrix:
     """Lay typed values out row by row. A word that does not fit their type is refused."""
-    cells, known = values.column, ~values.column.missing
-    if values.type == "categories":
-        texts = cells.words.take(cells.distinct[known])
-        levels, level, notes = merge_spellings(texts, cells.uses[known], options.match_case)
-        numbers = np.full(len(known), np.nan)
-        numbers[known] = level
-        laid_out = numbers[cells.codes].reshape(len(rows), -1)
-        return Matrix(laid_out, rows, columns, tuple(levels), tuple(notes))
-    numbers = cells.truths if values.type == "yes/no" else cells.numbers
-    if values.type == "ticks":
-        numbers = np.where(known, 1, np.nan)
-    if values.type == "ticks" or options.unlisted == "zero":
-        numbers = np.where(cells.distinct == BLANK, 0, numbers)
-    if (strays := np.isnan(numbers) & known).any():
-        at = int(np.argmax(strays[cells.codes]))
-        row, column = divmod(at, len(columns))
+    known = ~cells.missing
+    if cells.type == "categories":
+        texts, numbers = cells.words.take(cells.distinct[known]), np.full(len(known), np.nan)
+        levels, numbers[known], notes = merge_spellings(
+            texts, cells.uses[known], options.match_case
+        )
+    else:
+        levels, notes = [], []
+        numbers = cells.numbers if cells.type == "numbers" else cells.truths
+        numbers = np.where(known, 1, np.nan) if cells.type == "ticks" else numbers
+        if cells.type == "ticks" or options.unlisted == "zero":
+            numbers = np.where(cells.distinct == BLANK, 0, numbers)
+    if (strays := cells.unread(numbers)).any():
+        row, column = divmod(at := int(np.argmax(strays[cells.codes])), len(columns))
         place = f"row {shortened(str(rows[row]))}, column {shortened(str(columns[column]))}"
         raise InputError(
             f"The cell in {place} holds “{shortened(cells.words[cells.cells[at]])}”, among numbers"
             " or yes/no values. Correct it, name it as missing (missing_values), or choose the"
             " categorical likelihood."
         )
-    return Matrix(numbers[cells.codes].reshape(len(rows), -1), rows, columns)
+    laid_out = numbers[cells.codes].reshape(len(rows), -1)
+    return Matrix(laid_out, rows, columns, tuple(levels), tuple(notes))
 
 
 def _of_edges(plan: ReadPlan, notes: list[str]) -> Matrix:
-    ends, options = [plan.having(role)[0].column for role in ("source", "target")], plan.options
+    ends, options = [plan.having(role)[0] for role in ("source", "target")], plan.options
     if plan.layout == "two-mode":
         (rows, (i,)), (columns, (j,)) = (_nodes([end], options.match_case, notes) for end in ends)
     else:
@@ -117,10 +114,10 @@ def _mirror_images(
     """Return the reverses of the undirected edges, unless the file lists them already."""
     undirected = np.full(len(edges), plan.layout == "undirected")
     for kind in plan.having("direction"):
-        undirected = plan.grid.words.among(("undirected",))[kind.column.cells]
+        undirected = kind.among(("undirected",))[kind.codes]
         notes.append(f"{kind.name} marks {counted(int(undirected.sum()), 'edge')} undirected.")
     links = edges.index != reverse.index
-    stated = plan.having("direction") or plan.options.form or plan.grid.form
+    stated = plan.having("direction") or plan.grid.form or plan.options.form not in (None, "edges")
     if not stated and not reverse.index[links].isin(edges.index).any():
         notes.append(NO_REVERSE)
     there, back = edges[undirected & links], reverse[undirected & links]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...data.patterns import Patterns, Records
+from ...data.patterns import Patterns
 from ...data.reading import Reading
 from ...english import listed
 from ...errors import InputError
@@ -21,21 +21,17 @@ def build_patterns(plan: ReadPlan) -> Patterns:
     records = RECORDS.get(plan.layout, table_records)(plan, notes)
     if not records.counts.any():
         raise InputError("The counts add up to 0, so there is no observation. Check them.")
-    variables = {item.variable for item in records.items}
-    patchy = _mostly_missing(records)
-    if not variables & set(patchy) or variables <= set(patchy):
-        return Patterns.of(records, Reading(plan.layout, tuple(notes)))
     # A column of occasional remarks would take nearly every row with it.
+    n_missing = (
+        np.bincount(records.values.indices)[len(records.items) :] if records.incomplete else ()
+    )
+    gaps = zip(records.incomplete, n_missing, strict=True)
+    patchy = {name: n for name, n in gaps if 2 * n > len(records.counts)}
+    kept = [item.name for item in records.items if item.variable not in patchy]
+    if len(kept) in (0, len(records.items)):
+        return Patterns.of(records, Reading(plan.layout, tuple(notes)))
     notes.append(
-        f"Left out of posets and tables unless chosen, being mostly missing: {listed(patchy)}."
+        f"Mostly missing, so left out of posets and tables unless chosen: {listed([*patchy])}."
     )
     patterns = Patterns.of(records, Reading(plan.layout, tuple(notes)))
-    return replace(patterns.select(variables - set(patchy)), set_aside=tuple(patchy))
-
-
-def _mostly_missing(records: Records) -> list[str]:
-    if not records.incomplete:
-        return []
-    n_missing = np.bincount(records.values.indices, minlength=records.values.shape[1])
-    gaps = zip(records.incomplete, n_missing[len(records.items) :], strict=True)
-    return [name for name, n in gaps if 2 * n > len(records.counts)]
+    return replace(patterns.select(kept), set_aside=tuple(patchy))

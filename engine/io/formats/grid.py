@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,8 @@ from ...arrays import Flags, Integers, offsets_of
 from ...data.limits import check_size
 from ...errors import InputError
 from .words import BLANK, Words
+
+NO_DATA = "The file holds no data. Check that it was saved completely."
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +27,19 @@ class Grid:
     baskets: bool = False  # likewise
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    index: tuple[int, ...] = ()  # the columns that hold a data frame's stored index
+    n_index: int = 0  # how many of the first columns hold a data frame's stored index
     form: str | None = None  # of a list of edges, where the file states it
     count_column: str = ""  # of a Series of counts
     orders: Mapping[str, list[str]] = field(default_factory=dict)  # of ordered Categoricals
 
     @classmethod
-    def from_rows(cls, batches: Iterable[pa.Array]) -> "Grid":
+    def from_rows(cls, rows: Iterable[list[str]]) -> "Grid":
+        filled = (row or [""] for row in rows)
+        batches = iter(lambda: [*islice(filled, 5_000)], [])
+        return cls.from_batches(pa.array(batch, pa.list_(pa.string())) for batch in batches)
+
+    @classmethod
+    def from_batches(cls, batches: Iterable[pa.Array]) -> "Grid":
         """From arrays of lists of strings."""
         lengths, cells = [], []
         for batch in batches:
@@ -46,7 +55,7 @@ class Grid:
     @classmethod
     def from_matrix(cls, codes: Integers, words: Words, header: bool | None) -> "Grid":
         if not codes.size:
-            raise InputError("The file holds no data. Check that it was saved completely.")
+            raise InputError(NO_DATA)
         return cls(np.arange(len(codes) + 1) * codes.shape[1], codes.ravel(), words, header)
 
     def __len__(self) -> int:
@@ -90,11 +99,9 @@ class Grid:
 def shared_codes(parts: Sequence[pa.DictionaryArray]) -> tuple[Words, list[Integers]]:
     """Recode several dictionary arrays against one cleaned vocabulary."""
     if not parts:
-        raise InputError("The file holds no data. Check that it was saved completely.")
+        raise InputError(NO_DATA)
     texts = [part.dictionary.cast(pa.large_string()) for part in parts]
     words, recode = Words.clean(pa.concat_arrays(texts))
     starts = offsets_of(np.array([len(text) for text in texts]))
-    return words, [
-        recode[start:].take(part.indices.to_numpy())
-        for part, start in zip(parts, starts, strict=False)
-    ]
+    indices = (part.indices.to_numpy() for part in parts)
+    return words, [recode[start:].take(at) for at, start in zip(indices, starts, strict=False)]

@@ -3,6 +3,7 @@
 import io
 import math
 import re
+from importlib import import_module
 from typing import Any
 
 from ...data.limits import MAX_SHEET_CELLS, check_size
@@ -57,25 +58,14 @@ def _cell_text(cell: object) -> str:
     return str(getattr(cell, "value", cell))  # an error's value is its text, such as #N/A
 
 
-def stata_frame(content: bytes) -> Any:
-    """Read a Stata file, with its value labels in place of their codes."""
-    import pandas as pd
-
-    return pd.read_stata(io.BytesIO(content), order_categoricals=False)
-
-
-def spss_frame(content: bytes) -> Any:
-    """Read an SPSS file, with its value labels in place of their codes."""
-    import pyreadstat
-
-    return pyreadstat.read_sav(io.BytesIO(content), apply_value_formats=True)[0]
-
-
-def market_matrix(content: bytes) -> Any:
-    """Read a MatrixMarket file."""
-    import scipy.io
-
-    return scipy.io.mmread(io.BytesIO(content), spmatrix=False)
+def frame_or_matrix(content: bytes, ending: str) -> Any:
+    """Read MatrixMarket, or Stata or SPSS with the value labels in place of their codes."""
+    file = io.BytesIO(content)
+    if ending == ".mtx":
+        return import_module("scipy.io").mmread(file, spmatrix=False)
+    if ending == ".dta":
+        return import_module("pandas").read_stata(file, order_categoricals=False)
+    return import_module("pyreadstat").read_sav(file, apply_value_formats=True)[0]
 
 
 def network(content: Any, ending: str) -> Any:
@@ -106,6 +96,8 @@ def mat_variable(content: bytes, wanted: str | None) -> tuple[list[str], str, An
     """The numeric variables' names; the wanted one's, or else the largest one's; and its array."""
     import scipy.io
 
+    if content.startswith(b"MATLAB 7.3"):
+        raise InputError("This is a MATLAB 7.3 file. Save it again with save(..., '-v7').")
     found = {
         name: (math.prod(shape), kind)
         for name, shape, kind in scipy.io.whosmat(io.BytesIO(content))

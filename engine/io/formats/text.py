@@ -1,10 +1,12 @@
 """Delimited text to a grid."""
 
+import ast
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 import chardet
@@ -16,11 +18,15 @@ from ...data.reading import ReadWarning
 from ...errors import InputError
 from ..options import SEPARATORS, Options
 from .grid import Grid
-from .networks import attributed_edges, has_attributes, without_comments
 
 BATCH_CHARACTERS = 500_000  # small enough to stay in the cache
 SAMPLE_CHARACTERS = 100_000
 QUOTED = re.compile(r'"[^"]*"')
+STATED_FORMS = {  # by the first line of a file from KONECT or SNAP
+    r"% ?sym\s|# Undirected graph\b": "undirected",
+    r"% ?asym\s|# Directed graph\b": "directed",
+    r"% ?bip\s": "two-mode",
+}
 
 csv.field_size_limit(max(csv.field_size_limit(), LIMITS["bytes"]))
 
@@ -32,16 +38,20 @@ def text_grid(content: bytes, options: Options) -> Grid:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.startswith("```"):  # copied with its code fence; the first line passes for a title
         text = text.rstrip().removesuffix("```")
-    text, form = without_comments(text)
+    form = next((form for start, form in STATED_FORMS.items() if re.match(start, text)), None)
+    # One line that has a separator may be a header, with % in its corner.
+    if comments := re.match(r"(%.*\n)+" if form else r"(%.*\n){2,}|%[^,;\t\n]*\n", text):
+        text = "\n" * comments[0].count("\n") + text[comments.end() :]
     top = text[:SAMPLE_CHARACTERS].split("\n")
     lines = [line.strip(" ") for line in islice(filter(str.strip, top), 300)]
-    if has_attributes(lines):
-        return replace(attributed_edges(text), form=form or "directed")
+    ends = [line.partition("{")[2] for line in lines[:12] if not line.startswith(("#", "{"))]
+    if ends and all(end == "}" or ("': " in end and end.endswith("}")) for end in ends):
+        return replace(_attributed_edges(text), form=form or "directed")
     if lines and all(re.fullmatch(r"[\[{(][^\[\]{}()]*[\]})],?", line) for line in lines):
         text = re.sub(r"(?m)^ *[\[{(]|[\]})],? *$|'", "", text)  # rows written as {a, b} or (0, 1)
-    chosen = options.separator or _separator(lines)
-    if form and chosen == "tab" and not options.separator:  # these tools mix tabs and spaces
-        chosen = "space"
+    if lines and all(re.fullmatch(r"[\w.]+(::[\w.]+)+", line) for line in lines[:-1] or lines):
+        text, lines = text.replace("::", "\t"), ["\t"]  # as in MovieLens
+    chosen = options.separator or _separator(lines, blanks_mix=bool(form))
     note = f"Text in {encoding}; separator: {chosen}."
     if not (options.encoding or encoding.lower().startswith(("utf", "ascii"))):
         note = ReadWarning(f"{note} If names look garbled, the encoding is another.")
@@ -50,10 +60,10 @@ def text_grid(content: bytes, options: Options) -> Grid:
 
 def decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
     """Return the text, and the name of its encoding."""
-    encoding = (
-        encoding
-        or chardet.detect(content, max_bytes=len(content), prefer_superset=False)["encoding"]
-    )
+    if not encoding:
+        encoding = chardet.detect(content, max_bytes=len(content), prefer_superset=False)[
+            "encoding"
+        ]
     if not encoding:
         raise InputError(
             "The file is not plain text. Give it the ending of its format, such as .xlsx or .gz,"
@@ -62,49 +72,42 @@ def decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
     try:
         return content.decode(encoding).removeprefix("\ufeff"), encoding
     except (LookupError, ValueError) as error:
-        raise InputError(
-            f"The file is not text in {encoding} ({error}). Name another encoding."
-        ) from None
+        raise InputError(f"The file is not text in {encoding} ({error}). Name another.") from None
 
 
-def _separator(lines: list[str]) -> str:
-    """One that gives most lines the same width; failing that, the one on most lines."""
+def _separator(lines: list[str], blanks_mix: bool) -> str:
+    """Return one that gives most lines the same width; failing that, the one on most lines."""
     # A line that is one quoted list comes from a CSV file of one column.
     one_column = any("," in line and QUOTED.fullmatch(line) for line in lines[2:])
     best, best_score = "comma" if one_column else "space", (False, 0.0)
     lines = [QUOTED.sub("", line) for line in lines if not line.startswith(("# ", "```"))]
+    whole = "".join(lines)
     for name, mark in SEPARATORS.items():
+        if name == "space" or mark not in whole:
+            continue
         counts = [line.count(mark) for line in lines]
         used = [count for count in counts if count]
-        only_in_title = not any(counts[2:]) and len(used) * 3 < len(lines)
-        if name == "space" or not used or only_in_title:
-            continue
         regular = Counter(used).most_common(1)[0][1] / len(lines)
         score = (regular >= 0.8, regular if regular >= 0.8 else len(used) / len(lines))
-        if score > best_score:
+        only_in_title = not any(counts[2:]) and len(used) * 3 < len(lines)
+        if score > best_score and not only_in_title:
             best, best_score = name, score
-    return "space" if best == "tab" and _mixes_blanks(lines) else best
-
-
-def _mixes_blanks(lines: list[str]) -> bool:
-    """Whether tabs and spaces both part the cells: only together do they give rows one width, or
-    they stand between nothing but short numbers."""
-    if len({len(line.split()) for line in lines}) > 1 or not any(" " in line for line in lines):
-        return False
-    uneven = len({line.count("\t") for line in lines}) > 1
-    return uneven or all(re.fullmatch(r"[-\d.]+(\s[-\d.]+)*\s*", line) for line in lines)
+    if best == "tab" and " " in whole and len({len(line.split()) for line in lines}) == 1:
+        uneven = len({line.count("\t") for line in lines}) > 1
+        blanks_mix |= uneven or bool(re.fullmatch(r"[-\d.\s]+", whole))
+    return "space" if best == "tab" and blanks_mix else best
 
 
 def _split(text: str, separator: str) -> Grid:
     """Split at the separator, except inside quotes. Arrow's CSV reader wants rows of one length,
     which baskets lack."""
     if '"' not in text:
-        return Grid.from_rows(_plain_rows(text, separator))
+        return Grid.from_batches(_plain_rows(text, separator))
     lines = (line[0] for line in re.finditer(r".*\n|.+", text))  # StringIO takes 4 bytes a letter
     try:
-        return Grid.from_rows(_batches(_quoted_rows(lines, separator)))
+        return Grid.from_rows(_quoted_rows(lines, separator))
     except csv.Error:
-        return Grid.from_rows(_batches(_rows_with_stray_quotes(text, separator)))
+        return Grid.from_rows(_rows_with_stray_quotes(text, separator))
 
 
 def _plain_rows(text: str, separator: str) -> Iterator[pa.Array]:
@@ -112,7 +115,7 @@ def _plain_rows(text: str, separator: str) -> Iterator[pa.Array]:
     while text and start <= stop:
         end = text.find("\n", start + BATCH_CHARACTERS, stop)
         end = stop if end < 0 else end
-        lines = pc.split_pattern(pa.array([text[start:end]]), "\n").flatten()
+        lines = pc.split_pattern(pa.array([text[start:end]], pa.string()), "\n").flatten()
         if separator != " ":
             yield pc.split_pattern(lines, separator)
         elif text.isascii():
@@ -141,6 +144,24 @@ def _rows_with_stray_quotes(text: str, separator: str) -> Iterator[list[str]]:
             yield cells
 
 
-def _batches(rows: Iterator[list[str]]) -> Iterator[pa.Array]:
-    while batch := [row or [""] for row in islice(rows, 5_000)]:
-        yield pa.array(batch, pa.list_(pa.string()))
+def _attributed_edges(text: str) -> Grid:
+    """Turn each of NetworkX's `0 1 {'weight': 4}` into 0, 1, 4."""
+    rows, weight = [], cache(_weight)
+    for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
+        start, _, attributes = line.partition("{")
+        ends = [] if line.startswith("#") else start[:-1].split(start[-1:].strip(" ") or None)
+        if ends and len(ends) != 2:
+            raise InputError(f"Row {number:,} has no two names. If they hold spaces, use tabs.")
+        rows.append(ends and [*ends, weight(attributes)])
+    return Grid.from_rows(rows).noting("Of NetworkX's attributes, the weight is column 3.")
+
+
+def _weight(attributes: str) -> str:
+    """NetworkX's own reader refuses the np.float64(0.5) that its writer puts here."""
+    if (only := attributes.removeprefix("'weight': ")[:-1]).replace(".", "").isdigit():
+        return only
+    entries = ast.parse("{" + attributes, mode="eval").body
+    for key, value in zip(entries.keys, entries.values, strict=True):  # type: ignore[attr-defined]
+        if key.value == "weight":
+            return str(ast.literal_eval(value.args[0] if isinstance(value, ast.Call) else value))
+    return "1"

@@ -1,4 +1,4 @@
-"""Formats that carry their own types (NumPy arrays and data frames) to a grid."""
+"""Formats that carry their own types (data frames, Parquet and arrays) to a grid."""
 
 import math
 from dataclasses import replace
@@ -15,8 +15,9 @@ from scipy import sparse
 from ...arrays import offsets_of
 from ...data.limits import check_size
 from ...errors import InputError
-from ..options import Options
+from .capped import run_capped
 from .grid import Grid, shared_codes
+from .parsers import parquet_table
 from .words import LIST_MARK, Words
 
 
@@ -27,7 +28,7 @@ def frame_grid(frame: pd.DataFrame) -> Grid:
         for name, kind in frame.dtypes.items()
         if isinstance(kind, pd.CategoricalDtype) and kind.ordered
     }
-    return replace(columns_grid([str(name) for name in frame.columns], columns), orders=orders)
+    return replace(_columns_grid([*map(str, frame.columns)], columns), orders=orders)
 
 
 def _arrow(column: pd.Series) -> pa.Array:
@@ -38,13 +39,46 @@ def _arrow(column: pd.Series) -> pa.Array:
         return pa.array(column, from_pandas=True)
     if column.dtype != "str" and column.astype(object).map(is_list_like).any():
         cells = column.astype(object).where(column.notna(), "")
-        return pa.array(
-            [[*map(str, c if is_list_like(c) else [c])] for c in cells], pa.list_(pa.string())
-        )
+        lists = [[*map(str, cell if is_list_like(cell) else [cell])] for cell in cells]
+        return pa.array(lists, pa.list_(pa.string()))
     return pa.array(column.astype("str"), from_pandas=True)
 
 
-def columns_grid(names: list[str], columns: list[pa.ChunkedArray]) -> Grid:
+def parquet_grid(content: bytes) -> Grid:
+    """Read a Parquet file. Its footer says how large it is, but for some columns of text."""
+    import pyarrow.parquet as pq
+
+    metadata = pq.read_metadata(pa.BufferReader(content))
+    groups = [metadata.row_group(g) for g in range(metadata.num_row_groups)]
+    chunks = [group.column(c) for group in groups for c in range(group.num_columns)]
+    check_size("rows", metadata.num_rows)
+    check_size("cells", cells := sum(chunk.num_values for chunk in chunks))
+    check_size("bytes", size := sum(group.total_byte_size for group in groups))
+    # Arrow keeps text as a dictionary only in a flat column, and not in a delta encoding.
+    flat = set(metadata.schema.to_arrow_schema().names)
+    unbounded = {
+        chunk.path_in_schema
+        for chunk in chunks
+        if chunk.path_in_schema not in flat
+        or chunk.physical_type == "FIXED_LEN_BYTE_ARRAY"
+        or any(encoding.endswith("BYTE_ARRAY") for encoding in chunk.encodings)
+    }
+    coded = list({chunk.path_in_schema for chunk in chunks} - unbounded)
+    if unbounded:
+        table = run_capped(parquet_table, content, coded, room=24 * cells + 4 * size)
+        check_size("bytes", table.nbytes - 16 * cells)
+    else:
+        table = parquet_table(content, coded)
+    stored = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    while any(pa.types.is_struct(kind) for kind in table.schema.types):
+        table = table.flatten()
+    names = table.column_names  # pandas puts its index last
+    table = table.select(sorted(range(len(names)), key=lambda j: names[j] not in stored))
+    n_index = sum(name in stored for name in names)
+    return replace(_columns_grid(table.column_names, table.columns), n_index=n_index)
+
+
+def _columns_grid(names: list[str], columns: list[pa.ChunkedArray]) -> Grid:
     encoded = [_encoded(pa.array(names, pa.string()))]
     encoded += [_encoded(column.combine_chunks()) for column in columns]
     words, (header, *body) = shared_codes(encoded)
@@ -66,11 +100,11 @@ def _encoded(column: pa.Array) -> pa.DictionaryArray:
     return pa.DictionaryArray.from_arrays(indices, texts)
 
 
-def array_grid(array: NDArray[Any] | sparse.sparray, options: Options) -> Grid:
+def array_grid(array: NDArray[Any] | sparse.sparray, axis: int | None) -> Grid:
     """One axis holds the items; the others, flattened, are the rows."""
     if array.ndim < 2:
         array = array.reshape(-1, 1)
-    shape, axis = array.shape, options.item_axis
+    shape = array.shape
     if axis is None:
         recording = len(shape) > 2 or (shape[1] >= 10 * shape[0] and not sparse.issparse(array))
         axis = int(np.argmin(shape)) if recording else 1
@@ -78,9 +112,7 @@ def array_grid(array: NDArray[Any] | sparse.sparray, options: Options) -> Grid:
         raise InputError(f"item_axis is {axis}. This array has axes 0 to {len(shape) - 1}.")
     check_size("items", shape[axis])
     check_size("rows", math.prod(shape) // max(shape[axis], 1))
-    note = (
-        f"An array of {' × '.join(map(str, shape))}; its {shape[axis]:,} items lie on axis {axis}."
-    )
+    note = f"An array of {' × '.join(map(str, shape))}, with its items on axis {axis}."
     if isinstance(array, np.ndarray):
         check_size("cells", array.size)
         return _dense_grid(np.moveaxis(array, axis, -1)).noting(note)

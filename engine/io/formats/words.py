@@ -11,68 +11,36 @@ import pyarrow.compute as pc
 
 from ...arrays import Flags, Floats, Integers
 from ...english import listed
-from .numbers import BOUND, NUMERAL, plain_numbers, written_as
+from .numbers import NUMERAL, plain_numbers, written_as
 
 BLANK = 0
 LIST_MARK = "\x1f"  # ends each member of a real list, which may itself hold commas
-YES = [
-    "true",
-    "yes",
-    "y",
-    "t",
-    "+",
-    "wahr",
-    "ja",
-    "vrai",
-    "oui",
-    "verdadero",
-    "sí",
-    "はい",
-    "あり",
-    "有",
-    "○",
-    "◯",
-    "〇",
-]
-NO = [
-    "false",
-    "no",
-    "n",
-    "f",
-    "falsch",
-    "nein",
-    "faux",
-    "non",
-    "falso",
-    "いいえ",
-    "なし",
-    "無",
-    "×",
-]
-MARKS = ("x", "✓", "✔", "●")
-MISSING = ("", "?", "na", "n/a", "nan", "null", "<na>", "-", ".")
+YES_WORDS = "true yes y t + wahr ja vrai oui verdadero sí sì si sim tak はい あり 有 ○ ◯ 〇"
+NO_WORDS = "false no n f falsch nein faux non falso não nie nee いいえ なし 無 ×"
+YES, NO = tuple(YES_WORDS.split()), tuple(NO_WORDS.split())
+MARKS, PLUSES, DASHES = ("x", "✓", "✔", "●"), ("+", "++", "+++"), ("-", "−", "–")
 SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!")
+MISSING = ("", "?", "na", "n/a", "nan", "null", "<na>", "-", ".", "..", *SHEET_ERRORS)
 WHOLE_FLOAT = re.compile(r"\d{1,15}\.0|\d(\.\d+)?[eE]\+0?\d")  # 7.0 and 7.00e+00
 DIGITS = re.compile(r"\d+")
-DATE = (
-    r"^(\d{1,4}([-/.年月]\d{1,4}){2}日?|\d\d?[ -][^\d -]{3,9}[ -]\d{2,4})([ T]\d\d?:.*)?$"
-    r"|^\d\d?:\d\d"
-)
+DAY = r"\d{1,4}([-/.年月]\d{1,4}){2}日?|\d\d?[ -][^\d -]{3,9}[ -]\d{2,4}"
+DATE = re.compile(rf"({DAY})([ T]\d\d?:.*)?$|\d\d?:\d\d")
 
 
 class Words:
     """Texts by code. Code 0 is the blank."""
 
     def __init__(self, texts: pa.Array) -> None:
-        self.texts = texts
+        self.texts, self._lower = texts, pc.utf8_lower(texts)
+        self._found: dict[tuple[str, ...], Flags] = {(): np.zeros(len(texts), bool)}
 
     @classmethod
     def clean(cls, raw: pa.Array) -> tuple["Words", Integers]:
         """Merge texts that differ only in outer spaces or Unicode form. Also returns new codes."""
         texts = pa.concat_arrays([pa.array([""], pa.large_string()), raw.fill_null("")])
         unusual = pc.invert(pc.string_is_ascii(texts))
-        normal = [unicodedata.normalize("NFKC", text) for text in texts.filter(unusual).to_pylist()]
-        if normal:
+        if unusual.true_count:
+            normal = [unicodedata.normalize("NFKC", t) for t in texts.filter(unusual).to_pylist()]
             texts = pc.replace_with_mask(texts, unusual, pa.array(normal, pa.large_string()))
         encoded = pc.utf8_trim(texts, " \t\r\n\0\x1a\ufeff\u200b").dictionary_encode()
         codes = encoded.indices.to_numpy()[1:]
@@ -85,47 +53,18 @@ class Words:
         return str(self.texts[int(code)].as_py())
 
     def take(self, codes: Integers | Sequence[int]) -> list[str]:
-        texts: list[str] = self.texts.take(np.asarray(codes, np.int64)).to_pylist()
-        return texts
+        return self.texts.take(np.asarray(codes, np.int64)).to_pylist()
 
-    def part(self, codes: Integers) -> "Words":
-        """Return some of the words, so that a question about them costs no more than they do."""
-        return Words(self.texts.take(codes))
+    def among(self, lowercase: tuple[str, ...]) -> Flags:
+        """Say which words are among these, whatever their letter case."""
+        if lowercase not in self._found:
+            found = pc.is_in(self._lower, pa.array(lowercase, pa.large_string()))
+            self._found[lowercase] = found.to_numpy(zero_copy_only=False)
+        return self._found[lowercase]
 
-    def among(self, lowercase: Sequence[str]) -> Flags:
-        return _flags(pc.is_in(self._lower, pa.array(lowercase, pa.large_string())))
-
-    def matching(self, pattern: str) -> Flags:
-        return _flags(pc.match_substring_regex(self.texts, pattern))
-
-    @cached_property
-    def _lower(self) -> pa.Array:
-        return pc.utf8_lower(self.texts)
-
-    @cached_property
+    @property
     def missing(self) -> Flags:
-        return self.among(MISSING + SHEET_ERRORS)
-
-    @cached_property
-    def pluses(self) -> Flags:
-        return self.among(("+", "++", "+++"))
-
-    @cached_property
-    def dashes(self) -> Flags:
-        return self.among(("-", "−", "–"))
-
-    @cached_property
-    def bounds(self) -> Flags:
-        """Which words begin or end as <5 and 4+ do."""
-        return self.matching(BOUND)
-
-    @cached_property
-    def lists(self) -> Flags:
-        return _flags(pc.ends_with(self.texts, LIST_MARK))
-
-    @cached_property
-    def ticks(self) -> Flags:
-        return self.among([*MARKS, *YES]) | (self.numbers == 1)
+        return self.among(MISSING)
 
     @cached_property
     def numbers(self) -> Floats:
@@ -136,7 +75,10 @@ class Words:
     def numerals(self) -> Flags:
         """Which words are numbers in any way of writing them."""
         flags = ~np.isnan(self.numbers)
-        flags[~flags] = written_as(self.texts.filter(~flags), NUMERAL)
+        # That pattern is slow to compile, and most files have no word that could match it.
+        others = ~flags & written_as(self.texts, r"[^A-Za-z]*\d[^A-Za-z]*([eE].*)?")
+        if others.any():
+            flags[others] = written_as(self.texts.filter(others), NUMERAL)
         return flags
 
     @cached_property
@@ -149,11 +91,6 @@ class Words:
     def prose(self) -> Flags:
         """Neither a number, nor a truth value, nor missing."""
         return ~self.numerals & np.isnan(self.truths) & ~self.missing
-
-
-def _flags(array: pa.Array) -> Flags:
-    flags: Flags = array.to_numpy(zero_copy_only=False)
-    return flags
 
 
 def merge_spellings(

@@ -1,43 +1,34 @@
 """What the names in a header say about a list of edges."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import combinations
 
-from .evidence import COUNT_NAME
+from ..formats.words import DIGITS
+from .evidence import COUNT
 
-SOURCES = "source src from origin"
+MAX_EDGE_COLUMNS = 12  # a wider table is a matrix, whatever its first columns are called
+SOURCE_AND_TARGET = "(source|src|from|origin) (target|tgt|dst|dest|destination|to)"
 # The two ends of an edge in one network. In a drawing, the first is the lower.
-ROLES = {
-    (one, other)
-    for ones, others in (
-        (SOURCES, "target tgt dst dest destination to"),
-        ("sender", "receiver recipient"),
-        ("lower", "upper higher"),
-        ("smaller lesser", "larger greater"),
-        ("child", "parent"),
-        ("tail", "head"),
-        ("ego", "alter"),
-        ("citing", "cited"),
-        ("follower", "followee followed"),
-        ("user", "friend"),
-        ("u", "v"),
-    )
-    for one in ones.split()
-    for other in others.split()
-}
-NUMBERED = {("1", "2"), ("0", "1"), ("a", "b"), ("i", "j")}
+ENDS = re.compile(
+    f"{SOURCE_AND_TARGET}|sender (receiver|recipient)|lower (upper|higher)|child parent|tail head"
+    "|(smaller|lesser) (larger|greater)|ego alter|citing cited|follower followe[ed]|user friend|u v"
+)
 # Only these make node1,node2 a pair of ends: q1,q2 and x1,x2 head a matrix.
 MEMBER = re.compile(
-    r"id|name|node|vertex|element|user|person|actor|author|character|member|gene|protein"
+    "id|name|node|vertex|element|user|person|actor|author|character|member|gene|protein"
 )
-ROW_KIND = re.compile(
-    r"row|i|user|customer|student|subject|respondent|participant|person|rater|doc(ument)?"
+TWO_KINDS = re.compile(
+    "(row|i|user|customer|student|subject|respondent|participant|person|rater|doc|document)"
+    " (col|column|j|item|movie|film|book|song|product|question|word|term)"
 )
-COLUMN_KIND = re.compile(r"col(umn)?|j|item|movie|film|book|song|product|question|word|term")
 FILLER = {"id", "name", "label", "no", "index", "idx", "node"}
-RATING_NAME = re.compile(r"rating|score|stars|grade|mark|note|bewertung|評価", re.IGNORECASE)
-VALUE_NAME = re.compile(rf"weight|value|{RATING_NAME.pattern}|{COUNT_NAME.pattern}", re.IGNORECASE)
-STOCK = re.compile(r"(v|x|c|col|column|field|var)?[ _.]?\d+|[a-z]", re.IGNORECASE)
+RATING = "rating|score|stars|grade|mark|note|bewertung|評価"
+RATING_NAME, VALUE_NAME = (
+    re.compile(f"(?i){RATING}"),
+    re.compile(f"(?i)weight|value|{RATING}|{COUNT}"),
+)
+STOCK = re.compile(r"(?i)(v|x|c|col|column|field|var)?[ _.]?\d+|[a-z]")
 
 
 def _parts(name: str) -> list[str]:
@@ -45,49 +36,50 @@ def _parts(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def _stem(name: str) -> str:
-    return " ".join(part for part in _parts(name) if part not in FILLER)
+def _stems(*names: str) -> str:
+    return " ".join("_".join(p for p in _parts(name) if p not in FILLER) for name in names)
 
 
-def name_ends(one: str, other: str) -> bool:
+def name_ends(one: str, other: str, pattern: str | re.Pattern[str] = ENDS) -> bool:
     """Whether two names are those of the start and the end of an edge in one network."""
     a, b = _parts(one), _parts(other)
-    if (_stem(one), _stem(other)) in ROLES:
-        return True
-    differing = [(x, y) for x, y in zip(a, b, strict=False) if x != y]
-    if len(a) != len(b) or len(differing) != 1:
-        return False
-    return differing[0] in ROLES or (differing[0] in NUMBERED and any(map(MEMBER.fullmatch, a)))
+    differing = [f"{x} {y}" for x, y in zip(a, b, strict=False) if x != y and len(a) == len(b)]
+    pair = differing[0] if len(differing) == 1 else _stems(one, other)
+    numbered = pattern is ENDS and pair in ("1 2", "0 1", "a b", "i j")
+    return bool(re.fullmatch(pattern, pair)) or (numbered and any(map(MEMBER.fullmatch, a)))
 
 
-def name_target_then_source(one: str, other: str) -> bool:
-    return name_ends(other, one) and not set(SOURCES.split()).isdisjoint(_parts(other))
-
-
-def name_network(one: str, other: str) -> bool:
-    return name_ends(one, other) or name_ends(other, one)
-
-
-def name_two_kinds(one: str, other: str) -> bool:
-    """Whether they are a well-known pair such as user and item."""
-    a, b = _stem(one), _stem(other)
-    return any(ROW_KIND.fullmatch(x) and COLUMN_KIND.fullmatch(y) for x, y in ((a, b), (b, a)))
+def named_form(one: str, other: str) -> str | None:
+    """Return the form of the edges, if the two names are a well-known pair."""
+    if name_ends(one, other) or name_ends(other, one):
+        return "directed"
+    kinds = TWO_KINDS.fullmatch(_stems(one, other)) or TWO_KINDS.fullmatch(_stems(other, one))
+    return "two-mode" if kinds else None
 
 
 def name_different_things(one: str, other: str) -> bool:
     """Whether they say anything: V1,V2 and team1,team2 do not."""
-    if STOCK.fullmatch(one) or STOCK.fullmatch(other):
+    shared = {*_parts(one)} & {*_parts(other)} - FILLER
+    return not (shared or STOCK.fullmatch(one) or STOCK.fullmatch(other))
+
+
+def like_nodes(names: Sequence[str], nodes: Sequence[str]) -> bool:
+    """Whether a first row is an edge like the rest: node1,node2 is, above node3,node4. Plain words
+    for the ends, such as lower and upper, never are."""
+    if all(name.isalpha() and len(name) > 1 for name in names) and named_form(*names):
         return False
-    a, b = _parts(one), _parts(other)
-    return not (set(a) & set(b)) - FILLER
+    shapes = {DIGITS.sub("0", name) for name in names}
+    return any(DIGITS.sub("0", node) in shapes for node in nodes)
 
 
-def are_words(names: Sequence[str]) -> bool:
-    """Whether they are plain words such as lower and upper, which no nodes are called."""
-    return all(name.isalpha() and len(name) > 1 for name in names)
-
-
-def are_members(names: Iterable[str], members: Iterable[str]) -> bool:
-    """Whether a first row is an edge like the rest: node1,node2 is, above node3,node4."""
-    shapes = {re.sub(r"\d+", "0", name) for name in names}
-    return any(re.sub(r"\d+", "0", member) in shapes for member in members)
+def heads_edges(row: list[str], others: list[list[str]]) -> bool:
+    """Whether a row is the header of a list of edges."""
+    if not len(others[-1]) - 1 <= len(row) <= min(len(others[-1]), MAX_EDGE_COLUMNS):
+        return False
+    if "#" in row[0] or not any(cell[:1].isalpha() for cell in row):
+        return False
+    nodes = [cell for cells in others for cell in cells]
+    if len(row) == 3 and VALUE_NAME.fullmatch(row[2]) and row[2] not in nodes:
+        return bool(re.match(r"[-.\d]|$", others[-1][-1]))
+    pairs = combinations([cell for cell in row if cell not in nodes or cell.isalpha()], 2)
+    return any(named_form(*names) and not like_nodes(names, nodes) for names in pairs)

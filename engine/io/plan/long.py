@@ -4,64 +4,69 @@ The evidence is a column whose values repeat, and another that differs among the
 value, while no further column tells of anything but the basket, the item or an amount.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
+import re
 
 import numpy as np
 
 from ...english import counted
 from ...errors import InputError
 from ..column import Column, group_numbers
-from ..options import Options
+from ..formats.words import DIGITS
 from ..question import AmbiguousFileError, Answer
-from .evidence import ID_NAME, ITEM_NAME, are_years, chance_repeats, n_combinations, n_runs
-from .read_plan import Roles
+from .evidence import (
+    ID_NAME,
+    ITEM_NAME,
+    are_years,
+    chance_repeats,
+    combinations,
+    n_combinations,
+    n_runs,
+)
+from .read_plan import AS_GIVEN, ReadPlan
 
 MAX_COLUMNS = 100  # of an export with one item a row
 SAMPLE_BASKETS = 2_000
-POINTED = r"^\d+(\.\d{3})+$"  # a number such as 1.001, with points between its thousands
+POINTED = re.compile(r"\d+(\.\d{3})+")  # a number such as 1.001, with points between its thousands
 COMPLETE = 0.9  # of all pairs of a basket and an item; such a table lists what is absent too
 
 
-@dataclass(frozen=True)
 class _Grouping:
     """The columns that make a basket, and the others. They are judged on a sample of baskets."""
 
-    keys: list[Column]
-    others: list[Column]
+    def __init__(self, keys: list[Column], free: list[Column], item: Column | None) -> None:
+        self.keys, self.others = keys, [c for c in free if c.name not in {k.name for k in keys}]
+        step = np.int64(len(keys[0].distinct) // SAMPLE_BASKETS + 1)
+        self.rows = np.flatnonzero(keys[0].codes % step == 0)
+        self.n_baskets = n_combinations(keys, self.rows)
+        self.n_with = {c: n_combinations([*keys, c], self.rows) for c in [*self.others, item] if c}
+        self.varying = [c for c in self.others if self._varies(c)]
+        # Names are better than codes, and products than their categories.
+        ranks = {c: (_named_item(c), not _serial(c, 1), c.n_values) for c in self._possible_items()}
+        self.item = item or max(ranks, key=ranks.__getitem__, default=None)
 
-    @cached_property
-    def rows(self) -> np.ndarray:
-        key = self.keys[0]
-        return np.flatnonzero(key.codes % np.int64(len(key.distinct) // SAMPLE_BASKETS + 1) == 0)
+    def _varies(self, column: Column) -> bool:
+        """Whether it differs within baskets. What is about one may be in its first row only."""
+        most = 1.02 * self.n_baskets
+        if self.n_with[column] <= most or not column.n_blanks:
+            return self.n_with[column] > most
+        return n_combinations([*self.keys, column.filled_down()], self.rows) > most
 
-    def n_with(self, *columns: Column) -> int:
-        """Count the combinations of a basket and these columns."""
-        return n_combinations([*self.keys, *columns], self.rows)
-
-    @cached_property
-    def varying(self) -> list[Column]:
-        """The other columns that are not about the basket as a whole."""
-        return [c for c in self.others if self.n_with(c) > 1.02 * self.n_with()]
+    def _possible_items(self) -> list[Column]:
+        """Return the columns that seldom repeat within a basket."""
+        alone, key = len(self.others) == 1, self.keys[0]
+        numbered = alone and (_named_id(key) or key.n_values >= 10)
+        return [
+            c
+            for c in self.others
+            if self.n_with[c]
+            > max(self.n_baskets, (0.5 if _named_item(c) else 0.8) * len(self.rows))
+            if _named_item(c) or (numbered if c.whole else c.in_words and not c.dated)
+            if not c.binary and (_named_item(c) or alone or not c.all_differ)
+        ]
 
     def goes_with(self, column: Column, item: Column) -> bool:
         """Whether a column follows from the item, as a price does but for a few changes."""
         return n_combinations([item, column], self.rows) <= 1.2 * n_combinations([item], self.rows)
-
-    def best_item(self) -> Column | None:
-        """Return the column that seldom repeats within a basket. Names are better than codes, and
-        products than their categories."""
-        alone = len(self.others) == 1
-        numbered = alone and (_named_id(self.keys[0]) or len(self.keys[0].distinct) >= 10)
-        fitting = [
-            c
-            for c in self.others
-            if (named := _named_item(c)) or (numbered if c.whole else c.in_words and not c.dated)
-            if not c.binary and (named or alone or not c.all_differ)
-            if self.n_with(c) > max(self.n_with(), (0.5 if named else 0.8) * len(self.rows))
-        ]
-        ranks = [(_named_item(c), not _serial(c, 1), len(c.distinct)) for c in fitting]
-        return fitting[ranks.index(max(ranks))] if fitting else None
 
     def answer(self, item: Column) -> Answer:
         """Return this grouping as the answer to a question."""
@@ -71,54 +76,44 @@ class _Grouping:
         return Answer(f"{n_baskets} of {item.name}, one for each {' and '.join(names)}", options)
 
 
-def find_long_format(roles: Roles, options: Options) -> bool:
+def find_long_format(plan: ReadPlan) -> bool:
     """Give the roles of long format and return True, if the table is in it."""
-    free, ids, item = roles.having(None), roles.having("id"), roles.only("item")
-    forced = options.layout == "long" or item is not None
-    if not forced and (len(free) > MAX_COLUMNS or roles.having("count")):
+    free, ids, item = plan.having(""), plan.having("id"), plan.only("item")
+    forced = plan.options.layout == "long" or item is not None
+    if not forced and (len(free) > MAX_COLUMNS or plan.having("count")):
         return False
-    told = [c for c in ids if roles.is_told(c) and not c.all_differ]
+    told = [_labelling_runs(c) for c in ids if c.evidence == AS_GIVEN and not c.all_differ]
     keys = told or _best_key(free, item) or (ids or free)[: int(forced)]
-    coarse = grouping = _Grouping(keys, [c for c in free if c not in keys])
-    if not keys or not (coarse.others or item):
+    if not keys or not ((coarse := _Grouping(keys, free, item)).others or item):
         if forced:
             raise InputError("Long format needs an id column and an item column. Choose another.")
         return False
-    for finer in [] if told else _finer_groupings(coarse):
-        found = item or finer.best_item()
-        if found and not finer.goes_with(finer.keys[1], found):
-            grouping = finer
-            break
-    item = item or grouping.best_item() or (coarse.others[-1] if forced else None)
-    if item is None:
+    grouping = coarse if told else _finer(coarse, item)
+    if not (item := grouping.item or (coarse.others[-1] if forced else None)):
         return False
     further = [c for c in grouping.varying if not grouping.goes_with(c, item)]
-    n_pairs = grouping.n_with() * n_combinations([item], grouping.rows)
-    listed = grouping.n_with(item) / n_pairs
-    flag = None if roles.having("presence") else _flag(further, listed)
+    listed = grouping.n_with[item] / grouping.n_baskets / n_combinations([item], grouping.rows)
+    flag = None if plan.having("presence") else _flag(further, listed)
     if not forced and not _confirmed(grouping, item, further, flag, listed):
         return False
-    if grouping is not coarse and not _restarts(grouping):
+    if grouping is not coarse and not _restarts(*grouping.keys):
         question = f"The rows of one {keys[0].name} differ in {grouping.keys[1].name}."
         answers = grouping.answer(item), coarse.answer(item)
         raise AmbiguousFileError(f"{question} What makes a basket?", *answers)
     if flag and listed > COMPLETE:
-        roles.give("presence", "every basket lists every item, and this says which it holds", flag)
-    elif flag and not options.roles:
+        plan.give("presence", "every basket lists every item", flag)
+    elif flag and not plan.options.roles:
         raise AmbiguousFileError(
             f"Does {flag.name} say whether a basket holds the item in its row?",
-            Answer(
-                "Yes, leave out the rows where it is 0 or no", {"roles": {flag.name: "presence"}}
-            ),
+            Answer("Yes, leave out the rows with 0 or no", {"roles": {flag.name: "presence"}}),
             Answer("No, every row is an item in its basket", {"roles": {flag.name: "unused"}}),
         )
     for column in ids:
-        if column not in grouping.keys:
-            roles.change("unused", column)
-    roles.give("id", "its values repeat, each beside different items", *grouping.keys)
-    roles.give("item", "it differs within a basket", item)
+        column.role = "id" if column in grouping.keys else "unused"
     for key in grouping.keys:
         key.require_labels("its item is in no basket")
+    plan.give("id", "the rows that share it make a basket", *grouping.keys)
+    plan.give("item", "it differs within a basket", item)
     return True
 
 
@@ -132,17 +127,22 @@ def _named_id(column: Column) -> bool:
 
 def _in_runs(column: Column) -> bool:
     """Whether equal values stand together, in enough runs that chance would not do it."""
-    n, runs = len(column.codes), n_runs([column])
-    alike = chance_repeats([column]) / max(n * (n - 1) / 2, 1)
-    sorted_by_it = runs == len(column.distinct) >= (3 if _serial(column, 1) else 5)
-    return sorted_by_it or 10 <= runs <= 0.8 * n * (1 - alike)
+    n, runs = column.n_rows, n_runs(column.codes)
+    if runs == len(column.distinct) >= 3 and (runs >= 5 or _serial(column, 1)):
+        return True
+    return 10 <= runs <= 0.8 * (n - 2 * chance_repeats([column]) / (n - 1))
 
 
 def _serial(column: Column, length: int = 4) -> bool:
     """Whether its values look like serial numbers: each has a digit, and is no year or date."""
-    texts = column.words.take(column.distinct[~column.missing][:50])
-    digits = all(len(text) >= length and any(map(str.isdigit, text)) for text in texts)
+    digits = all(len(text) >= length and DIGITS.search(text) for text in column.examples[:50])
     return digits and not column.dated and not are_years(column.numbers)
+
+
+def _labelling_runs(column: Column) -> Column:
+    """Fill a column down if it names each basket in its first row only, as reports do."""
+    once = column.n_values + column.n_blanks == column.n_rows and column.distinct[0]
+    return column.filled_down() if once and 5 * column.n_blanks >= column.n_rows else column
 
 
 def _best_key(free: list[Column], item: Column | None) -> list[Column]:
@@ -150,42 +150,46 @@ def _best_key(free: list[Column], item: Column | None) -> list[Column]:
     share = 0.9 if len(free) + bool(item) > 2 else 1  # one repeated id makes a survey no till
     repeating = [
         c
-        for c in free
-        if len(c.codes) / 1_000 <= len(c.distinct) < share * len(c.codes)
-        if c.whole or c.in_words or c.words.part(c.distinct[:50]).matching(POINTED).all()
-        if not (c.binary and len(c.codes) > 20) and not _named_item(c)
+        for c in [*map(_labelling_runs, free[:1]), *free[1:]]
+        if c.n_rows / 1_000 <= len(c.distinct) < share * c.n_rows
+        if not (c.binary and c.n_rows > 20) and not _named_item(c)
+        if c.whole or c.in_words or all(map(POINTED.fullmatch, c.examples))
     ]
-    beside_items = len(free) == 2 and any(map(_named_item, free))
-    found = [c for c in repeating if (_named_id(c) or _in_runs(c)) and not c.dated] or [
-        c for c in repeating if beside_items or _in_runs(c) or (c.n_values >= 20 and _serial(c))
-    ]
+    runs, pair = [c for c in repeating if _in_runs(c)], len(free) == 2
+    numbered = [c for c in repeating if _named_id(c) or (c in runs and _serial(c, 1))]
+    many = [c for c in repeating if c.n_values >= 20 and _serial(c)]
+    many = [c for c in many if not runs or len({DIGITS.sub("0", t) for t in c.examples}) <= 2]
+    others = repeating if pair and any(map(_named_item, free)) else runs + many
+    found = [c for c in numbered if not c.dated] or [c for c in others if not c.dated] or others
     return sorted(found, key=lambda c: -len(c.distinct))[:1]
 
 
-def _finer_groupings(coarse: _Grouping) -> list[_Grouping]:
-    """Return the groupings with a second key, such as a date or a shop, that leave baskets."""
-    finer = [
-        _Grouping([*coarse.keys, second], [c for c in coarse.others if c is not second])
-        for second in coarse.varying
-        if coarse.n_with(second) <= 0.9 * len(coarse.rows)
-    ]
-    return [g for g in finer if g.keys[1].dated or _named_id(g.keys[1]) or _restarts(g)]
+def _finer(coarse: _Grouping, item: Column | None) -> _Grouping:
+    """Add a second key, such as a date or a shop, if there is one that leaves baskets."""
+    for second in coarse.varying:
+        parts = coarse.n_with[second] <= 0.9 * len(coarse.rows)
+        if parts and (second.dated or _named_id(second) or _restarts(coarse.keys[0], second)):
+            finer = _Grouping([*coarse.keys, second], coarse.others, item)
+            if finer.item and not finer.goes_with(second, finer.item):
+                return finer
+    return coarse
 
 
-def _restarts(grouping: _Grouping) -> bool:
-    """Whether the first key starts again under each value of the second, as receipts in shops."""
-    key, second = grouping.keys
-    together = n_runs(grouping.keys, grouping.rows) == grouping.n_with()
-    return together and not second.dated and n_runs([key]) > max(n_runs([second]), key.n_values)
+def _restarts(key: Column, second: Column) -> bool:
+    """Whether a key starts again under each value of a second, as receipts do in shops."""
+    again = n_runs(key.codes) > max(n_runs(second.codes), key.n_values) and not second.dated
+    return again and n_runs(combinations([key, second])) == n_combinations([key, second])
 
 
 def _flag(further: list[Column], listed: float) -> Column | None:
     """Return the one further column that may say whether the item is there: it has zeros."""
-    if len(further) != 1 or _named_id(further[0]):
+    if len(further) != 1 or _named_id(column := further[0]):
         return None
-    (column,) = further
-    amounts = listed > 0.5 and column.whole and (column.numbers == 0).any()
-    return column if amounts or (column.binary and (column.truths == 0).any()) else None
+    return (
+        column
+        if (column.binary or (listed > 0.5 and column.whole)) and 0 in column.truths
+        else None
+    )
 
 
 def _confirmed(
@@ -196,22 +200,22 @@ def _confirmed(
     answers = [c for c in further if c is not flag and (c.binary or (c.in_words and not c.dated))]
     if listed > COMPLETE and not flag:  # all baskets would be the same
         return named and not further
-    serial = _named_id(key) or (_serial(key, 1) and _in_runs(key))
-    if answers and grouping.n_with(item) < 0.9 * len(grouping.rows):
+    if answers and grouping.n_with[item] < 0.9 * len(grouping.rows):
         return False
     if len(answers) <= 2 and _named_id(key) and named:
         return True
     if len(answers) > 2 and not (_named_id(key) and named and _in_runs(key)):
         return False
-    repeats = len(key.codes) - n_combinations([*grouping.keys, item])
+    hinted = named or _named_id(key) or (_serial(key, 1) and _in_runs(key))
+    repeats = key.n_rows - n_combinations([*grouping.keys, item])
     avoided = _serial(key) and chance_repeats([*grouping.keys, item]) >= 10 + 4 * repeats
     pair = len(grouping.others) == 1 and _in_runs(key)
-    if not answers and (named or not flag) and (serial or named or pair or avoided):
+    if not answers and (named or not flag) and (hinted or pair or avoided):
         return True
-    if not (serial or named or _serial(key)):
+    if not (hinted or _serial(key)):
         return False
     raise AmbiguousFileError(
         f"{key.name} repeats, each time beside another {item.name}. What is one observation?",
         grouping.answer(item),
-        Answer(f"{counted(len(key.codes), 'row')}, each column a variable", {"layout": "table"}),
+        Answer(f"{counted(key.n_rows, 'row')}, each column a variable", {"layout": "table"}),
     )

@@ -9,104 +9,75 @@ from ...data.reading import ReadWarning
 from ...errors import InputError
 from ..column import Column
 from ..formats.grid import Grid
-from ..options import ROLES_OF, Options
+from ..options import Options
 from ..question import AmbiguousFileError, Answer
 from .edges import plan_edges
 from .ends import find_ends
-from .evidence import ID_NAME, are_years, row_id_evidence
-from .read_plan import AS_GIVEN, ReadPlan, Roles, names_of
-from .table import Table, sums_of_others
-from .values import plan_values
+from .evidence import ID_NAME, are_years, holds_sums, row_id_evidence
+from .read_plan import AS_GIVEN, ReadPlan, names_of
+from .types import typed_values
 
-PERIOD_NAME = re.compile(r"year|yr|quarter|month|week|day|date|time|period|年度?", re.IGNORECASE)
+PERIOD_NAME = re.compile(r"(?i)year|yr|quarter|month|week|day|date|time|period|年度?")
 
 
 def plan_matrix(grid: Grid, options: Options, categorical: bool = False) -> ReadPlan:
     """Decide how to read a grid as a matrix. Raises AmbiguousFileError where the data cannot."""
-    table, ends = find_ends(grid, options)
-    if ends:
-        return plan_edges(grid, table, ends, options, categorical)
-    roles, notes = Roles(table.columns, options.roles), [*table.notes]
-    stored = [
-        c for c in table.columns.values() if c.name in {table.outline.names[j] for j in grid.index}
-    ]
-    roles.give(
-        "unused" if options.row_labels is False else "label", "it is the stored index", *stored
-    )
-    first, *others = table.columns.values()
-    if options.row_labels and not stored:
-        roles.give("label", AS_GIVEN, first)
-    seeking = options.row_labels is None and not roles.having("label")
-    if (
-        seeking
-        and others
-        and first in roles.having(None)
-        and (why := _label_evidence(first, others, table))
-    ):
-        roles.give("label", why, first)
-    if texts := [] if categorical else _texts_among_numbers(roles):
-        if seeking and not roles.having("label"):
-            roles.give("label", "its words all differ", *[c for c in texts if c.all_differ][:1])
-        roles.give("unused", "it is text beside columns of numbers", *texts)
-        if unused := roles.having("unused"):
-            notes.append(ReadWarning(f"Left out, being text beside numbers: {names_of(unused)}."))
-    if (free := roles.having(None)) and sums_of_others(free):
-        roles.give("unused", "it holds the sums of the other columns", free[-1])
-    roles.give("value", "it is no label", *roles.having(None))
-    if not (columns := roles.having("value")):
+    plan = find_ends(grid, options)
+    if (one := plan.only("source")) and (other := plan.only("target")):
+        return plan_edges(plan, one, other, categorical)
+    first, *others = columns = list(plan.columns.values())
+    role = "unused" if options.row_labels is False else "label"
+    plan.give(role, "it is the stored index", *columns[: grid.n_index])
+    if options.row_labels:
+        plan.give("label", AS_GIVEN, first)
+    seeking = options.row_labels is None and not plan.having("label")
+    if seeking and others and not first.role and (why := _label_evidence(first, others, plan)):
+        plan.give("label", why, first)
+    free = plan.having("")
+    texts = [c for c in free if c.in_words and c.words.prose[c.distinct[~c.missing]].all()]
+    numbers = (c.n_values > 0 and (c.binary or c.numeric) for c in free)
+    if texts and not categorical and sum(numbers) >= 2 * len(texts):
+        plan.give("unused", "it is text beside columns of numbers", *texts)
+        if seeking and not plan.having("label"):
+            plan.give("label", "its words all differ", *[c for c in texts if c.all_differ][:1])
+        if unused := plan.having("unused"):
+            plan.notes.append(ReadWarning(f"Left out, being no numbers: {names_of(unused)}."))
+    if (free := plan.having("")) and holds_sums(free[-1], free[:-1]):
+        plan.give("unused", "it holds the sums of the other columns", free[-1])
+    plan.give("value", "it is no label", *plan.having(""))
+    if not (columns := plan.having("value")):
         raise InputError("The file has labels but no values. Check the separator.")
-    check_shape(table.n_rows, len(columns))
+    check_shape(len(plan.rows), len(columns))
     codes = np.array([column.cells for column in columns]).T.ravel()
-    cells = Column.of("the matrix", codes, np.empty(0, int), grid.words)
-    values = plan_values(cells, options, categorical, notes, ticks=True)
-    return ReadPlan(
-        "matrix",
-        roles.plans(ROLES_OF["matrix"]),
-        first.rows,
-        options,
-        grid,
-        table.outline,
-        tuple(notes),
-        values,
-    )
+    cells = Column.of("the matrix", codes, plan.rows[:0], grid.words)
+    plan.values = typed_values(cells, options, categorical, plan.notes)
+    return plan.with_layout("matrix")
 
 
-def _label_evidence(first: Column, others: list[Column], table: Table) -> str:
+def _label_evidence(first: Column, others: list[Column], plan: ReadPlan) -> str:
     """Say why the first column holds labels, or return "". Raises a question if it is open."""
-    n, prose = table.n_rows, first.words.prose[first.distinct]
-    if first.name in table.outline.unnamed:
-        return "it has no name"
-    hinted = table.headed and (ID_NAME.fullmatch(first.name) or PERIOD_NAME.fullmatch(first.name))
-    if hinted and 2 * len(first.distinct) > n:
-        return "it is named like a label, and differs from row to row"
+    n, prose = first.n_rows, first.words.prose[first.distinct]
+    hinted = ID_NAME.fullmatch(first.name) or PERIOD_NAME.fullmatch(first.name)
+    if first.name in plan.outline.unnamed or (hinted and 2 * len(first.distinct) > n):
+        return "it has no name, or that of a label"
     if np.isnan(first.numbers).mean() > 0.5 and first.uses[prose].sum() > n / 4:
         elsewhere = np.concatenate([column.distinct for column in others[:50]])
-        return "its words are no values" * bool(
-            np.isin(first.distinct[prose], elsewhere).mean() < 0.5
-        )
+        own = np.isin(first.distinct[prose], elsewhere).mean() < 0.5
+        return "its words are no values" if own else ""
     if not (first.all_differ and first.numeric and n > 1) or (first.numbers % 1).any():
         return ""
     largest = max(np.nanmax(np.abs(c.numbers), initial=0) for c in others[:200])
     if are_years(first.numbers) and largest < 1500:
         return "it holds years"
-    rising = (np.diff(first.numbers) > 0).all()
-    if rising and n > 2 and (n >= 8 or (table.headed and first.numbers_rows)):
+    numbered = plan.outline.headed and first.numbers_rows and n > 2
+    if numbered or (n >= 8 and (np.diff(first.numbers) > 0).all()):
         return "it rises from row to row"
-    if any(c.all_differ and c.whole for c in others[:200]) or n < 6:
+    if n < 6 or any(c.all_differ and c.whole for c in others[:200]):
         return ""
     if (why := row_id_evidence(first, False, True)) or np.median(first.numbers) <= largest:
         return why
     raise AmbiguousFileError(
-        f"The numbers in column {first.name} all differ, and are larger than the others. Are they"
-        " the rows' labels?",
+        f"The numbers in {first.name} all differ, and exceed the others. Do they label the rows?",
         Answer(f"Yes, the matrix is {n:,} × {len(others):,}", {"row_labels": True}),
         Answer(f"No, they are data: {n:,} × {len(others) + 1:,}", {"row_labels": False}),
     )
-
-
-def _texts_among_numbers(roles: Roles) -> list[Column]:
-    """Return names or remarks: columns of nothing but words, where most have only numbers."""
-    columns = roles.having(None)
-    texts = [c for c in columns if c.in_words and c.words.prose[c.distinct[~c.missing]].all()]
-    numeric = texts and sum(c.n_values > 0 and (c.binary or c.numeric) for c in columns)
-    return texts if numeric and numeric >= 2 * len(texts) else []

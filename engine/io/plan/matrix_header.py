@@ -1,83 +1,63 @@
 """Where the header of a matrix or an edge list is. Its names may be numbers, unlike a table's."""
 
-import re
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
-from ...arrays import Floats
+from ...arrays import Floats, Integers
+from ...data.matrix import check_shape
 from ..formats.grid import Grid
 from ..options import Options
 from ..question import AmbiguousFileError, Answer
-from .edge_names import VALUE_NAME, are_members, are_words, name_network, name_two_kinds
+from .edge_names import MAX_EDGE_COLUMNS, heads_edges
 from .evidence import are_years
-from .outline import MAX_TITLE_ROWS, Outline, outline
-
-MAX_EDGE_COLUMNS = 12  # a wider table is a matrix, whatever its first columns are called
-
-
-def matrix_outline(grid: Grid, options: Options) -> Outline:
-    """Find the titles and the header."""
-    options = replace(options, layout="table")
-    if options.header is not None or grid.header is not None:
-        return outline(grid, options)
-    start = options.skip_rows or 0
-    rows = (start + np.flatnonzero(grid.filled[start:]))[: 3 * MAX_TITLE_ROWS].tolist()
-    top = [grid.words.take(grid.row(r)[: MAX_EDGE_COLUMNS + 1]) for r in rows]
-    for i in range(min(len(top) - 1, MAX_TITLE_ROWS if options.skip_rows is None else 1)):
-        if _names_ends(top[i], top[:i], top[i + 1 :]):
-            return outline(grid, replace(options, header=True, skip_rows=rows[i]))
-    if _blank_corner(grid):
-        return outline(grid, replace(options, header=True))
-    shape = outline(grid, options)
-    below = [r for r in rows if r >= shape.first_row]
-    if shape.header_row is not None or len(below) < 2 or not _numbers_are_names(grid, below):
-        return shape
-    return outline(grid, replace(options, header=True))
+from .outline import MAX_TITLE_ROWS, outline
+from .read_plan import ReadPlan
+from .table import table_plan
 
 
-def _names_ends(row: list[str], above: list[list[str]], below: list[list[str]]) -> bool:
-    """Whether a row heads a list of edges. lower,upper does, but node1,node2 may be an edge."""
-    if not len(below[0]) - 1 <= len(row) <= min(len(below[0]), MAX_EDGE_COLUMNS) or "#" in row[0]:
-        return False
-    nodes = [cell for cells in above + below for cell in cells]
-    if len(row) == 3 and VALUE_NAME.fullmatch(row[2]) and row[2] not in nodes:
-        return all(re.match(r"[-.\d]|$", cells[-1]) for cells in below)
-    return any(
-        (name_network(*names) or name_two_kinds(*names))
-        and (are_words(names) or not are_members(names, nodes))
-        for names in combinations(row, 2)
-    )
+def matrix_table(grid: Grid, options: Options) -> ReadPlan:
+    """Begin a plan with the columns of a matrix or an edge list."""
+    table, start = replace(options, layout="table"), options.skip_rows or 0
+    rows = start + np.flatnonzero(grid.filled[start:])
+    if options.header is None and grid.header is None:
+        top = [grid.words.take(grid.row(r)[: MAX_EDGE_COLUMNS + 1]) for r in rows[:MAX_TITLE_ROWS]]
+        for i in range(min(len(top) - 1, MAX_TITLE_ROWS if options.skip_rows is None else 1)):
+            if heads_edges(top[i], top[:i] + top[i + 1 :]):
+                table = replace(table, header=True, skip_rows=int(rows[i]))
+                break
+    shape = outline(grid, table)
+    undecided = not shape.headed and options.header is None and grid.header is None
+    if undecided and _numbers_are_names(grid, rows[rows >= shape.first_row]):
+        shape = outline(grid, replace(table, header=True))
+    if len(shape.names) > MAX_EDGE_COLUMNS and (options.form or grid.form) in (None, "matrix"):
+        check_shape(len(rows) - 2 * MAX_TITLE_ROWS, len(shape.names) - 1)
+    return table_plan(grid, shape, options, options.roles)
 
 
-def _blank_corner(grid: Grid) -> bool:
-    """Whether the first row lacks only its first cell, above a column of labels that all differ."""
-    rows = np.flatnonzero(grid.filled)
-    if len(rows) < 2 or grid.row(rows[0])[0] or not grid.row(rows[0])[1:].all():
-        return False
-    names_differ = len(set(grid.row(rows[0]).tolist())) == grid.lengths[rows[0]]
-    return bool(names_differ and len(pd.unique(grid.column(0, rows))) == len(rows))
-
-
-def _numbers_are_names(grid: Grid, rows: list[int]) -> bool:
-    """Whether the first row's numbers are unlike the other rows': years, even steps, or codes
+def _numbers_are_names(grid: Grid, rows: Integers) -> bool:
+    """Whether the first row's numbers follow a blank corner, or are years, even steps or codes
     beyond all values. Raises a question if they only all differ, where the others repeat."""
-    start = int(np.argmin(np.isnan(grid.words.numbers[grid.row(rows[0])])))
-    first, *below = (grid.words.numbers[grid.row(r)[start:]] for r in rows)
-    values = np.concatenate(below)
-    if len(first) < 2 or len(np.unique(first)) < len(first) or np.isnan(first).any():
+    cells = grid.row(rows[0])
+    if len(rows) < 2 or len(set(cells.tolist())) < len(cells):
         return False
-    if are_years(first) and ((values < 1500) | (values > 2200)).mean() > 0.5:
+    if not cells[0] and len(np.unique(grid.column(0, rows))) == len(rows):
         return True
-    if len(first) > (3 if start else 2 if are_years(first) else 7) and _even(first):
+    start = int(np.argmin(np.isnan(grid.words.numbers[cells])))
+    first, *below = (grid.words.numbers[grid.row(r)[start:]] for r in rows[:60])
+    values, years = np.concatenate(below), are_years(first)
+    if len(first) < 2 or np.isnan(first).any():
+        return False
+    if years and ((values < 1500) | (values > 2200)).mean() > 0.5:
+        return True
+    if len(first) > (3 if start else 2 if years else 7) and _even(first):
         return not any(map(_even, below))
-    if len(first) < 6 or (first % 1).any() or any(len(np.unique(r)) == len(r) for r in below):
+    if len(first) < 6 or (first % 1).any():
         return False
-    if start and len(below) > 4 and not (values >= first.min()).any():
+    variety = [len(np.unique(row)) / max(len(row), 1) for row in below]
+    if max(variety) < 1 and start and len(below) > 4 and not (values >= first.min()).any():
         return True
-    if np.mean([len(np.unique(row)) for row in below]) > 0.6 * len(first):
+    if max(variety) == 1 or np.mean(variety) > 0.6:
         return False
     raise AmbiguousFileError(
         f"The numbers in row {rows[0] + 1} all differ, unlike those below. Is it the header?",

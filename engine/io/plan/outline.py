@@ -1,30 +1,27 @@
-"""Where a grid's data starts, whether it has a header, and whether its rows are baskets.
-
-All of this is judged on a sample of rows.
-"""
+"""Where a grid's data starts, whether it has a header, and whether its rows are baskets."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, pairwise, zip_longest
+from statistics import median
 
 import numpy as np
 
-from ...arrays import Integers
 from ...english import counted, shortened
 from ...errors import InputError
 from ..formats.grid import Grid
-from ..formats.words import BLANK, Words
+from ..formats.words import BLANK, DIGITS, PLUSES, Words
 from ..options import Options
 
 SAMPLE_ROWS, SAMPLE_CELLS = 300, 100_000
 MAX_TITLE_ROWS = 20
 PREAMBLE = re.compile(r"#(\s|#|$)|```|sep=|@(relation|attribute|data)\b", re.IGNORECASE)
 BASKET_HEADING = re.compile(
-    r"(items?|item\(s\)|products?|baskets?|transactions?|tags?|商品|品目|アイテム)[ _.#-]*\d*",
-    re.IGNORECASE,
+    r"(?i)(item|product|basket|transaction|tag)(s|\(s\))?|商品|品目|アイテム"
 )
-STOCK_HEADING = re.compile(r"(v|x|col|column)[ _.]?\d+", re.IGNORECASE)  # from R or a spreadsheet
+NUMBERING = " _.#-0123456789"
+STOCK_NAME = r"(?i:v|x|col|column)[ _.]?"  # before a number, from R or a spreadsheet
 UNIT_OR_RULE = re.compile(r":?-*:?|[(\[][^,']*[)\]]|[%$€£¥]")  # not a list such as ['a', 'b']
 
 Row = list[int]
@@ -33,8 +30,8 @@ Row = list[int]
 @dataclass(frozen=True)
 class Outline:
     baskets: bool
+    headed: bool  # the row above the first has the names
     first_row: int  # of the data
-    header_row: int | None
     names: tuple[str, ...]  # one a column, all different
     unnamed: frozenset[str]
     notes: tuple[str, ...]
@@ -52,145 +49,110 @@ class _Sample:
         return _Sample(self.grid, self.at[n:], self.rows[n:])
 
     def text(self, i: int) -> str:
-        return " ".join(self.grid.words.take([code for code in self.rows[i] if code]))
+        return " ".join(filter(None, self.grid.words.take(self.rows[i])))
 
     def blank_follows(self, i: int) -> bool:
         return self.at[i + 1] > self.at[i] + 1
 
 
 def outline(grid: Grid, options: Options) -> Outline:
-    given = None if options.skip_rows is None or options.item_axis == 0 else options.skip_rows
-    sample = _sample(grid, given or 0)
-    recognise_titles = given is None and grid.header is None
-    preamble = 0
-    while (
-        recognise_titles
-        and preamble + 1 < len(sample.rows)
-        and PREAMBLE.match(sample.text(preamble))
-    ):
-        preamble += 1
-    rest = sample.after(preamble)
-    strangers = _leading_strangers(rest) if grid.header is None else int(grid.header)
-
-    if options.layout is not None:
-        baskets = options.layout == "baskets"
-    elif grid.header is False:
-        baskets = grid.baskets
-    else:
-        baskets = _are_baskets(rest, strangers)
-    titles = (
-        (_basket_titles if baskets else _table_titles)(rest, strangers) if recognise_titles else 0
-    )
-    rest = rest.after(titles)
-    header = options.header if options.header is not None else grid.header
+    """Judge all of that on a sample of the rows, where the options leave it open."""
+    given = None if options.item_axis == 0 else options.skip_rows
+    whole = sample = _sample(grid, given or 0)
+    titled = given is None and grid.header is None
+    while titled and len(sample.rows) > 1 and PREAMBLE.match(sample.text(0)):
+        sample = sample.after(1)
+    n_top = _unlike_later_rows(sample) if grid.header is None else int(grid.header)
+    baskets = options.layout == "baskets"
+    if not options.layout:
+        baskets = grid.baskets if grid.header is False else _are_baskets(sample, n_top)
+    if titled:
+        sample = sample.after((_basket_titles if baskets else _table_titles)(sample, n_top))
+    header = grid.header if options.header is None else options.header
     if header is None:
-        header = _heads_baskets(rest) if baskets else _heads_table(rest)
+        header = _heads_baskets(sample) if baskets else _heads_table(sample)
 
-    skipped = preamble + titles
-    start = rest.at[0] if skipped or header else given or 0
-    notes = []
+    skipped, notes = sample.at[0] > whole.at[0], []
+    start = sample.at[0] if skipped or header else given or 0
     if skipped:
-        title = shortened(sample.text(0))
+        title = shortened(whole.text(0))
         notes.append(f"Skipped {counted(start, 'row')} above the data, from “{title}” (skip_rows).")
     if not grid.baskets and (header or not baskets):
         notes.append(f"Column names are in row {start + 1}." if header else "No header row.")
-    names, unnamed = _names(rest, header, baskets)
-    return Outline(baskets, start + header, start if header else None, names, unnamed, tuple(notes))
+    return Outline(baskets, header, start + header, *_names(sample, header, baskets), tuple(notes))
 
 
 def _sample(grid: Grid, start: int) -> _Sample:
     at = start + np.flatnonzero(grid.filled[start:])
     if not len(at):
         raise InputError(
-            "There is no data" + (" after the skipped rows." if start else " in the file.")
+            f"There is no data {'after the skipped rows' if start else 'in the file'}."
         )
-    size = int(np.clip(SAMPLE_CELLS * len(grid) // len(grid.codes), 12, SAMPLE_ROWS))
+    size = min(max(SAMPLE_CELLS * len(grid) // len(grid.codes), 12), SAMPLE_ROWS)
     if len(at) > size:
-        head = min(2 * MAX_TITLE_ROWS, size // 2)
-        at = np.concatenate(
-            [at[:head], at[np.linspace(head, len(at) - 1, size - head).astype(int)]]
-        )
+        top = min(2 * MAX_TITLE_ROWS, size // 2)
+        at = np.append(at[:top], at[np.linspace(top, len(at) - 1, size - top).astype(int)])
     rows = [grid.row(r) for r in at.tolist()]
-    return _Sample(grid, at.tolist(), [row[: row.nonzero()[0][-1] + 1].tolist() for row in rows])
+    trimmed = (row if row[-1] else row[: row.nonzero()[0][-1] + 1] for row in rows)
+    return _Sample(grid, at.tolist(), [row.tolist() for row in trimmed])
 
 
-def _leading_strangers(sample: _Sample) -> int:
-    """How many rows at the top could be titles or a header: text, and mostly unlike later rows."""
+def _unlike_later_rows(sample: _Sample) -> int:
+    """Count the rows at the top that could be titles or a header: text that seldom comes again."""
     words, uses = sample.grid.words, Counter(chain.from_iterable(sample.rows))
-    for i, row in enumerate(sample.rows):
+    most = min(MAX_TITLE_ROWS, (len(sample.rows) + 1) // 2, len(sample.rows) - 1)
+    for i, row in enumerate(sample.rows[:most]):
         uses.subtract(row)
         named = [code for code in row if code and not words.numerals[code]]
-        familiar = sum(uses[code] > 0 for code in named)
-        if i >= min(MAX_TITLE_ROWS, (len(sample.rows) + 1) // 2) or 3 * familiar >= len(named):
-            return min(i, len(sample.rows) - 1)
-    return 0
+        if 3 * sum(uses[code] > 0 for code in named) >= len(named):
+            return i
+    return most
 
 
-def _are_baskets(sample: _Sample, strangers: int) -> bool:
-    """Baskets differ in length, do not repeat a word within a row, and share words across
-    columns."""
-    words, body = sample.grid.words, sample.after(strangers)
-    rows = body.rows
+def _are_baskets(sample: _Sample, n_top: int) -> bool:
+    """Baskets differ in length, repeat no word within a row, and share words across columns."""
+    words, rows = sample.grid.words, sample.rows[n_top:]
     if not rows:
         return False
-    width, modal = Counter(sample.grid.lengths[body.at].tolist()).most_common(1)[0]
-    widest = max(map(len, rows))
-    head = sample.rows[strangers - 1] if strangers else []
+    width, n_regular = Counter(sample.grid.lengths[sample.at[n_top:]].tolist()).most_common(1)[0]
+    widest, n_names = max(map(len, rows)), len(sample.rows[n_top - 1]) if n_top else 0
     if len(rows) > 2 and widest > 1 and len({row[0] for row in rows}) == len(rows):
         rows = [row[1:] for row in rows]  # ids say nothing either way
-    cells = [code for row in rows for code in row if code]
-    repeating = _repeating(rows, words)
-    if modal < len(rows):
-        if len(head) >= width > 1 and modal >= 0.7 * len(rows):
-            return False  # a table with a few damaged rows
-        return repeating < 0.5 or (modal < 0.7 * len(rows) and bool(words.prose[cells].any()))
-    if widest == 1:
-        lists = words.matching(r"[,;|\x1f]")[cells].any()
-        return not (lists or (len(head) == 1 and len(set(cells)) * 2 <= len(cells) + 2))
-    if repeating > 0.2 or not np.isnan(words.truths[cells][~words.missing[cells]]).any():
-        return False
-    headed = len(head) >= max(widest - 1, 2)
-    return _are_padded_baskets(rows, words, sample.after(strangers - 1) if headed else None)
-
-
-def _are_padded_baskets(rows: list[Row], words: Words, from_header: _Sample | None) -> bool:
-    """For rows saved at one width, which a table's are too."""
-    cells = [code for row in rows for code in row if not words.missing[code]]
+    cells = np.fromiter(chain.from_iterable(rows), int)
+    missing, cells = set(cells[words.missing[cells]].tolist()), cells[~words.missing[cells]]
+    known = ([code for code in row if code not in missing] if missing else row for row in rows)
+    repeating = sum(len(set(row)) < len(row) for row in known) / len(rows)
     named = bool(words.prose[cells].any())
-    places = Counter(code for code, _ in {(code, j) for row in rows for j, code in enumerate(row)})
-    shared = _share([places[code] > 1 for code in cells if words.prose[code] == named])
-    slots = max(map(len, rows))
-    gaps = _share([BLANK in row[1:] for row in rows]) > 0.05
-    padded = not gaps and _share([len(row) < slots for row in rows]) > 0.2
-    if from_header is not None:
-        basket_header = _heads_baskets(from_header)
-        return (padded and basket_header) or (named and shared > 0.3 and (padded or basket_header))
-    if named:
-        return padded or (shared > 0.5 and _repeating(rows, words) < 0.05)
-    values = [words.numbers[row].tolist() for row in rows]
-    rising = all(a < b and b % 1 == 0 for row in values for a, b in pairwise(row))
-    return padded or (rising and len(rows) > 2 and slots > 1 and (slots > 2 or shared > 0))
+    if n_regular < len(rows):
+        ragged = n_regular < 0.7 * len(rows)
+        damaged_table = n_names >= width > 1 and not ragged
+        return not damaged_table and (repeating < 0.5 or (ragged and named))
+    if widest == 1:
+        variable = n_names == 1 and 2 * len(set(cells)) <= len(rows) + 2
+        return not (variable or re.search("[,;|\x1f]", "".join(words.take(cells))))
+    if repeating > 0.2 or not np.isnan(words.truths[cells]).any():
+        return False
+
+    # The rows were saved at one width, as a table's are.
+    places = Counter(code for _, code in {place for row in rows for place in enumerate(row)})
+    moving = [places[code] > 1 for code in cells[words.prose[cells] == named].tolist()]
+    shared, slots = sum(moving) / len(moving), max(map(len, rows))
+    gaps = sum(BLANK in row[1:] for row in rows) > 0.05 * len(rows)
+    padded = not gaps and sum(len(row) < slots for row in rows) > 0.2 * len(rows)
+    if n_names >= max(widest - 1, 2):
+        heading = _heads_baskets(sample.after(n_top - 1), STOCK_NAME)  # Q1, Q2 head a table
+        return sum([padded, named and shared > 0.3, heading]) > 1
+    if named or padded:
+        return padded or (shared > 0.5 and repeating < 0.05)
+    rising = all(a < b and b % 1 == 0 for row in rows for a, b in pairwise(words.numbers[row]))
+    return rising and len(rows) > 2 and slots > 1 and (slots > 2 or shared > 0)
 
 
-def _repeating(rows: list[Row], words: Words) -> float:
-    """The share of rows that hold some word twice."""
-    used = np.fromiter({*chain.from_iterable(rows)}, int)
-    missing = set(used[words.missing[used]].tolist())
-    n_known = (len(row) - sum(map(row.count, missing)) for row in rows)
-    return _share([len(set(row) - missing) < n for row, n in zip(rows, n_known, strict=True)])
-
-
-def _share(flags: list[bool]) -> float:
-    return sum(flags) / max(len(flags), 1)
-
-
-def _basket_titles(sample: _Sample, strangers: int) -> int:
+def _basket_titles(sample: _Sample, n_top: int) -> int:
     """A first basket may hold rare items too, so a title must also look like one."""
-    words = sample.grid.words
-    numeric = not words.prose[[code for row in sample.rows[strangers:] for code in row]].any()
+    numeric = n_top and not sample.grid.words.prose[[*chain(*sample.rows[n_top:])]].any()
     titles = 0
-    for i in range(strangers):
-        text = sample.text(i)
+    for i, text in enumerate(map(sample.text, range(n_top))):
         if _heads_baskets(sample.after(i)):
             return i
         sentence = len(sample.rows[i]) == 1 and (text.count(" ") >= 3 or ": " in text)
@@ -199,54 +161,59 @@ def _basket_titles(sample: _Sample, strangers: int) -> int:
     return titles
 
 
-def _heads_baskets(sample: _Sample) -> bool:
+def _heads_baskets(sample: _Sample, stem: str = r"\D+") -> bool:
+    """Whether the first row numbers the places in a basket, or has a name such as Items."""
     words, (first, *body) = sample.grid.words, sample.rows
-    if not body:
+    later = list({code for row in body for code in row[first[0] == BLANK :] if code})
+    if later and _numbers_columns(first, words, least=2):
+        floats = first[0] not in later and any(text.endswith(".0") for text in words.take(later))
+        saved = first[0] == BLANK or floats or words.prose[later].mean() > 0.5  # by pandas
+        return bool(saved and (sample.grid.lengths[sample.at] == len(first)).all())
+    if not later or not set(later).isdisjoint(first):
         return False
-    indexed = first[0] == BLANK
-    later = list({code for row in body for code in row[indexed:] if code})
-    named = [code for code in first if code]
-    texts, new = words.take(named), set(later).isdisjoint(named)
-    if (sample.grid.lengths[sample.at] == len(first)).all():  # as a data frame is saved
-        prose = _share(words.prose[later].tolist()) > 0.5
-        if _numbers_columns(first, words, least=2):
-            floats = words.matching(r"^\d+\.0$")[later].any()  # pandas pads numbers with NaN
-            return indexed or prose or bool(floats and first[0] not in later)
-        if new and prose and all(map(STOCK_HEADING.fullmatch, texts)):
-            return True
-    headings = sum(BASKET_HEADING.fullmatch(text) is not None for text in texts)
-    return new and headings >= max(1, len(named) - 2)
+    names = [name for name in words.take(first) if name]
+    headings = [name for name in names if BASKET_HEADING.fullmatch(name.rstrip(NUMBERING))]
+    slots = numbered_series(names, stem)
+    if slots and DIGITS.sub("0", slots[0]) in {DIGITS.sub("0", t) for t in words.take(later)}:
+        slots = []  # x1, x2 above x3, x4 is a basket
+    return max(len(headings), len(slots)) >= max(1, len(names) - 2 - len(slots))
+
+
+def numbered_series(names: list[str], stem: str = r"\D+") -> list[str]:
+    """Return the likes of Artikel 1, Artikel 2, …: two or more names that count up from 0 or 1."""
+    series: dict[str, dict[int, str]] = {}
+    for name in names:
+        if numbered := re.fullmatch(rf"({stem})(\d{{1,6}})", name):
+            series.setdefault(numbered[1], {})[int(numbered[2])] = name
+    longest = max(series.values(), key=len, default={})
+    counts_up = len(longest) > 1 and min(longest) <= 1 and max(longest) <= len(longest)
+    return list(longest.values()) if counts_up else []
 
 
 def _numbers_columns(row: Row, words: Words, least: int = 3) -> bool:
-    """A header of 0, 1, 2, … or 1, 2, 3, …, as data frames without names are saved."""
-    values = words.numbers[row[1:] if row[0] == BLANK else row]
+    """Whether a row is 0, 1, 2, … or 1, 2, 3, …, as data frames without names are saved."""
+    values = words.numbers[row[row[0] == BLANK :]]
     return len(values) >= least and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def _table_titles(sample: _Sample, strangers: int) -> int:
-    width = Counter(map(len, sample.rows[strangers:])).most_common(1)[0][0]
-    for i in range(strangers):
-        row = sample.rows[i]
-        n_filled = len(row) - row.count(BLANK)
-        irregular = n_filled != width or sample.blank_follows(i)
-        header_later = irregular and any(
-            len(later) >= width - 1
-            and not holds_units(sample.grid, sample.at[j])
-            and _heads_table(sample.after(j))
-            for j, later in enumerate(sample.rows[i + 1 : strangers], i + 1)
-        )
-        lone = n_filled == 1 and len(row) < width and (width > 2 or sample.blank_follows(i))
-        if not (lone or header_later):
+def _table_titles(sample: _Sample, n_top: int) -> int:
+    """A title is a lone cell, or an irregular row above one that heads the table."""
+    width = Counter(map(len, sample.rows[n_top:])).most_common(1)[0][0]
+    for i, row in enumerate(sample.rows[:n_top]):
+        n_filled, apart = len(row) - row.count(BLANK), sample.blank_follows(i)
+        lone = n_filled == 1 and len(row) < width and (width > 2 or apart)
+        later = (sample.after(j) for j in range(i + 1, n_top) if len(sample.rows[j]) >= width - 1)
+        headers = (_heads_table(s) and not holds_units(s.grid, s.at[0]) for s in later)
+        if not (lone or ((apart or n_filled != width) and any(headers))):
             return i
-    return strangers
+    return n_top
 
 
 def holds_units(grid: Grid, r: int) -> bool:
     """Whether a row has nothing but the likes of (cm), [kg] and ---. Beside +, a - is data."""
-    cells = grid.row(r)
-    negative = grid.words.dashes[cells].any() and grid.words.pluses.any()
-    return not negative and all(map(UNIT_OR_RULE.fullmatch, grid.words.take(cells)))
+    texts = grid.words.take(grid.row(r))
+    negative = "-" in texts and grid.words.among(PLUSES).any()
+    return all(map(UNIT_OR_RULE.fullmatch, texts)) and not negative
 
 
 def _heads_table(sample: _Sample) -> bool:
@@ -257,8 +224,7 @@ def _heads_table(sample: _Sample) -> bool:
     others = [row for row in body if row != first]
     if words.prose[first].all() and len(others) >= 0.75 * len(body):
         body = others  # joined files repeat their header
-    votes = 0.0
-    all_binary = True
+    votes, all_binary = 0.0, True
     columns = map(np.array, zip_longest(first, *body, fillvalue=BLANK))
     for j, (code, column) in enumerate(zip(first[:200], columns, strict=False)):
         below = column[1:][~words.missing[column[1:]]]
@@ -266,45 +232,34 @@ def _heads_table(sample: _Sample) -> bool:
         all_binary &= binary or code == BLANK
         if words.missing[code]:
             votes += j == 0 and code == BLANK and len(set(below)) == len(body)
-        elif code in below or (len(first) <= 3 and _shares_members(words, code, below)):
+        elif code in below or (len(first) <= 3 and _shares_members(words.take([code, *{*below}]))):
             votes -= 1
         elif not words.numerals[code]:
-            numeric = words.numerals[below].all()
-            votes += 1.5 if numeric else 1 if words.prose[code] or not binary else -1
+            word = words.prose[code] or not binary
+            votes += 1.5 if words.numerals[below].all() else 1 if word else -1
         else:
             beyond_binary = binary and words.numbers[code] > 1 and len(below) > 10
             votes += 1 if beyond_binary or words.prose[below].all() else -1
     return votes > 0 or (all_binary and _numbers_columns(first, words))
 
 
-def _shares_members(words: Words, code: int, below: Integers) -> bool:
-    """Whether a cell is a list, or a member of one, like those below it."""
-    first, *later = (
-        {member.strip(" '[]{}") for member in re.split("[,;|]", text)}
-        for text in words.take([code, *below])
-    )
-    return any(first & members for members in later)
-
-
-def _lacks_corner(sample: _Sample) -> bool:
-    """R writes row names, and leaves their column out of the header."""
-    head, *body = sample.rows
-    lengths = sample.grid.lengths[sample.at]
-    longer = lengths[0] == len(head) and (lengths[1:] == len(head) + 1).all()
-    row_names = len(body) > 1 and len({row[0] for row in body}) == len(body)
-    return bool(longer and row_names and max(map(len, body)) > len(head))
+def _shares_members(texts: list[str]) -> bool:
+    """Whether the first cell is a list, or a member of one, like those below it."""
+    first, later = (re.split("[,;|]", text) for text in (texts[0], ",".join(texts[1:])))
+    return not {m.strip(" '[]{}") for m in first}.isdisjoint(m.strip(" '[]{}") for m in later)
 
 
 def _names(sample: _Sample, header: bool, baskets: bool) -> tuple[tuple[str, ...], frozenset[str]]:
-    body = sample.rows[header:]
+    body, lengths = sample.rows[header:], sample.grid.lengths[sample.at]
     texts = sample.grid.words.take(sample.rows[0]) if header else []
-    lengths = sample.grid.lengths[sample.at[header:]]
-    width = max(map(len, body), default=0) if baskets else int(np.median(lengths)) if body else 0
-    if header and not baskets and _lacks_corner(sample):
+    widest = max(map(len, body), default=0)
+    width = widest if baskets or not body else int(median(lengths[header:].tolist()))
+    # R writes row names, and leaves their column out of the header.
+    short = not baskets and widest > len(texts) == lengths[0] and {*lengths[1:]} == {len(texts) + 1}
+    if short and len({row[0] for row in body}) == len(body) > 1:
         texts.insert(0, "")
-    texts += [""] * (width - len(texts))
     names: dict[str, bool] = {}
-    for j, text in enumerate(texts):
+    for j, text in enumerate(texts + [""] * (width - len(texts))):
         name = text or (f"column {j + 1}" if header or baskets else str(j + 1))
         while name in names:
             name += f" ({j + 1})"

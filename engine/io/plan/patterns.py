@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...english import listed
 from ...errors import InputError
 from ..column import Column
 from ..formats.grid import Grid
-from ..options import ROLES_OF, Options
+from ..formats.words import LIST_MARK
+from ..options import Options
 from .baskets import plan_baskets
 from .counts import ask_about_weights, find_counts, find_cross_table
-from .evidence import ID_NAME, ITEM_NAME, row_id_evidence
-from .lists import any_mark, list_mark
+from .evidence import ID_NAME, ITEM_NAME, PLURAL, any_mark, holds_sums, list_mark, row_id_evidence
 from .long import find_long_format
-from .missing import with_missing_codes
 from .outline import outline
-from .read_plan import ColumnPlan, ReadPlan, Roles
-from .table import Table, read_table, sums_of_others
-from .types import plan_variables, told_types
+from .read_plan import ReadPlan
+from .table import table_plan
+from .types import find_types, take_told_types
 
 MAX_CATEGORIES = 30  # beyond this, dates and rarely repeated texts are no variables
 
@@ -25,127 +25,96 @@ MAX_CATEGORIES = 30  # beyond this, dates and rarely repeated texts are no varia
 def plan_patterns(grid: Grid, options: Options) -> ReadPlan:
     """Decide how to read a grid as patterns. Raises AmbiguousFileError where the data cannot."""
     if grid.count_column and options.count_column is None:
-        options = replace(
-            options, count_column=grid.count_column, id_columns=options.id_columns or ()
-        )
-    shape = outline(grid, options)
-    if shape.baskets:
-        return plan_baskets(grid, shape, _told_roles(options), options)
-    table = read_table(grid, shape)
-    roles = Roles(table.columns, _told_roles(options))
-    typed = told_types(list(table.columns), options)
-    _find_ids(roles, table, options, typed)
-    layout = _find_layout(roles, options, typed)
-
-    notes: list[str] = []
-    if layout in ("table", "cross"):
-        notes = with_missing_codes(roles, options)
-        typed_columns = plan_variables(roles, typed, grid.orders, options, notes)
-    else:
-        roles.give("unused", "it is beside the items", *roles.having(None))
-        (item,) = roles.having("item")
-        mark = any_mark(item) if layout == "list" else ""
-        typed_columns = [
-            replace(p, mark=mark) for p in roles.plans(ROLES_OF[layout]) if p.role == "item"
-        ]
-    columns = roles.plans(ROLES_OF[layout], typed_columns)
-    rows = columns[0].column.rows
-    return ReadPlan(layout, columns, rows, options, grid, shape, (*table.notes, *notes))
-
-
-def _told_roles(options: Options) -> dict[str, str]:
-    told = dict.fromkeys(map(str, options.id_columns or ()), "id")
+        ids = options.id_columns or ()
+        options = replace(options, count_column=grid.count_column, id_columns=ids)
+    told = dict.fromkeys(options.id_columns or (), "id")
     if options.count_column and options.layout != "long":
-        told[str(options.count_column)] = "count"
+        told[options.count_column] = "count"
     if options.item_column and options.layout != "table":
-        told[str(options.item_column)] = "item"
-    return told | dict(options.roles)
+        told[options.item_column] = "item"
+    told |= options.roles
+    if (shape := outline(grid, options)).baskets:
+        return plan_baskets(grid, shape, options, told)
+    plan = table_plan(grid, shape, options, told)
+    if empty := [plan.columns.pop(c.name).name for c in plan.having("") if not c.n_values]:
+        plan.notes.append(f"Left out, being empty: {listed(empty)}.")
+    take_told_types(plan)
+    _find_ids(plan)
+    layout = _find_layout(plan)
+    if layout in ("table", "cross"):
+        find_types(plan)
+    plan.give("unused", "the items are in another column", *plan.having(""))
+    return plan.with_layout(layout)
 
 
-def _find_ids(roles: Roles, table: Table, options: Options, typed: dict[str, ColumnPlan]) -> None:
+def _find_ids(plan: ReadPlan) -> None:
     """Set aside the columns that only tell the rows apart, and a column of sums."""
-    free = [column for column in roles.having(None) if column.name not in typed]
-    if not free:
-        return
-    if options.id_columns is None:
-        first = next(iter(table.columns.values()))
-        ids = [(c, why) for c in free if (why := _id_evidence(c, table, c is first))]
-        for column, why in ids[: -1 if len(ids) == len(table.columns) else None]:
-            roles.give("id", why, column)
-    numeric = [column for column in roles.having(None) if not column.in_words]
-    if numeric and numeric[-1] is free[-1] and sums_of_others(numeric):
-        roles.give("unused", "it holds the sums of the other columns", free[-1])
+    free = [column for column in plan.having("") if not column.type]
+    if plan.options.id_columns is None:
+        ids = [(column, why) for column in free if (why := _id_evidence(column, plan))]
+        for column, why in ids[: len(plan.columns) - 1]:
+            plan.give("id", why, column)
+    numeric = [column for column in plan.having("") if not column.in_words]
+    if free and numeric[-1:] == free[-1:] and holds_sums(free[-1], numeric[:-1]):
+        plan.give("unused", "it holds the sums of the other columns", free[-1])
 
 
-def _id_evidence(column: Column, table: Table, leading: bool) -> str:
-    n, n_distinct = table.n_rows, len(column.distinct)
-    if n_distinct < 0.9 * n or (column.binary and n > 2):
+def _id_evidence(column: Column, plan: ReadPlan) -> str:
+    if len(column.distinct) < 0.9 * column.n_rows or (column.binary and column.n_rows > 2):
         return ""
-    hinted = bool(ID_NAME.fullmatch(column.name)) or column.name in table.outline.unnamed
-    if hinted and not column.all_differ and len(table.columns) == 2:
+    hinted = bool(ID_NAME.fullmatch(column.name)) or column.name in plan.outline.unnamed
+    if hinted and not column.all_differ and len(plan.columns) == 2:
         return ""  # the few that repeat may be the baskets of two items
     if hinted or np.isfinite(column.numbers).mean() > 0.5:
-        return row_id_evidence(column, hinted, leading)
-    differs = n >= (4 if column.all_differ else 20) and not list_mark(column, alone=True)
+        return row_id_evidence(column, hinted, column.name == next(iter(plan.columns)))
+    differs = column.n_rows >= (4 if column.all_differ else 20) and not list_mark(column, True)
     return "its text differs from row to row" * differs
 
 
-def _find_layout(roles: Roles, options: Options, typed: dict[str, ColumnPlan]) -> str:
+def _find_layout(plan: ReadPlan) -> str:
     """Decide the layout, and give the roles that go with it."""
-    layout = options.layout or ("table" if roles.having("variable") else None)
-    if layout in (None, "list") and _find_list(roles, options):
+    layout = plan.options.layout or ("table" if plan.having("variable") else None)
+    if layout in (None, "list") and (lists := _column_of_lists(plan)):
+        plan.give("item", "its cells are lists", replace(lists, mark=any_mark(lists)))
+        find_counts(plan)
         return "list"
-    if layout in (None, "long") and find_long_format(roles, options):
+    if layout in (None, "long") and find_long_format(plan):
         return "long"
-    if layout in (None, "cross") and find_cross_table(roles, options):
+    if layout in (None, "cross") and find_cross_table(plan):
         return "cross"
-    find_counts(roles, options, typed)
-    ask_about_weights(roles, typed)
-    if options.id_columns is None or len(options.id_columns):
-        others = [c for c in roles.having(None) if c.name not in typed and c.n_values > 9]
-        unfit = [(c, why) for c in others if (why := _no_variable(c))]
-        for column, why in unfit if len(unfit) < len(roles.having(None, "variable")) else ():
-            roles.give("unused", why, column)
-    if not roles.having(None, "variable"):
+    find_counts(plan)
+    ask_about_weights(plan)
+    if plan.options.id_columns is None or len(plan.options.id_columns):
+        unfit = [(c, why) for c in plan.having("") if not c.type and (why := _no_variable(c))]
+        for column, why in unfit if len(unfit) < len(plan.having("", "variable")) else ():
+            plan.give("unused", why, column)
+    if not plan.having("", "variable"):
         raise InputError("Every column is an id or a count. Leave at least one for the items.")
     return "table"
 
 
 def _no_variable(column: Column) -> str:
     """Say why a column has too many values to be a variable, or return "" if it has not."""
-    n_values, n_filled = column.n_values, int(column.uses[~column.missing].sum())
-    if n_values > MAX_CATEGORIES and ID_NAME.fullmatch(column.name):
-        return f"it is named like an id, and has {n_values:,} values"
-    if np.isfinite(column.numbers).mean() > 0.5:
+    many = column.n_values > MAX_CATEGORIES
+    if many and (column.dated or ID_NAME.fullmatch(column.name)):
+        return f"it holds over {MAX_CATEGORIES} different {'dates' if column.dated else 'ids'}"
+    if column.n_values <= 9 or np.isfinite(column.numbers).mean() > 0.5:
         return ""
-    if n_values > MAX_CATEGORIES and column.dated:
-        return f"it holds {n_values:,} different dates"
-    rare = n_values >= 0.9 * n_filled or (n_values > MAX_CATEGORIES and 3 * n_values > n_filled)
-    return f"it holds {n_values:,} different texts" * (rare and not list_mark(column))
+    rare = column.n_values >= (1 / 3 if many else 0.9) * column.uses[~column.missing].sum()
+    return "its texts seldom repeat" if rare and not list_mark(column) else ""
 
 
-def _find_list(roles: Roles, options: Options) -> bool:
-    """Look for a column of lists that is the file's point, and not one answer among others."""
-    free, told = roles.having(None), roles.only("item")
-    ids_repeat = any(
-        ID_NAME.fullmatch(c.name) and not c.all_differ for c in roles.having(None, "id")
-    )
-    words = [c for c in free if c.in_words]
+def _column_of_lists(plan: ReadPlan) -> Column | None:
+    """Return a column of lists that is the file's point, and not one answer among others."""
+    free, told = plan.having(""), plan.only("item")
+    words = [column for column in free if column.in_words]
+    alone = len(words) == 1 and all(c.whole for c in free if c not in words)
+    alone &= len(free) + len(plan.having("count")) <= 2
+    ids_repeat = any(not c.all_differ and ID_NAME.fullmatch(c.name) for c in plan.having("", "id"))
     for column in [told] if told else words:
-        alone = len(words) == 1 and len(free) <= 1 + (not roles.having("count"))
         named = ITEM_NAME.fullmatch(column.name) and not any(c.binary for c in free)
+        mark = (told or named or alone) and list_mark(column, alone=True)
         # Where ids repeat, "Milk, whole" is more likely one product than a list of two.
-        singular = ids_repeat and not column.name.lower().endswith(("s", "list", "basket"))
-        sure = column.words.lists[column.distinct].any() or not singular
-        if (told or named or alone) and sure and list_mark(column, alone=True):
-            others = [c for c in free if c is not column]
-            if not (told or named) and others and not others[0].whole:
-                return False
-            roles.give("item", "its cells are lists", column)
-            break
-    else:
-        if options.layout != "list" or not (told or free):
-            return False
-        roles.give("item", "it is the last column", told or (words or free)[-1])
-    find_counts(roles, options, {})
-    return True
+        if mark and (mark == LIST_MARK or not ids_repeat or column.name.lower().endswith(PLURAL)):
+            return column
+    return (told or (words or free)[-1]) if plan.options.layout and (told or free) else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import pandas as pd
 
@@ -9,152 +10,96 @@ from ...arrays import Integers
 from ...english import counted, listed
 from ...errors import InputError
 from ...summary import Summarised
-from ..column import Column, find_names
+from ..column import Column
 from ..formats.grid import Grid
-from ..options import Options
+from ..options import ROLES_OF, Options
 from .outline import Outline
 
+Value = TypeVar("Value")
 AS_GIVEN = "as you said"
 ROLE_NOTES = {
-    "id": "Ids, not items",
-    "item": "Items come from",
-    "presence": "Whether an item is there is in",
-    "count": "Each row counts as often as",
-    "label": "Row labels are in",
-    "unused": "Not used",
+    "id": "Ids, not items: {}",
+    "item": "Items come from: {}",
+    "presence": "Whether an item is there is in {}",
+    "count": "Each row counts as often as {} says",
+    "label": "Row labels: {}",
+    "unused": "Not used: {}",
 }
 
 
-@dataclass(frozen=True)
-class ColumnPlan:
-    """One column's part in the data. `evidence` is a clause that says why."""
-
-    name: str
-    role: str
-    evidence: str
-    cells: Column | None = field(default=None, repr=False)
-    type: str = ""  # of a variable, or of a matrix's values
-    levels: tuple[str, ...] = ()  # of the type "ordered", lowest first
-    cuts: tuple[float, ...] = ()  # of the type "bins"; a bin holds its upper end
-    mark: str = ""  # between the members of a list
-
-    @property
-    def column(self) -> Column:
-        assert self.cells is not None
-        return self.cells
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class ReadPlan(Summarised):
-    """How a file is read. `read_plan` makes one.
+    """How a file is read. `read_plan` makes one, and `table` shows its columns.
 
     Attributes:
-        layout: a layout of patterns, or a form of a matrix.
-        columns: each column's role and type; `table` shows them.
-        rows: the rows of the file that are data, from 0.
         options: the user's, with those that apply to all columns filled in.
+        rows: the rows of the file that are data, from 0.
+        layout: a layout of patterns, or a form of a matrix.
     """
 
-    layout: str
-    columns: tuple[ColumnPlan, ...]
-    rows: Integers = field(repr=False)
-    options: Options = field(repr=False)
-    grid: Grid = field(repr=False)
-    outline: Outline = field(repr=False)
-    notes: tuple[str, ...] = field(repr=False)
-    values: ColumnPlan | None = field(default=None, repr=False)  # all of a matrix's, as one column
+    grid: Grid
+    outline: Outline
+    options: Options
+    rows: Integers
+    layout: str = ""
+    columns: dict[str, Column] = field(default_factory=dict)
+    values: Column | None = None  # all of a matrix's, as one column
+    notes: list[str] = field(default_factory=list)
 
-    def having(self, role: str) -> list[ColumnPlan]:
-        """Return the columns of a role."""
-        return [column for column in self.columns if column.role == role]
+    def having(self, *roles: str) -> list[Column]:
+        """Return the columns of some roles, in the file's order. "" stands for no role yet."""
+        return [column for column in self.columns.values() if column.role in roles]
+
+    def only(self, role: str) -> Column | None:
+        """Return the column of a role that only one can have."""
+        if len(found := self.having(role)) > 1:
+            raise InputError(f"Only one column can be the {role}: {names_of(found)}. Choose one.")
+        return found[0] if found else None
+
+    def give(self, role: str, evidence: str, *columns: Column) -> None:
+        """Give columns a role, unless the user has. A changed column replaces its namesake."""
+        for column in columns:
+            self.columns[column.name] = column
+            if column.evidence != AS_GIVEN:
+                column.role, column.evidence = role, evidence
+
+    def by_column(self, told: Mapping[str, Value]) -> Iterable[tuple[Column, Value]]:
+        """Find the columns that an option names, whatever their letter case."""
+        known = {name.lower(): c for name, c in self.columns.items() if told} | self.columns
+        for name, value in told.items():
+            if not (column := known.get(str(name), known.get(str(name).strip().lower()))):
+                choices = names_of(self.columns.values())
+                raise InputError(f"There is no column {str(name)!r}. Choose from: {choices}.")
+            yield column, value
+
+    def with_layout(self, layout: str) -> "ReadPlan":
+        """Finish the plan. A role that the layout lacks is refused."""
+        self.layout, allowed = layout, ROLES_OF.get(layout, ROLES_OF["edges"])
+        for column in (c for c in self.columns.values() if c.role not in allowed):
+            raise InputError(f"{column.name} cannot be the {column.role}. Use {listed(allowed)}.")
+        return self
 
     @property
     def table(self) -> pd.DataFrame:
         """Each column's role and type, with the evidence."""
-        rows = [(c.name, c.role, c.type, c.evidence) for c in self.columns]
+        rows = [(c.name, c.role, c.type, c.evidence) for c in self.columns.values()]
         return pd.DataFrame(rows, columns=["column", "role", "type", "evidence"])
 
     @property
     def rows_read(self) -> str:
         """How many of the file's rows are data, as a phrase. The header is not counted."""
-        n_rows = len(self.grid) - (self.outline.header_row is not None)
-        return f"{len(self.rows):,} of {counted(n_rows, 'row')}"
+        return f"{len(self.rows):,} of {counted(len(self.grid) - self.outline.headed, 'row')}"
 
     def describe(self) -> list[str]:
         """Say what was assumed or left out."""
-        lines = []
-        for role, opening in ROLE_NOTES.items():
-            named = self.having(role)
-            if role == "unused" and named:
-                reasons = "; ".join(f"{listed([c.name])} ({c.evidence})" for c in named[:6])
-                lines.append(
-                    f"{opening}: {reasons}{f'; {len(named) - 6} more' * (len(named) > 6)}."
-                )
-            elif named and not (role == "count" and self.layout == "cross"):
-                opening = (
-                    "Rows are grouped by" if (role, self.layout) == ("id", "long") else opening
-                )
-                names = listed([column.name for column in named])
-                lines.append(
-                    f"{opening} {names} says." if role == "count" else f"{opening}: {names}."
-                )
-        return [
-            *lines,
-            *self.grid.notes,
-            *self.outline.notes,
-            *self.notes,
-            f"Read {self.rows_read}.",
-        ]
-
-
-class Roles:
-    """The roles of a table's columns while a plan is made. The user's come first, and stay."""
-
-    def __init__(self, columns: Mapping[str, Column], told: Mapping[str, str]) -> None:
-        self.columns = dict(columns)
-        names = find_names(list(columns), list(told))
-        self._given = {
-            name: (role, AS_GIVEN) for name, role in zip(names, told.values(), strict=True)
-        }
-
-    def give(self, role: str, evidence: str, *columns: Column) -> None:
-        """Give a role to those of the columns that have none yet."""
-        for column in columns:
-            self._given.setdefault(column.name, (role, evidence))
-
-    def change(self, role: str, column: Column, evidence: str = "") -> None:
-        """Give a column another role, with new evidence or the old."""
-        self._given[column.name] = role, evidence or self._given[column.name][1]
-
-    def is_told(self, column: Column) -> bool:
-        return self._given.get(column.name, ("", ""))[1] == AS_GIVEN
-
-    def having(self, *roles: str | None) -> list[Column]:
-        """Return the columns of some roles, in the file's order. None stands for no role yet."""
-        given, none = self._given, (None, "")
-        return [c for name, c in self.columns.items() if given.get(name, none)[0] in roles]
-
-    def only(self, role: str) -> Column | None:
-        """Return the column of a role that only one can have."""
-        found = self.having(role)
-        if len(found) > 1:
-            raise InputError(f"Only one column can be the {role}: {names_of(found)}. Choose one.")
-        return found[0] if found else None
-
-    def plans(
-        self, allowed: Iterable[str], typed: Iterable[ColumnPlan] = ()
-    ) -> tuple[ColumnPlan, ...]:
-        """Return each column's plan: that in `typed`, or else one with its role alone."""
-        done, allowed = {plan.name: plan for plan in typed}, tuple(allowed)
-        for name, (role, evidence) in self._given.items():
-            if role not in allowed:
-                raise InputError(
-                    f"{name} cannot be the {role} in this layout. Choose from: {listed(allowed)}."
-                )
-            done.setdefault(name, ColumnPlan(name, role, evidence, self.columns[name]))
-        return tuple(done[name] for name in self.columns)
+        groups: dict[tuple[str, str], list[Column]] = {}
+        for column in self.having(*ROLE_NOTES):
+            groups.setdefault((ROLE_NOTES[column.role], column.evidence), []).append(column)
+        roles = [f"{note.format(names_of(some))} ({why})." for (note, why), some in groups.items()]
+        notes = [*self.grid.notes, *self.outline.notes, *self.notes]
+        return [*roles, *notes, f"Read {self.rows_read}."]
 
 
 def names_of(columns: Iterable[Column]) -> str:
     """List columns' names in a sentence."""
-    return listed([column.name for column in columns])
+    return listed([column.name for column in columns], 12)

@@ -1,150 +1,113 @@
 """The columns of a grid, less the rows that are not data."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 import numpy as np
 
-from ...arrays import Flags, Integers
+from ...arrays import Integers
 from ...data.limits import check_size
-from ...english import counted, listed, shortened
+from ...english import shortened
 from ...errors import InputError
 from ..column import Column
 from ..formats.grid import Grid
-from ..formats.words import BLANK
+from ..options import Options
+from .evidence import TOTAL
 from .outline import Outline, holds_units
+from .read_plan import AS_GIVEN, ReadPlan
 
-TOTAL = re.compile(r"(grand )?totals?:?|sum|合計|総計|計", re.IGNORECASE)
 MAX_HEADER_ROWS, MAX_FOOTER_ROWS = 4, 10
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
-    """The columns that hold anything, by name."""
-
-    outline: Outline
-    columns: dict[str, Column]
-    n_rows: int
-    notes: tuple[str, ...]
-
-    @property
-    def headed(self) -> bool:
-        return self.outline.header_row is not None
-
-
-def read_table(grid: Grid, outline: Outline, keep_empty: bool = False) -> Table:
-    """Take the columns out of a grid. Those with no value are left out, unless `keep_empty`."""
-    width = len(outline.names)
-    check_size("items", width)
-    rows = np.arange(outline.first_row, len(grid))
-    notes: list[str] = []
+def table_plan(grid: Grid, shape: Outline, options: Options, told: Mapping[str, str]) -> ReadPlan:
+    """Begin a plan with a table's columns, and the roles that the user gave them."""
+    check_size("items", width := len(shape.names))
+    plan = ReadPlan(grid, shape, options, np.arange(shape.first_row, len(grid)))
     if grid.header is None:
-        rows = _below_header(grid, outline, rows[grid.filled[rows]], notes)
-        rows = _above_footer(grid, width, rows, notes)
-    if not len(rows):
+        plan.rows = plan.rows[grid.filled[plan.rows]]
+        _skip_other_rows(plan)
+    if not len(rows := plan.rows):
         raise InputError("The file has a header but no rows of data. Check how it was saved.")
-    for r in rows[grid.lengths[rows] > width].tolist():
-        if grid.row(r)[width:].any():
-            raise InputError(
-                f"Row {r + 1:,} has {grid.lengths[r]:,} cells, but the table has {width:,} columns."
-                " Quote values that hold the separator, or set the layout to baskets."
-            )
-    columns = [
-        Column.of(name, cells, rows, grid.words)
-        for name, cells in zip(outline.names, grid.columns(rows, width), strict=True)
-    ]
+    for r in (r for r in rows[grid.lengths[rows] > width].tolist() if grid.row(r)[width:].any()):
+        raise InputError(
+            f"Row {r + 1:,} has {grid.lengths[r]:,} cells, but the table has {width:,} columns."
+            " Quote values that hold the separator, or set the layout to baskets."
+        )
+    cells = zip(shape.names, grid.columns(rows, width), strict=True)
+    columns = [Column.of(name, codes, rows, grid.words) for name, codes in cells]
     if not any(column.n_values for column in columns):
         raise InputError("Every cell below the header is empty or missing. Check the file.")
-    empty = [c.name for c in columns if not c.n_values and c.name not in outline.unnamed]
-    if empty and not keep_empty:
-        notes.append(f"Left out, being empty: {listed(empty)}.")
-    wanted = set(empty) if keep_empty and outline.header_row is not None else set()
-    filled = {c.name: c for c in columns if c.n_values or c.name in wanted}
-    return Table(outline, filled, len(rows), tuple(notes))
+    named = {*shape.names} - shape.unnamed if shape.headed else ()
+    plan.columns = {c.name: c for c in columns if c.n_values or c.name in named}
+    for column, role in plan.by_column(told):
+        column.role, column.evidence = role, AS_GIVEN
+    return plan
 
 
-def _below_header(grid: Grid, outline: Outline, rows: Integers, notes: list[str]) -> Integers:
-    """Drop repeats of the header, and its further rows, such as units or the questions in full."""
-    if outline.header_row is None or len(rows) < 2:
-        return rows
-    repeats = _equal_to(grid, rows, grid.row(outline.header_row))
-    if 0 < repeats.sum() < len(rows) and grid.words.prose[grid.row(outline.header_row)].any():
-        rows = rows[~repeats]
-        notes.append(f"Skipped {counted(int(repeats.sum()), 'repeat')} of the header.")
-    n = _further_header_rows(grid, rows, min(len(outline.names), 200))
-    if len(rows) > 1 and holds_units(grid, rows[0]) and not holds_units(grid, rows[1]):
-        n = max(n, 1)
-    if n:
-        notes.append(f"Skipped {counted(n, 'further row')} of the header, from row {rows[0] + 1}.")
-    return rows[n:]
+def _skip_other_rows(plan: ReadPlan) -> None:
+    """Skip repeats of the header, its further rows, and the totals and footnotes at the end."""
+    grid, rows = plan.grid, plan.rows
+    if plan.outline.headed and len(rows) > 1:
+        header, repeats = grid.row(plan.outline.first_row - 1), rows
+        for j, code in enumerate(header):
+            repeats = repeats[grid.column(j, repeats) == code] if len(repeats) else repeats
+        if len(repeats) < len(rows) and grid.words.prose[header].any():
+            rows = _skip(plan, repeats, "a repeat of the header")
+        n = next(n for n in range(MAX_HEADER_ROWS + 1) if not _continues_header(grid, rows, n))
+        rows = _skip(plan, rows[:n], "part of the header")
+    end = len(rows)
+    while end > max(1, len(rows) - MAX_FOOTER_ROWS) and _is_footer(plan, rows[:end]):
+        end -= 1
+    _skip(plan, rows[end:], "totals or remarks")
 
 
-def _further_header_rows(grid: Grid, rows: Integers, width: int) -> int:
-    """Count the first rows that have a text of their own in every column of numbers or of a few
-    categories, where at least two columns are such."""
-    words = grid.words
-    if len(rows) < 20 or not words.prose[grid.row(rows[0])].any():
-        return 0
-    top = grid.columns(rows[:MAX_HEADER_ROWS], width)
-    later = rows[MAX_HEADER_ROWS :: len(rows) // 300 + 1]
-    strange = []
-    for j, first in enumerate(top):
-        cells = grid.column(j, later)
-        known = np.unique(cells[~words.missing[cells]])
-        if len(known) and (words.numerals[known].all() or 8 * len(known) <= len(cells)):
-            strange.append(words.prose[first] & ~np.isin(first, known))
-            if not strange[-1][0]:
-                return 0
-    return int(np.cumprod(np.all(strange, axis=0)).sum()) if len(strange) > 1 else 0
+def _skip(plan: ReadPlan, rows: Integers, what: str) -> Integers:
+    if len(rows):
+        text = shortened(", ".join(filter(None, plan.grid.words.take(plan.grid.row(rows[0])))), 40)
+        more = f" and {len(rows) - 1:,} more" * (len(rows) > 1)
+        plan.notes.append(f"Skipped row {rows[0] + 1:,} (“{text}”){more}, as {what}.")
+        plan.rows = np.setdiff1d(plan.rows, rows, assume_unique=True)
+    return plan.rows
 
 
-def _above_footer(grid: Grid, width: int, rows: Integers, notes: list[str]) -> Integers:
-    """Drop the totals and footnotes at the end."""
-    for _ in range(min(MAX_FOOTER_ROWS, len(rows) - 1)):
-        cells = grid.row(rows[-1])
-        used = np.flatnonzero(cells != BLANK)
-        label = cells[used[0]]
-        text, named = grid.words[label], grid.words.prose[label]
-        remark = len(used) == 1 and named and (text.startswith("# ") or (" " in text and width > 2))
-        total = TOTAL.fullmatch(text) or ((named or used[0]) and _holds_sums(grid, rows))
-        if not (remark or total) or (named and (grid.column(used[0], rows[:-1]) == label).any()):
-            break
-        notes.append(f"Skipped row {rows[-1] + 1:,} below the data (“{shortened(text)}”).")
-        rows = rows[:-1]
-    return rows
-
-
-def _holds_sums(grid: Grid, rows: Integers) -> bool:
-    """Whether the last row's numbers are the sums of their columns, and not by chance."""
-    numbers = grid.words.numbers
-    last = numbers[grid.row(rows[-1])]
-    summed = np.flatnonzero(~np.isnan(last))[:50]
-    telling = len(rows) > 3 and np.abs(last[summed]).sum() >= 5 * (1 + (len(summed) == 1))
-    return bool(telling) and all(
-        np.isclose(np.nansum(numbers[grid.column(j, rows[:-1])]), last[j]) for j in summed
-    )
-
-
-def sums_of_others(columns: list[Column]) -> bool:
-    """Whether the last column holds the sums of the others, and not by chance."""
-    *others, last = columns
-    telling = (
-        TOTAL.fullmatch(last.name)
-        or last.name == "All"
-        or (len(last.codes) > 3 and last.n_values > 2)
-    )
-    if len(others) < 2 or not telling or not last.numeric:
+def _continues_header(grid: Grid, rows: Integers, n: int) -> bool:
+    """Whether row n holds units, or else blanks and at least two texts of its own in all columns
+    of numbers or of a few categories."""
+    words, n_own = grid.words, 0
+    if n >= min(MAX_HEADER_ROWS, len(rows) - 1) or words.numerals[grid.row(rows[n])].any():
         return False
-    if not np.isclose(np.nansum([column.numbers[0] for column in others]), last.numbers[0]):
-        return False  # the first row nearly always settles it
-    sums = sum(np.nan_to_num(column.numbers)[column.codes] for column in others)
-    return np.allclose(sums, np.nan_to_num(last.numbers)[last.codes])
+    if holds_units(grid, rows[n]):
+        return not holds_units(grid, rows[n + 1])
+    for j, code in enumerate(grid.row(rows[n])[: 200 if len(rows) >= 20 else 0]):
+        cells = grid.column(j, rows[MAX_HEADER_ROWS :: len(rows) // 300 + 1])
+        known = [*{*cells[~words.missing[cells]].tolist()}]
+        if (
+            code
+            and len(known) > 1
+            and (words.numerals[known].all() or 8 * len(known) <= len(cells))
+        ):
+            if code in known or not words.prose[code]:
+                return False
+            n_own += 1
+    return n_own > 1
 
 
-def _equal_to(grid: Grid, rows: Integers, cells: Integers) -> Flags:
-    equal = np.ones(len(rows), bool)
-    for j, code in enumerate(cells):
-        equal[equal] = grid.column(j, rows[equal]) == code
-        if not equal.any():
-            break
-    return equal
+def _is_footer(plan: ReadPlan, rows: Integers) -> bool:
+    """Whether the last of some rows is a remark, or holds the others' sums and not by chance."""
+    grid, words, cells = plan.grid, plan.grid.words, plan.grid.row(rows[-1])
+    start, *others = np.flatnonzero(cells).tolist()
+    text, named, width = words[cells[start]], words.prose[cells[start]], len(plan.outline.names)
+    if named and cells[start] in grid.column(start, rows[:-1]):
+        return False
+    if TOTAL.fullmatch(text) or (text.startswith("# ") and not others):
+        return True
+    if named and not others:  # among names and ticks, Ann Lee is one more name
+        above = grid.columns(rows[:-1][:20], width)
+        name = above.all(axis=0).mean() < 0.5 and " " in words[above[start, 0]] and ":" not in text
+        return width > 2 and ((" " in text and not name) or not text[0].isalnum())
+    if not (named or start) or len(rows) <= 3:
+        return False
+    last = words.numbers[cells]
+    summed = np.flatnonzero(~np.isnan(last))[:50]
+    sums = (np.nansum(words.numbers[grid.column(j, rows[:-1])]) for j in summed)
+    telling = np.abs(last[summed]).sum() >= (10 if len(summed) == 1 else 5)
+    return bool(telling) and all(map(np.isclose, sums, last[summed]))
