@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError, Upload, read_matrix
+from engine.data.matrix import NO_REVERSE
 from engine.data.reading import ReadWarning
 from engine.drawing.files import open_drawing
 from engine.io.options import FORMS
@@ -203,3 +204,26 @@ def test_any_cells_give_a_matrix_and_a_drawing_or_refusals(rows, separator, form
     with suppress(InputError):
         drawing = open_drawing(upload)
         assert drawing == drawing.checked()
+
+
+@pytest.mark.parametrize("form", [None, "edges"])
+def test_edges_that_state_no_direction_say_that_none_has_its_reverse(form):
+    assert NO_REVERSE in read("Ann Bob 4\nBob Cy 3\nBob Di 5\n", form=form).notes
+
+
+def test_arrows_and_double_colons():
+    assert read("ann -> bob\nann -> cyd\nbob -> cyd\n").values.tolist() == PLAIN
+    ratings = "1::11::5\n1::12::3\n2::12::4\n3::11::2\n"
+    np.testing.assert_equal(read(ratings, form="edges").values, RATINGS)
+
+
+def test_column_numbers_above_fractions_and_a_closing_line_are_not_data():
+    cells = pd.DataFrame(np.random.default_rng(0).normal(size=(9, 4)).round(2))
+    assert (read(cells.to_csv(index=False)).values == cells.to_numpy()).all()
+    text = cells.add_prefix("s").add_prefix("g", axis=0).to_csv() + "!table_end\n"
+    assert (read(text).values == cells.to_numpy()).all()
+
+
+def test_a_column_that_never_varies_is_not_the_edges_values():
+    flows = "year,from,to,tonnes\n2021,a,b,4\n2021,a,c,5\n2021,b,c,3\n"
+    assert read(flows).values.tolist() == WEIGHTED

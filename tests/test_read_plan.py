@@ -43,6 +43,10 @@ def till(n=120, seed=0):
     return rows.k, rows.x, Counter(map(frozenset, baskets))
 
 
+def side_by_side(k, x):
+    return x.set_axis([k, k.groupby(k).cumcount()]).unstack()
+
+
 ORDINARY_COLUMNS = {
     "n": lambda rng, n: rng.integers(1, 6, n),
     "subject": lambda rng, n: rng.choice(["law", "art", "maths"], n),
@@ -297,3 +301,99 @@ def test_quotes_inside_a_cell_and_long_cells(separator):
     rows = [['"Big" fries', "cola"], ["cola"], ["cola", '"' + "x" * 200_000 + '"'], ["tea"]]
     patterns = read_patterns(Upload("d.txt", "\n".join(map(separator.join, rows)).encode()))
     assert patterns.variables == ['"Big" fries', "cola", "tea", "x" * 200_000]
+
+
+@pytest.mark.parametrize("stem", ["Producto ", "Diagnose_", "診断"])
+def test_a_header_that_numbers_the_places_of_a_basket_in_any_language(stem):
+    k, x, baskets = till()
+    wide = side_by_side(k, x).rename(columns=lambda j: f"{stem}{j + 1}")
+    assert as_counter(read(wide)) == baskets
+    assert as_counter(read(wide.set_axis(wide.index % 7).reset_index(names="Kunde"))) == baskets
+
+
+def test_a_repeated_heading_that_pandas_numbered_keeps_its_first_column():
+    k, x, baskets = till()
+    wide = side_by_side(k, x)
+    assert (
+        as_counter(read(wide.set_axis(["Item", "Item.1", "Item.2", "Item.3"], axis=1))) == baskets
+    )
+
+
+def test_numbered_questions_with_shared_answers_stay_a_table():
+    ranks = np.random.default_rng(0).permuted(np.tile(GOODS, (90, 1)), axis=1)[:, :3]
+    assert read(pd.DataFrame(ranks, columns=["Q1", "Q2", "Q3"])).variables == ["Q1", "Q2", "Q3"]
+
+
+def test_an_order_that_is_described_in_its_first_row_only():
+    k, x, baskets = till()
+    first = ~k.duplicated()
+    report = pd.DataFrame({"Bon": ("B" + k.astype(str)).where(first), "Ware": x, "Menge": 1})
+    assert as_counter(read(report)) == baskets
+    paid = ("2024-05-0" + (k % 9 + 1).astype(str)).where(first)
+    export = pd.DataFrame({"Name": "#" + (k + 1000).astype(str), "Paid at": paid, "Line": x})
+    assert as_counter(read(export.assign(Status=np.where(first, "paid", "")))) == baskets
+
+
+def test_a_till_export_that_is_sorted_by_its_goods():
+    k, x, baskets = till()
+    frame = pd.DataFrame({"paragon": "PAR/" + k.astype(str), "towar": x, "ilość": k % 3 + 1})
+    assert as_counter(read(frame.sort_values("towar", kind="stable"))) == baskets
+
+
+def test_shuffled_loans_by_borrowers_names_are_asked_about():
+    k, x, baskets = till()
+    names = k.map(lambda n: f"{'ABCDEFGHIJKL'[n // 10]}. {'MNOPQRSTUV'[n % 10]}ee")
+    _, (loans, rows) = answers(
+        pd.DataFrame({"who": names, "what": x}).sample(frac=1, random_state=0)
+    )
+    assert (as_counter(loans), rows.n_rows) == (baskets, len(k))
+
+
+def test_answers_to_different_questions_are_not_merged_unasked():
+    frame = survey(90, car=lambda rng, n: rng.choice(["old", "new", "none"], n))
+    frame = frame.assign(pet=["cat", "dog"] * 45, gym=["often", "rarely", "never"] * 30)
+    long = frame.rename_axis(index="respondent_id", columns="question").stack().rename("answer")
+    assert "What is one observation?" in answers(long.reset_index())[0]
+
+
+@pytest.mark.parametrize("name", ["n", "Number of patients", "COUNT(*)"])
+def test_percentages_beside_counts_are_no_variables(name):
+    counts = survey().value_counts().rename(name).reset_index()
+    shares = counts[name] / 3
+    frame = counts.assign(Prozent=shares.map("{:.1f}%".format), kumuliert=shares.cumsum().round(1))
+    assert as_counter(read(frame)) == as_counter(read(survey()))
+
+
+def test_numbers_beside_all_combinations_of_codes_are_asked_about():
+    codes = pd.DataFrame(np.random.default_rng(0).integers(1, 4, (400, 2)), columns=["a", "b"])
+    _, (counted, rows) = answers(codes.groupby(["a", "b"]).size().rename("wie oft").reset_index())
+    assert (counted.n_rows, rows.n_rows) == (400, 9)
+    assert read(codes.groupby(["a", "b"]).size().rename("_freq").reset_index()).n_rows == 400
+
+
+def test_checkboxes_that_hold_their_own_words_under_a_second_header_row():
+    frame = survey(q=["Email", ""] * 150, r=["", "", "Phone"] * 100)
+    lines = frame.to_csv(index=False, header=False)
+    patterns = read_text(f"car,pet,gym,Channels,\nResponse,Response,Response,Email,Phone\n{lines}")
+    assert (patterns.n_rows, *patterns.frequencies[["Channels", "Phone"]]) == (300, 150, 100)
+
+
+@pytest.mark.parametrize("mark", ["\n", " "])
+def test_lists_in_lines_or_between_spaces_beside_other_answers(mark):
+    k, x, _ = till(300)
+    patterns = read(survey(buys=x.groupby(k).agg(mark.join)))
+    assert patterns.frequencies[GOODS].to_dict() == x.value_counts().to_dict()
+
+
+def test_baskets_after_a_label_and_a_colon():
+    k, x, baskets = till()
+    lines = (f"Grave {n + 1}: {', '.join(goods)}\n" for n, goods in x.groupby(k))
+    assert as_counter(read_text("".join(lines))) == baskets
+
+
+def test_a_databases_row_count_is_no_basket_and_a_last_name_without_ticks_is_a_row():
+    k, x, baskets = till()
+    dump = pd.DataFrame({"order_id": k, "item": x}).to_csv(index=False, sep="|")
+    assert as_counter(read_text(f"{dump}({len(k)} rows)\n")) == baskets
+    ticks = "name,tea,jam\nAnn Lee,x,\nBo Ray,,x\nCy Orr,x,x\nDi Fox,x,\nEd Poe,,\n"
+    assert read_text(ticks).n_rows == read_text(ticks + "Source: a survey,,\n").n_rows == 5

@@ -49,7 +49,7 @@ class Matrix(Summarised):
     ) -> "Matrix":
         """Return the matrix whose cells are 0 wherever `cells` has no entry. Repeats add up."""
         check_sparse_shape(cells.shape[0], cells.shape[1], cells.nnz)
-        stored = sparse.csr_array(cells.astype(np.float64), copy=True)
+        stored = sparse.csr_array(cells, dtype=np.float64, copy=True)
         stored.sum_duplicates()
         stored.eliminate_zeros()
         return cls(stored, rows, columns, notes=notes)

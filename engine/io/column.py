@@ -71,16 +71,20 @@ class Column:
         return self.words.take(self.distinct[~self.missing][:500])
 
     @cached_property
-    def truths(self) -> Floats:
-        """1 for yes, 0 for no, and else NaN. Beside + or ++, a dash says no."""
-        truths = self.words.truths[self.distinct]
-        if self.words.among(PLUSES).any() and self.among(PLUSES).any():
-            truths[self.among(DASHES)] = 0
-        return np.where(self.among(self.missing_codes), np.nan, truths)
+    def missing(self) -> Flags:
+        """Beside + or ++, a dash says no, and is not missing."""
+        missing = self.among(MISSING + self.missing_codes)
+        signed = self.words.signed and self.among(PLUSES).any()
+        return missing & ~self.among(DASHES) if signed else missing
 
     @cached_property
-    def missing(self) -> Flags:
-        return self.among(MISSING + self.missing_codes) & np.isnan(self.truths)
+    def truths(self) -> Floats:
+        """1 for yes, 0 for no, and else NaN."""
+        truths = self.words.truths[self.distinct]
+        if self.words.signed and self.among(PLUSES).any():
+            truths[self.among(DASHES)] = 0
+        truths[self.missing] = np.nan
+        return truths
 
     @cached_property
     def uses(self) -> Integers:
@@ -101,6 +105,11 @@ class Column:
         if np.isnan(numbers[numerals]).any() and 2 * numerals.sum() >= self.n_values:
             numbers = local_numbers(self.words.texts.take(self.distinct))
         return np.where(self.missing, np.nan, numbers)
+
+    @cached_property
+    def order(self) -> Integers:
+        """The places of the words that are not missing, from the lowest number up."""
+        return np.argsort(self.numbers)[: self.n_values]
 
     def unread(self, values: Floats) -> Flags:
         """Say which words a reading gives no value, though they are not missing."""

@@ -1,12 +1,13 @@
 """A plan applied: the matrix of a table, or of a list of edges."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ...arrays import Integers
+from ...arrays import Flags, Floats, Integers
 from ...data.matrix import NO_REVERSE, Matrix, check_shape, check_sparse_shape
 from ...english import counted, shortened
 from ...errors import InputError
@@ -61,35 +62,38 @@ def matrix_of_values(cells: Column, rows: pd.Index, columns: pd.Index, options: 
 
 
 def _of_edges(plan: ReadPlan, notes: list[str]) -> Matrix:
-    ends, options = [plan.having(role)[0] for role in ("source", "target")], plan.options
+    ends, options = plan.having("source") + plan.having("target"), plan.options
     if plan.layout == "two-mode":
         (rows, (i,)), (columns, (j,)) = (_nodes([end], options.match_case, notes) for end in ends)
     else:
         rows, (i, j) = _nodes(ends, options.match_case, notes)
         columns = rows
-    given = Matrix(np.ones((len(i), 1)), pd.Index(plan.rows + 1), pd.Index(["value"]))
+    pairs = i * len(columns) + j
+    values: Floats = np.ones(len(i))
+    levels: tuple[str, ...] = ()
     if plan.values:
-        name = pd.Index([plan.values.name])
-        given = matrix_of_values(plan.values, given.rows, name, replace(options, unlisted=None))
+        name, as_listed = pd.Index([plan.values.name], object), replace(options, unlisted=None)
+        given = matrix_of_values(plan.values, pd.Index(plan.rows + 1), name, as_listed)
+        values, levels = given.values[:, 0], given.levels
         notes += [f"Values come from column {plan.values.name}.", *given.notes]
-    edges = pd.Series(given.values[:, 0], i * len(columns) + j)
-    rule = options.repeated
-    if repeats := int(edges.index.duplicated().sum()):
-        notes.append(f"{counted(repeats, 'repeated edge')}: {REPEATED[str(rule)]} (repeated).")
+    rule = str(options.repeated)
+    if repeats := len(pairs) - len(pd.unique(pairs)):
+        notes.append(f"{counted(repeats, 'repeated edge')}: {REPEATED[rule]} (repeated).")
     if plan.layout != "two-mode":
-        reverse = edges.set_axis(j * len(columns) + i)
-        edges = pd.concat([edges, _mirror_images(plan, edges, reverse, notes)])
+        reverses = j * len(columns) + i
+        mirrored = _to_mirror(plan, pairs, reverses, values, notes)
+        pairs, values = np.append(pairs, reverses[mirrored]), np.append(values, values[mirrored])
         rule = rule if repeats or plan.values else "once"  # a link that both ends list is one
-    if not edges.index.is_unique:
-        edges = _merged(edges, rule, rows, columns)
+    if len(pd.unique(pairs)) < len(pairs):
+        pairs, values = _merged(pd.Series(values, pairs), rule, rows, columns)
 
-    shape, places = (len(rows), len(columns)), np.divmod(edges.index.to_numpy(), len(columns))
-    if options.unlisted == "zero" and not given.levels:
-        return Matrix.of_sparse(sparse.coo_array((edges.to_numpy(), places), shape), rows, columns)
+    shape, places = (len(rows), len(columns)), np.divmod(pairs, len(columns))
+    if options.unlisted == "zero" and not levels:
+        return Matrix.of_sparse(sparse.coo_array((values, places), shape), rows, columns)
     check_shape(*shape)
-    values = np.full(shape, np.nan)
-    values[places] = edges.to_numpy()
-    return Matrix(values, rows, columns, given.levels)
+    cells = np.full(shape, np.nan)
+    cells[places] = values
+    return Matrix(cells, rows, columns, levels)
 
 
 def _nodes(
@@ -105,31 +109,32 @@ def _nodes(
     names, node[used], merged = merge_spellings(words.take(used), uses[used], match_case)
     notes += merged
     places, order = pd.factorize(np.column_stack([node[end.cells] for end in ends]).ravel())
-    return pd.Index(names)[order], list(places.reshape(-1, len(ends)).T)
+    return pd.Index([names[at] for at in order.tolist()], "str"), list(
+        places.reshape(-1, len(ends)).T
+    )
 
 
-def _mirror_images(
-    plan: ReadPlan, edges: pd.Series, reverse: pd.Series, notes: list[str]
-) -> pd.Series:
-    """Return the reverses of the undirected edges, unless the file lists them already."""
-    undirected = np.full(len(edges), plan.layout == "undirected")
+def _to_mirror(
+    plan: ReadPlan, pairs: Integers, reverses: Integers, values: Floats, notes: list[str]
+) -> Flags:
+    """Say which edges are undirected, unless the file lists all their reverses already."""
+    links = pairs != reverses
+    undirected = links & (plan.layout == "undirected")
     for kind in plan.having("direction"):
-        undirected = kind.among(("undirected",))[kind.codes]
+        undirected = links & kind.among(("undirected",))[kind.codes]
         notes.append(f"{kind.name} marks {counted(int(undirected.sum()), 'edge')} undirected.")
-    links = edges.index != reverse.index
     stated = plan.having("direction") or plan.grid.form or plan.options.form not in (None, "edges")
-    if not stated and not reverse.index[links].isin(edges.index).any():
+    if not stated and not np.isin(reverses[links], pairs).any():
         notes.append(NO_REVERSE)
-    there, back = edges[undirected & links], reverse[undirected & links]
-    listed = back.index[:1].isin(there.index).any() and _totals(there).equals(_totals(back))
-    return back.iloc[:0] if listed else back
+    if not undirected.any() or reverses[undirected][0] not in pairs:
+        return undirected
+    there, back = (
+        pd.Series(values, keys)[undirected].groupby(level=0) for keys in (pairs, reverses)
+    )
+    return undirected & (not there.sum(min_count=1).equals(back.sum(min_count=1)))
 
 
-def _totals(edges: pd.Series) -> pd.Series:
-    return edges.groupby(level=0).sum(min_count=1)
-
-
-def _merged(edges: pd.Series, rule: str | None, rows: pd.Index, columns: pd.Index) -> pd.Series:
+def _merged(edges: pd.Series, rule: str, rows: pd.Index, columns: pd.Index) -> tuple[Any, Any]:
     """Give each pair one value: the sum of its values, their mean, or the one that they all are."""
     groups = edges.groupby(level=0)
     if rule == "once" and (clash := groups.max() > groups.min()).any():
@@ -138,4 +143,5 @@ def _merged(edges: pd.Series, rule: str | None, rows: pd.Index, columns: pd.Inde
             f"Two rows give different values to the pair of “{rows[i]}” and “{columns[j]}”. Keep"
             " one of them, or take their sum or their mean (repeated)."
         )
-    return _totals(edges) if rule == "sum" else groups.mean()
+    merged = groups.sum(min_count=1) if rule == "sum" else groups.mean()
+    return merged.index.to_numpy(), merged.to_numpy()

@@ -22,7 +22,8 @@ def row_counts(plan: ReadPlan) -> Integers:
 def as_counts(column: Column, total: int | None = None, blank_is_zero: bool = False) -> Integers:
     """Return each row's count, or its share of `total` by the largest remainders."""
     numbers = np.where(column.missing & blank_is_zero, 0, column.numbers)
-    column.refuse(numbers >= MAX_TOTAL / column.n_rows, "which is too large a count. Check it.")
+    if np.clip(numbers, 0, MAX_TOTAL) @ column.uses >= MAX_TOTAL:
+        column.refuse(numbers == numbers.max(), "so the counts add up to over 2^53. Check them.")
     if total and total < MAX_TOTAL and numbers.min() >= 0 and numbers.any():
         exact = numbers[column.codes] * total / (numbers @ column.uses)
         counts = exact.astype(np.int64)
@@ -31,8 +32,9 @@ def as_counts(column: Column, total: int | None = None, blank_is_zero: bool = Fa
     remedy = "Correct it, or choose no count column."
     whole = (numbers >= 0) & (numbers % 1 == 0)
     column.refuse(~whole, f"but a count is a whole number, 0 or more. {remedy}")
-    if not all("." in text for text in column.texts):
-        pointed = [bool(re.fullmatch(r"[1-9]\d{0,2}\.000", text)) for text in column.texts]
+    texts = column.texts
+    if 0 < sum("." in text for text in texts) < len(texts):
+        pointed = [bool(re.fullmatch(r"[1-9]\d{0,2}\.000", text)) for text in texts]
         column.refuse(np.array(pointed), "which may mean thousands. Write it without the point.")
     return numbers.astype(np.int64)[column.codes]
 

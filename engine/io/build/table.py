@@ -77,9 +77,10 @@ def _melted(plan: ReadPlan) -> tuple[list[Column], Integers]:
 
 
 def _measurement(column: Column) -> Measurement:
-    values = np.unique(column.numbers[~column.missing])
-    place = np.where(column.missing, -1, np.searchsorted(values, column.numbers))
-    return Measurement(values, place.astype(np.int32)[column.codes])
+    numbers, place = column.numbers[column.order], np.full(len(column.distinct), -1, np.int32)
+    new = np.append(True, numbers[1:] > numbers[:-1])  # 7 and 7.0 are two words
+    place[column.order] = np.cumsum(new) - 1
+    return Measurement(numbers[new], place[column.codes])
 
 
 def _entries(column: Column, values: NDArray[Any]) -> Entries:

@@ -22,6 +22,8 @@ from .grid import Grid
 BATCH_CHARACTERS = 500_000  # small enough to stay in the cache
 SAMPLE_CHARACTERS = 100_000
 QUOTED = re.compile(r'"[^"]*"')
+DOUBLE_COLONS = re.compile(r"[\w.]+(::[\w.]+)+")  # between the cells, as in MovieLens
+ROW_LABEL = re.compile(r"(?m)^([\w #]*\d): ")  # as in T1: milk, bread
 STATED_FORMS = {  # by the first line of a file from KONECT or SNAP
     r"% ?sym\s|# Undirected graph\b": "undirected",
     r"% ?asym\s|# Directed graph\b": "directed",
@@ -49,13 +51,16 @@ def text_grid(content: bytes, options: Options) -> Grid:
         return replace(_attributed_edges(text), form=form or "directed")
     if lines and all(re.fullmatch(r"[\[{(][^\[\]{}()]*[\]})],?", line) for line in lines):
         text = re.sub(r"(?m)^ *[\[{(]|[\]})],? *$|'", "", text)  # rows written as {a, b} or (0, 1)
-    if lines and all(re.fullmatch(r"[\w.]+(::[\w.]+)+", line) for line in lines[:-1] or lines):
-        text, lines = text.replace("::", "\t"), ["\t"]  # as in MovieLens
+    if not options.separator and lines[1:] and all(map(DOUBLE_COLONS.fullmatch, lines[:-1])):
+        text, lines = text.replace("::", "\t"), ["\t"]
     chosen = options.separator or _separator(lines, blanks_mix=bool(form))
+    separator = SEPARATORS.get(chosen, chosen)
+    if len(lines) > 2 and separator in ",;、" and all(map(ROW_LABEL.match, lines[:-1])):
+        text = ROW_LABEL.sub(rf"\1{separator}", text)
     note = f"Text in {encoding}; separator: {chosen}."
     if not (options.encoding or encoding.lower().startswith(("utf", "ascii"))):
         note = ReadWarning(f"{note} If names look garbled, the encoding is another.")
-    return replace(_split(text, SEPARATORS.get(chosen, chosen)), notes=(note,), form=form)
+    return replace(_split(text, separator), notes=(note,), form=form)
 
 
 def decoded(content: bytes, encoding: str | None) -> tuple[str, str]:

@@ -22,12 +22,11 @@ from .words import LIST_MARK, Words
 
 
 def frame_grid(frame: pd.DataFrame) -> Grid:
-    columns = [pa.chunked_array(_arrow(column)) for _, column in frame.items()]
-    orders = {
-        str(name): list(map(str, kind.categories))
-        for name, kind in frame.dtypes.items()
-        if isinstance(kind, pd.CategoricalDtype) and kind.ordered
-    }
+    columns, orders = [], {}
+    for name, column in frame.items():
+        columns.append(pa.chunked_array(_arrow(column)))
+        if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
+            orders[str(name)] = list(map(str, column.dtype.categories))
     return replace(_columns_grid([*map(str, frame.columns)], columns), orders=orders)
 
 
@@ -95,7 +94,7 @@ def _encoded(column: pa.Array) -> pa.DictionaryArray:
         column = pc.binary_join_element_wise(joined, "", LIST_MARK)
     if not pa.types.is_dictionary(column.type):
         column = column.dictionary_encode()
-    texts = pa.concat_arrays([column.dictionary.cast(pa.string()), pa.array([""])])
+    texts = pa.concat_arrays([column.dictionary.cast(pa.string()).fill_null(""), pa.array([""])])
     indices = column.indices.cast(pa.int32()).fill_null(len(texts) - 1)
     return pa.DictionaryArray.from_arrays(indices, texts)
 

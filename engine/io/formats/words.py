@@ -15,8 +15,10 @@ from .numbers import NUMERAL, plain_numbers, written_as
 
 BLANK = 0
 LIST_MARK = "\x1f"  # ends each member of a real list, which may itself hold commas
-YES_WORDS = "true yes y t + wahr ja vrai oui verdadero sí sì si sim tak はい あり 有 ○ ◯ 〇"
-NO_WORDS = "false no n f falsch nein faux non falso não nie nee いいえ なし 無 ×"
+YES_WORDS = (
+    "true yes y t + wahr ja vrai oui verdadero sí sì si sim tak да 是 예 はい あり 有 ○ ◯ 〇"
+)
+NO_WORDS = "false no n f falsch nein faux non falso não nie nee nej нет 否 아니요 いいえ なし 無 ×"
 YES, NO = tuple(YES_WORDS.split()), tuple(NO_WORDS.split())
 MARKS, PLUSES, DASHES = ("x", "✓", "✔", "●"), ("+", "++", "+++"), ("-", "−", "–")
 SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!")
@@ -37,9 +39,9 @@ class Words:
     @classmethod
     def clean(cls, raw: pa.Array) -> tuple["Words", Integers]:
         """Merge texts that differ only in outer spaces or Unicode form. Also returns new codes."""
-        texts = pa.concat_arrays([pa.array([""], pa.large_string()), raw.fill_null("")])
-        unusual = pc.invert(pc.string_is_ascii(texts))
-        if unusual.true_count:
+        texts = pa.concat_arrays([pa.array([""], pa.large_string()), raw])
+        if (is_ascii := pc.string_is_ascii(texts)).false_count:
+            unusual = pc.invert(is_ascii)
             normal = [unicodedata.normalize("NFKC", t) for t in texts.filter(unusual).to_pylist()]
             texts = pc.replace_with_mask(texts, unusual, pa.array(normal, pa.large_string()))
         encoded = pc.utf8_trim(texts, " \t\r\n\0\x1a\ufeff\u200b").dictionary_encode()
@@ -67,6 +69,11 @@ class Words:
         return self.among(MISSING)
 
     @cached_property
+    def signed(self) -> bool:
+        """Whether + or ++ is among them."""
+        return bool(self.among(PLUSES).any())
+
+    @cached_property
     def numbers(self) -> Floats:
         """NaN for a word that is not a finite number as programs write it."""
         return plain_numbers(self.texts)
@@ -75,10 +82,10 @@ class Words:
     def numerals(self) -> Flags:
         """Which words are numbers in any way of writing them."""
         flags = ~np.isnan(self.numbers)
-        # That pattern is slow to compile, and most files have no word that could match it.
-        others = ~flags & written_as(self.texts, r"[^A-Za-z]*\d[^A-Za-z]*([eE].*)?")
-        if others.any():
-            flags[others] = written_as(self.texts.filter(others), NUMERAL)
+        others = self.texts.filter(~flags)
+        # The full pattern is slow to compile, and most files have no word that could match it.
+        if written_as(others, r"[^A-Za-z]*\d[^A-Za-z]*([eE].*)?").any():
+            flags[~flags] = written_as(others, NUMERAL)
         return flags
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import permutations
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from .read_plan import AS_GIVEN, ReadPlan
 
 FEW_ROWS = 10  # nobody analyses so few observations, so such a table lists counts
 MAX_FACTORS = MAX_LEVELS = 30  # of a table of counts that no name marks
+MAX_SHARES = 1_000  # rows of a table that gives percentages
 WEIGHT_NAME = re.compile(r"(?i)weights?|wt|w|gewicht|poids|peso|重み")
 SURVEY_WEIGHT_NAME = re.compile(
     r"(?i)(p|sampl(e|ing)|survey|design|final|post|ps|ip)[ _.-]?(weights?|wts?)|.*wgh?t.*"
@@ -30,6 +32,7 @@ SURVEY_WEIGHT_NAME = re.compile(
 
 def find_counts(plan: ReadPlan) -> None:
     """Give a column the role of counts, if it stands beside combinations that are listed once."""
+    _set_percentages_aside(plan)
     column = plan.only("count") or _candidate(plan)
     factors = [c for c in plan.having("", "variable", "item") if c is not column]
     ids = [c for c in plan.having("id") if c.evidence != AS_GIVEN and not ID_NAME.fullmatch(c.name)]
@@ -59,6 +62,19 @@ def find_counts(plan: ReadPlan) -> None:
             Answer(f"That many observations, shared out by {column.name}", shared_out),
             _each_row_once(column),
         )
+
+
+def _set_percentages_aside(plan: ReadPlan) -> None:
+    """Frequency tables give their counts again as shares, and as running shares."""
+    free = plan.having("", "count")
+    numbers = [c for c in free if len(free) <= MAX_FACTORS and not c.binary and c.numeric]
+    for counts, shares in permutations(numbers if len(plan.rows) <= MAX_SHARES else (), 2):
+        if not shares.role and not shares.type and counts.whole and not shares.whole:
+            exact = counts.numbers[counts.codes] / (counts.numbers @ counts.uses)
+            given = shares.numbers[shares.codes] / (1 if shares.numbers.max() <= 1 else 100)
+            error = min(np.abs(given - exact).max(), np.abs(given - exact.cumsum()).max())
+            if error < min(0.0051, exact.max() / 10):  # rounding
+                plan.give("unused", f"it gives {counts.name} as shares", shares)
 
 
 def _candidate(plan: ReadPlan) -> Column | None:
@@ -98,9 +114,12 @@ def _unnamed_counts(column: Column, factors: list[Column]) -> bool:
     panel = any(ID_NAME.fullmatch(c.name) or len(c.distinct) > MAX_LEVELS for c in factors)
     if panel or any(c.all_differ for c in numbers) or column.numbers.max() <= 4:
         return False
-    if len(factors) == 1:  # colours and their counts, or pupils and their marks
+    if len(factors) > 1 and chance_repeats(factors) >= 4 * TELLING_REPEATS:
+        return True
+    # Colours and their counts, or pupils and their marks; codes and counts, or doses and yields.
+    if len(factors) == 1 or (numbers and _crossed(factors)):
         raise _are_counts(column)
-    return (_crossed(factors) and not numbers) or chance_repeats(factors) >= 4 * TELLING_REPEATS
+    return _crossed(factors)
 
 
 def _crossed(factors: list[Column]) -> bool:

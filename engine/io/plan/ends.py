@@ -17,12 +17,15 @@ from .evidence import ID_NAME, TELLING_REPEATS, chance_repeats, n_combinations, 
 from .matrix_header import matrix_table
 from .read_plan import ReadPlan
 
+ARROWS = ("->", "-->", "=>", "→")
 NAMED = "the header says so"
 
 
 def find_ends(grid: Grid, options: Options) -> ReadPlan:
     """Begin a plan for a matrix. If the grid lists edges, it has a source and a target."""
     plan, form = matrix_table(grid, options), options.form or grid.form
+    arrows = [c for c in plan.having("")[1:2] if len(c.distinct) == 1 and c.texts[0] in ARROWS]
+    plan.give("unused", "it is an arrow between the ends", *arrows)
     columns = plan.having("", "source", "target")
     unlike = grid.header is False or not 2 <= len(columns) <= MAX_EDGE_COLUMNS
     if (plan.only("source") and plan.only("target")) or form == "matrix" or (unlike and not form):

@@ -17,13 +17,14 @@ ID_NAME = re.compile(
     r"|customer|user|member|subject|patient|respondent|participant|sample)"
     r"[ _.-]?(id|no\.?|nr|num(ber)?)?)|.*[a-z]I[Dd]|.*[^\x00-\x7f]ID|.*番号"
 )
-SURE_COUNT = "freq(uency)?|counts?|度数"
+SURE_COUNT = r"_?freq(uency)?|counts?|count\(.*\)|度数"
 COUNT = f"{SURE_COUNT}|cnt|n|n_?obs|頻度|件数|人数|anzahl|häufigkeit|effectif|frecuencia"
 SURE_COUNT_NAME, COUNT_NAME = re.compile(f"(?i){SURE_COUNT}"), re.compile(f"(?i){COUNT}")
 ITEM_NAME = re.compile(
     r"(?i)(item|product|article|sku|tag|basket|description)s?"
     r"([ _.-]?(name|id|code|description|list))?|商品名?|品目|品名|アイテム"
 )
+LIST_MARKS = f"{LIST_MARK}\n;|,、 "
 PLURAL = ("s", "list", "basket")
 TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum|合計|総計|計")
 TELLING_REPEATS = 3  # where chance would give so many repeats, none at all has a chance of 5%
@@ -83,7 +84,8 @@ def holds_sums(last: Column, others: Sequence[Column]) -> bool:
     )
     if len(others) < 2 or not telling or not last.numeric:
         return False
-    if not math.isclose(np.nansum([c.numbers[0] for c in others]), last.numbers[0], rel_tol=1e-5):
+    first_row = [column.numbers[0] for column in others if not math.isnan(column.numbers[0])]
+    if not math.isclose(sum(first_row), last.numbers[0], rel_tol=1e-5):
         return False  # the first row nearly always settles it
     sums = sum(np.nan_to_num(column.numbers)[column.codes] for column in others)
     return np.allclose(sums, np.nan_to_num(last.numbers)[last.codes])
@@ -97,18 +99,20 @@ def list_mark(column: Column, alone: bool = False) -> str:
     items, less evidence will do.
     """
     texts, named = column.examples, ITEM_NAME.fullmatch(column.name)
-    whole = "".join(texts)
-    for mark in (m for m in f"{LIST_MARK};|,、{' ' * alone}" if m in whole and not column.dated):
+    whole = "".join(texts)  # a mark that is rare in it may be a slip, and is tried late
+    marks = [mark for mark in LIST_MARKS if mark in whole and not column.dated]
+    for mark in sorted(marks, key=lambda m: m == " " or 10 * whole.count(m) < len(texts)):
         if mark == LIST_MARK or (named and column.name.lower().endswith(PLURAL) and mark != " "):
             return mark
         lists = [split_list(text, mark) for text in texts]
         uses = Counter(member for members in lists for member in members)
         uneven = len(set(map(len, lists))) > 1
-        if mark == " ":  # "whole milk" is one item, so spaces need more evidence
+        if mark == " " and alone:  # "whole milk" is one item, so spaces need more evidence
             return mark * (uneven and (all(map(DIGITS.search, uses)) or len(uses) < len(texts)))
         firsts = {members[0] for members in lists if members}
         moves = any(not firsts.isdisjoint(members[1:]) for members in lists)
         recurring = 2 * sum(n for n in uses.values() if n > 1) > uses.total()
+        recurring &= mark != " " or 3 * len(uses) < len(texts)
         if moves and (uneven or named) and not column.numeric and (alone or recurring):
             return mark
     return ""
@@ -117,4 +121,6 @@ def list_mark(column: Column, alone: bool = False) -> str:
 def any_mark(column: Column) -> str:
     """Return the likeliest mark of a column that is known to hold lists."""
     whole = "".join(column.examples)
-    return list_mark(column, alone=True) or next((m for m in ";|,、" if m in whole), LIST_MARK)
+    return list_mark(column, alone=True) or next(
+        (m for m in LIST_MARKS[:-1] if m in whole), LIST_MARK
+    )

@@ -68,6 +68,11 @@ class _Grouping:
         """Whether a column follows from the item, as a price does but for a few changes."""
         return n_combinations([item, column], self.rows) <= 1.2 * n_combinations([item], self.rows)
 
+    def asks(self, column: Column, item: Column) -> bool:
+        """Whether each basket has each of its words once, as questions do beside their answers."""
+        once = self.n_with[column] == len(self.rows) == self.n_baskets * column.n_values
+        return once and column is not item and column.in_words
+
     def answer(self, item: Column) -> Answer:
         """Return this grouping as the answer to a question."""
         names = [key.name for key in self.keys]
@@ -80,24 +85,33 @@ def find_long_format(plan: ReadPlan) -> bool:
     """Give the roles of long format and return True, if the table is in it."""
     free, ids, item = plan.having(""), plan.having("id"), plan.only("item")
     forced = plan.options.layout == "long" or item is not None
-    if not forced and (len(free) > MAX_COLUMNS or plan.having("count")):
+    unfit = len(free) > MAX_COLUMNS or sum(not c.binary for c in free + ids) < 2 < len(free)
+    if not forced and (unfit or plan.having("count")):
         return False
     told = [_labelling_runs(c) for c in ids if c.evidence == AS_GIVEN and not c.all_differ]
-    keys = told or _best_key(free, item) or (ids or free)[: int(forced)]
-    if not keys or not ((coarse := _Grouping(keys, free, item)).others or item):
-        if forced:
-            raise InputError("Long format needs an id column and an item column. Choose another.")
+    guesses = [told] if told else _likely_keys(free, item) or [(ids or free)[:1]] * forced
+    if any(_groups_by(plan, _Grouping(keys, free, item), forced) for keys in guesses if keys):
+        return True
+    if forced:
+        raise InputError("Long format needs an id column and an item column. Choose another.")
+    return False
+
+
+def _groups_by(plan: ReadPlan, coarse: _Grouping, forced: bool) -> bool:
+    """Give the roles and return True, if this grouping or a finer one makes baskets."""
+    key, told = coarse.keys[0], coarse.keys[0].evidence == AS_GIVEN
+    grouping = coarse if told else _finer(coarse, plan.only("item"))
+    if not (item := grouping.item or (coarse.others[-1] if forced and coarse.others else None)):
         return False
-    grouping = coarse if told else _finer(coarse, item)
-    if not (item := grouping.item or (coarse.others[-1] if forced else None)):
-        return False
-    further = [c for c in grouping.varying if not grouping.goes_with(c, item)]
+    further = [
+        c for c in grouping.varying if grouping.asks(c, item) or not grouping.goes_with(c, item)
+    ]
     listed = grouping.n_with[item] / grouping.n_baskets / n_combinations([item], grouping.rows)
     flag = None if plan.having("presence") else _flag(further, listed)
     if not forced and not _confirmed(grouping, item, further, flag, listed):
         return False
     if grouping is not coarse and not _restarts(*grouping.keys):
-        question = f"The rows of one {keys[0].name} differ in {grouping.keys[1].name}."
+        question = f"The rows of one {key.name} differ in {grouping.keys[1].name}."
         answers = grouping.answer(item), coarse.answer(item)
         raise AmbiguousFileError(f"{question} What makes a basket?", *answers)
     if flag and listed > COMPLETE:
@@ -108,7 +122,7 @@ def find_long_format(plan: ReadPlan) -> bool:
             Answer("Yes, leave out the rows with 0 or no", {"roles": {flag.name: "presence"}}),
             Answer("No, every row is an item in its basket", {"roles": {flag.name: "unused"}}),
         )
-    for column in ids:
+    for column in plan.having("id"):
         column.role = "id" if column in grouping.keys else "unused"
     for key in grouping.keys:
         key.require_labels("its item is in no basket")
@@ -145,8 +159,9 @@ def _labelling_runs(column: Column) -> Column:
     return column.filled_down() if once and 5 * column.n_blanks >= column.n_rows else column
 
 
-def _best_key(free: list[Column], item: Column | None) -> list[Column]:
-    """Return the finest column that may number the baskets, since orders nest inside customers."""
+def _likely_keys(free: list[Column], item: Column | None) -> list[list[Column]]:
+    """Return the finest column that may number the baskets, since orders nest inside customers.
+    Unless it holds numbers or is named like an id, one of many names is a second guess."""
     share = 0.9 if len(free) + bool(item) > 2 else 1  # one repeated id makes a survey no till
     repeating = [
         c
@@ -159,9 +174,12 @@ def _best_key(free: list[Column], item: Column | None) -> list[Column]:
     numbered = [c for c in repeating if _named_id(c) or (c in runs and _serial(c, 1))]
     many = [c for c in repeating if c.n_values >= 20 and _serial(c)]
     many = [c for c in many if not runs or len({DIGITS.sub("0", t) for t in c.examples}) <= 2]
+    names = [c for c in repeating if c.n_values >= 20 and c.in_words and not c.dated]
     others = repeating if pair and any(map(_named_item, free)) else runs + many
     found = [c for c in numbered if not c.dated] or [c for c in others if not c.dated] or others
-    return sorted(found, key=lambda c: -len(c.distinct))[:1]
+    guesses = [found] if {*found} & {*numbered} else [found, names]
+    finest = (max(some, key=lambda c: len(c.distinct)) for some in guesses if some)
+    return [[key] for key in dict.fromkeys(finest)]
 
 
 def _finer(coarse: _Grouping, item: Column | None) -> _Grouping:
@@ -206,13 +224,15 @@ def _confirmed(
         return True
     if len(answers) > 2 and not (_named_id(key) and named and _in_runs(key)):
         return False
-    hinted = named or _named_id(key) or (_serial(key, 1) and _in_runs(key))
+    alone, runs, serial = len(grouping.others) == 1, _in_runs(key), _serial(key)
     repeats = key.n_rows - n_combinations([*grouping.keys, item])
-    avoided = _serial(key) and chance_repeats([*grouping.keys, item]) >= 10 + 4 * repeats
-    pair = len(grouping.others) == 1 and _in_runs(key)
-    if not answers and (named or not flag) and (hinted or pair or avoided):
+    avoided = chance_repeats([*grouping.keys, item]) >= 10 + 4 * repeats
+    named_well = named and (alone or runs or serial or avoided)
+    hinted = named_well or _named_id(key) or (runs and _serial(key, 1))
+    if not answers and (named or not flag) and (hinted or (alone and runs) or (serial and avoided)):
         return True
-    if not (hinted or _serial(key)):
+    tallied = any(c.numeric for c in further)  # then no pair repeats in any case
+    if not (hinted or serial or (avoided and not tallied)):
         return False
     raise AmbiguousFileError(
         f"{key.name} repeats, each time beside another {item.name}. What is one observation?",

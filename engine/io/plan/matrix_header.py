@@ -50,7 +50,10 @@ def _numbers_are_names(grid: Grid, rows: Integers) -> bool:
         return False
     if years and ((values < 1500) | (values > 2200)).mean() > 0.5:
         return True
-    if len(first) > (3 if start else 2 if years else 7) and _even(first):
+    whole_above_fractions = not (first % 1).any() and np.nanmax(values % 1, initial=0) > 0
+    if len(first) > (
+        2 if years and not start else 3 if start or whole_above_fractions else 7
+    ) and _even(first):
         return not any(map(_even, below))
     if len(first) < 6 or (first % 1).any():
         return False

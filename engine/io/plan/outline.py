@@ -11,7 +11,7 @@ import numpy as np
 from ...english import counted, shortened
 from ...errors import InputError
 from ..formats.grid import Grid
-from ..formats.words import BLANK, DIGITS, PLUSES, Words
+from ..formats.words import BLANK, DIGITS, MARKS, Words
 from ..options import Options
 
 SAMPLE_ROWS, SAMPLE_CELLS = 300, 100_000
@@ -130,8 +130,8 @@ def _are_baskets(sample: _Sample, n_top: int) -> bool:
     if widest == 1:
         variable = n_names == 1 and 2 * len(set(cells)) <= len(rows) + 2
         return not (variable or re.search("[,;|\x1f]", "".join(words.take(cells))))
-    if repeating > 0.2 or not np.isnan(words.truths[cells]).any():
-        return False
+    if repeating > 0.2 or words.among(MARKS)[cells[np.isnan(words.truths[cells])]].all():
+        return False  # or nothing but yes, no and ticks
 
     # The rows were saved at one width, as a table's are.
     places = Counter(code for _, code in {place for row in rows for place in enumerate(row)})
@@ -212,7 +212,7 @@ def _table_titles(sample: _Sample, n_top: int) -> int:
 def holds_units(grid: Grid, r: int) -> bool:
     """Whether a row has nothing but the likes of (cm), [kg] and ---. Beside +, a - is data."""
     texts = grid.words.take(grid.row(r))
-    negative = "-" in texts and grid.words.among(PLUSES).any()
+    negative = "-" in texts and grid.words.signed
     return all(map(UNIT_OR_RULE.fullmatch, texts)) and not negative
 
 

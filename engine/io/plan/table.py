@@ -1,5 +1,6 @@
 """The columns of a grid, less the rows that are not data."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -16,6 +17,7 @@ from .outline import Outline, holds_units
 from .read_plan import AS_GIVEN, ReadPlan
 
 MAX_HEADER_ROWS, MAX_FOOTER_ROWS = 4, 10
+REMARK = re.compile(r"# .*|\(\d+ .+\)")  # a database ends with (272 rows)
 
 
 def table_plan(grid: Grid, shape: Outline, options: Options, told: Mapping[str, str]) -> ReadPlan:
@@ -98,7 +100,7 @@ def _is_footer(plan: ReadPlan, rows: Integers) -> bool:
     text, named, width = words[cells[start]], words.prose[cells[start]], len(plan.outline.names)
     if named and cells[start] in grid.column(start, rows[:-1]):
         return False
-    if TOTAL.fullmatch(text) or (text.startswith("# ") and not others):
+    if TOTAL.fullmatch(text) or (REMARK.fullmatch(text) and not others):
         return True
     if named and not others:  # among names and ticks, Ann Lee is one more name
         above = grid.columns(rows[:-1][:20], width)

@@ -114,8 +114,8 @@ def _cuts(column: Column, bins: int | Sequence[float], counts: list[Column]) -> 
         return tuple(cuts.tolist())
     require_whole(f"The number of bins of {column.name}", bins, 2, MAX_BINS)
     weights = sum(np.nan_to_num(np.abs(c.numbers))[c.codes] for c in counts) if counts else None
-    order = np.argsort(column.numbers)[: column.n_values]
-    numbers, below = column.numbers[order], np.cumsum(np.bincount(column.codes, weights)[order])
+    numbers = column.numbers[column.order]
+    below = np.cumsum(np.bincount(column.codes, weights)[column.order])
     cuts = numbers[np.searchsorted(below, below[-1] * np.arange(1, bins) / bins)]
     highest = numbers[max(np.searchsorted(numbers, numbers[-1]) - 1, 0)]  # leaves the top bin some
     return tuple(sorted({*np.minimum(cuts, highest).tolist()}))
