@@ -278,3 +278,9 @@ def test_numbered_rows_and_columns_are_not_data():
 def test_match_case_holds_for_values():
     text = ",a,b\nr,Red,red\nq,blue,red\n"
     assert [len(read(text, match_case=case).levels) for case in (False, True)] == [2, 3]
+
+
+def test_a_workbook_beside_another_file_in_an_archive():
+    frame = table(FIRST)
+    upload = Upload("d.zip", zipped(readme_txt="A note.", d_xlsx=SLOW_FORMATS[".xlsx"](frame)))
+    assert read_matrix(upload).values.tolist() == frame.to_numpy().tolist()

@@ -212,7 +212,8 @@ def test_edges_that_state_no_direction_say_that_none_has_its_reverse(form):
 
 
 def test_arrows_and_double_colons():
-    assert read("ann -> bob\nann -> cyd\nbob -> cyd\n").values.tolist() == PLAIN
+    arrows = read("ann -> bob\nann -> cyd\nbob -> cyd\n")
+    assert (arrows.values.tolist(), NO_REVERSE in arrows.notes) == (PLAIN, False)
     ratings = "1::11::5\n1::12::3\n2::12::4\n3::11::2\n"
     np.testing.assert_equal(read(ratings, form="edges").values, RATINGS)
 
@@ -227,3 +228,18 @@ def test_column_numbers_above_fractions_and_a_closing_line_are_not_data():
 def test_a_column_that_never_varies_is_not_the_edges_values():
     flows = "year,from,to,tonnes\n2021,a,b,4\n2021,a,c,5\n2021,b,c,3\n"
     assert read(flows).values.tolist() == WEIGHTED
+
+
+def test_named_ends_keep_their_direction_and_the_first_pair_of_them_counts():
+    large = read("target,source\n3000000002,3000000001\n3000000003,3000000002\n").frame
+    assert (large.loc["3000000001", "3000000002"], large.loc["3000000002", "3000000001"]) == (1, 0)
+    edges = pd.DataFrame({"source": [*"aab"], "target": [*"bcc"], "weight": [4, 5, 3]})
+    stored = Upload("e.parquet", edges.set_index("target").to_parquet())
+    assert read_matrix(stored).values.tolist() == WEIGHTED
+    years = "sender,receiver,weight,from,to\na,b,4,2001,2002\na,c,5,2002,2003\nb,c,3,2001,2004\n"
+    assert read(years).values.tolist() == WEIGHTED
+
+
+def test_title_rows_are_skipped_once_when_a_matrix_is_turned():
+    turned = read("t\nu\n1,2\n3,5\n", skip_rows=2, item_axis=0)
+    assert turned.values.tolist() == [[1, 3], [2, 5]]

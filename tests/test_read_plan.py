@@ -2,6 +2,7 @@
 
 import io
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -375,7 +376,7 @@ def test_checkboxes_that_hold_their_own_words_under_a_second_header_row():
     frame = survey(q=["Email", ""] * 150, r=["", "", "Phone"] * 100)
     lines = frame.to_csv(index=False, header=False)
     patterns = read_text(f"car,pet,gym,Channels,\nResponse,Response,Response,Email,Phone\n{lines}")
-    assert (patterns.n_rows, *patterns.frequencies[["Channels", "Phone"]]) == (300, 150, 100)
+    assert (patterns.n_rows, *patterns.frequencies[["Email", "Phone"]]) == (300, 150, 100)
 
 
 @pytest.mark.parametrize("mark", ["\n", " "])
@@ -397,3 +398,47 @@ def test_a_databases_row_count_is_no_basket_and_a_last_name_without_ticks_is_a_r
     assert as_counter(read_text(f"{dump}({len(k)} rows)\n")) == baskets
     ticks = "name,tea,jam\nAnn Lee,x,\nBo Ray,,x\nCy Orr,x,x\nDi Fox,x,\nEd Poe,,\n"
     assert read_text(ticks).n_rows == read_text(ticks + "Source: a survey,,\n").n_rows == 5
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_gaps_in_a_first_column_of_measurements_make_no_baskets(seed):
+    rng = np.random.default_rng(seed)
+    income = pd.Series(rng.choice(90_000, 100, replace=False) + 10_000).mask(rng.random(100) < 0.3)
+    frame = pd.DataFrame({"income": income, "town": rng.choice(GOODS, 100)})
+    assert read(frame.assign(age=rng.integers(18, 80, 100)), missing="level").n_rows == 100
+
+
+def test_dated_rows_with_postcodes_are_a_table():
+    rng = np.random.default_rng(0)
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.sort(rng.integers(60, size=300)), "D")
+    frame = pd.DataFrame({"date": days, "zip": rng.integers(25, size=300) + 10_100})
+    assert read(frame.assign(sex=rng.choice(["F", "M"], 300))).n_rows == 300
+
+
+def test_job_titles_are_not_split_at_their_spaces():
+    parts = product(
+        ["", "Senior ", "Junior "], ["Data ", "Sales ", "Web "], ["Lead", "Clerk", "Aide"]
+    )
+    frame = survey(540, job=[*map("".join, parts)] * 20)
+    assert read(frame).variables == ["car", "pet", "gym", "job"]
+
+
+@pytest.mark.parametrize(
+    ("text", "n_rows", "n_items"),
+    [
+        ("E11: sugar,I10: heart\nI10: heart\nJ45: lung,E11: sugar\nE11: sugar\n", 4, 3),
+        ("BRCA1,BRCA2,ATM\nTP53,EGFR,MYC\nTP53\nEGFR,KRAS,TP53\nKRAS,MYC\n", 5, 7),
+        ('order_id,products\n1,milk\n1,"big\nbox"\n2,milk\n2,tea\n3,tea\n3,jam\n', 3, 4),
+        ("land,lang,ok\nIceland,Icelandic,yes\n" + "US,English,yes\nMX,Spanish,yes\n" * 15, 31, 5),
+    ],
+)
+def test_items_that_resemble_labels_headings_or_lists(text, n_rows, n_items):
+    patterns = read_text(text)
+    assert (patterns.n_rows, patterns.n_items) == (n_rows, n_items)
+
+
+def test_a_blank_label_of_a_cross_table_repeats_only_if_that_makes_a_new_combination():
+    text = "sex,age,yes,no\nm,young,10,20\n{},old,30,40\nf,young,70,80\n{},old,1,2\n"
+    full = as_counter(read_text(text.format("m", "f"), layout="cross"))
+    assert as_counter(read_text(text.format("", ""), layout="cross")) == full
+    assert read_text(text.format("m", "f") + ",,7,8\n", layout="cross").n_incomplete == 15

@@ -123,8 +123,9 @@ def patterns_source(data: Any, options: Options) -> Grid:
 
 def matrix_source(data: Any, options: Options, categorical: bool = False) -> Grid | Matrix:
     """Parse data for `plan_matrix`, or return its matrix where the format leaves nothing open."""
-    data = load(data, options)
-    inner = data.data if isinstance(data, Part) else data
+    inner = data = load(data, options)
+    while isinstance(inner, Part):
+        inner = inner.data
     if isinstance(inner, Matrix):
         return inner
     if sparse.issparse(inner) and inner.ndim == 2:

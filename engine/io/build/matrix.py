@@ -122,9 +122,9 @@ def _to_mirror(
     undirected = links & (plan.layout == "undirected")
     for kind in plan.having("direction"):
         undirected = links & kind.among(("undirected",))[kind.codes]
-        notes.append(f"{kind.name} marks {counted(int(undirected.sum()), 'edge')} undirected.")
+        notes.append(f"By column {kind.name}, {undirected.sum():,} of the edges are undirected.")
     stated = plan.having("direction") or plan.grid.form or plan.options.form not in (None, "edges")
-    if not stated and not np.isin(reverses[links], pairs).any():
+    if not stated and not pd.Index(reverses[links]).isin(pairs).any():
         notes.append(NO_REVERSE)
     if not undirected.any() or reverses[undirected][0] not in pairs:
         return undirected

@@ -15,7 +15,7 @@ from ...data.patterns import Context, Item, Measurement, Records
 from ...english import listed
 from ...errors import InputError
 from ..column import Column
-from ..formats.words import BLANK, Words, merge_spellings
+from ..formats.words import BLANK, MARKS, Words, merge_spellings
 from ..plan.read_plan import ReadPlan
 from .baskets import list_members
 from .numbers import as_counts, as_truths, row_counts
@@ -94,7 +94,7 @@ def _entries(column: Column, values: NDArray[Any]) -> Entries:
 def _coded(
     column: Column, counts: Integers, plan: ReadPlan, notes: list[str]
 ) -> tuple[list[Item], Entries]:
-    name, levels = column.name, column.levels
+    name, levels = column.name, column.levels if column.type == "ordered" else ()
     match column.type:
         case "categories":
             return _categories(column, counts, plan.options.match_case, notes)
@@ -105,8 +105,8 @@ def _coded(
             return items, (held.indices, held.data, np.diff(held.indptr))
         case "yes/no":
             return [Item(name, name)], _entries(column, as_truths(column))
-        case "ticks":  # a column without a name goes by its word, as in SurveyMonkey's exports
-            name = column.examples[0] if name in plan.outline.unnamed and column.in_words else name
+        case "ticks":
+            name = column.examples[0] if _is_checkbox(column, plan) else name
             return [Item(name, name)], _entries(column, ~column.missing)
         case "integer":
             values = column.numbers
@@ -122,6 +122,14 @@ def _coded(
             values = np.searchsorted(column.cuts, column.numbers).astype(float)
             notes.append(f"Cut into bins: {name} at {' | '.join(ends)}.")
     return [Item(name, name, levels, ordered=True)], _entries(column, values * ~column.missing)
+
+
+def _is_checkbox(column: Column, plan: ReadPlan) -> bool:
+    """Whether a column of ticks goes by its word: one question may head several such columns."""
+    if not plan.outline.unnamed or not column.in_words or column.among(MARKS).any():
+        return False
+    at = plan.outline.names.index(column.name)
+    return not plan.outline.unnamed.isdisjoint(plan.outline.names[at : at + 2])
 
 
 def _categories(

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 
 import chardet
 import pyarrow as pa
@@ -23,7 +23,7 @@ BATCH_CHARACTERS = 500_000  # small enough to stay in the cache
 SAMPLE_CHARACTERS = 100_000
 QUOTED = re.compile(r'"[^"]*"')
 DOUBLE_COLONS = re.compile(r"[\w.]+(::[\w.]+)+")  # between the cells, as in MovieLens
-ROW_LABEL = re.compile(r"(?m)^([\w #]*\d): ")  # as in T1: milk, bread
+ROW_LABEL = re.compile(r"(?m)^([\w #]*\d): (?!.*: )")  # as in T1: milk, bread
 STATED_FORMS = {  # by the first line of a file from KONECT or SNAP
     r"% ?sym\s|# Undirected graph\b": "undirected",
     r"% ?asym\s|# Directed graph\b": "directed",
@@ -55,7 +55,8 @@ def text_grid(content: bytes, options: Options) -> Grid:
         text, lines = text.replace("::", "\t"), ["\t"]
     chosen = options.separator or _separator(lines, blanks_mix=bool(form))
     separator = SEPARATORS.get(chosen, chosen)
-    if len(lines) > 2 and separator in ",;、" and all(map(ROW_LABEL.match, lines[:-1])):
+    labels = {label[1] for label in takewhile(bool, map(ROW_LABEL.match, lines[:-1])) if label}
+    if separator in ",;、" and len(labels) == len(lines) - 1 > 1 and not options.separator:
         text = ROW_LABEL.sub(rf"\1{separator}", text)
     note = f"Text in {encoding}; separator: {chosen}."
     if not (options.encoding or encoding.lower().startswith(("utf", "ascii"))):

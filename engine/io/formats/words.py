@@ -133,6 +133,12 @@ def _natural(text: str) -> tuple[str, str]:
     return DIGITS.sub(lambda digits: digits[0].zfill(20), text.lower()), text
 
 
+def like_any(texts: Sequence[str], others: Sequence[str]) -> bool:
+    """Whether some text differs from one of the others in its digits at most."""
+    shapes = {DIGITS.sub("0", text) for text in texts}
+    return any(DIGITS.sub("0", other) in shapes for other in others)
+
+
 def split_list(text: str, mark: str) -> list[str]:
     """Return the members of a list in a cell, also as programs print it: ['a', 'b'] or {a,b}."""
     if mark != LIST_MARK and text[:1] in "[{(" and text[-1:] in "]})":

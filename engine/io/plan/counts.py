@@ -146,8 +146,10 @@ def find_cross_table(plan: ReadPlan) -> bool:
         return False
     labels = columns[:1] + [c for c in columns[1:] if not c.numeric]
     cells = [c for c in columns[1:] if c.numeric]
+    filled = [label.filled_down() if label.n_blanks else label for label in labels]
+    once_each = bool(filled) and n_combinations(filled) == n
     if plan.options.layout:
-        plan.give("variable", "it labels the rows", *(label.filled_down() for label in labels))
+        plan.give("variable", "it labels the rows", *(filled if once_each else labels))
         plan.give("count", "the header has levels, and the cells counts", *cells)
         if not plan.having("count"):
             raise InputError("A cross table needs columns of counts. Choose another layout.")
@@ -156,7 +158,7 @@ def find_cross_table(plan: ReadPlan) -> bool:
     if not plain or any(not c.whole or c.binary or COUNT_NAME.fullmatch(c.name) for c in cells):
         return False
     scales = n > 4 and max(np.nanmax(c.numbers) for c in cells) <= 12
-    if scales or n_combinations([label.filled_down() for label in labels]) < n:
+    if scales or not once_each:
         return False
     total = sum(np.nansum(c.numbers * c.uses) for c in cells)
     raise AmbiguousFileError(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
-from ..formats.words import DIGITS
+from ..formats.words import like_any
 from .evidence import COUNT
 
 MAX_EDGE_COLUMNS = 12  # a wider table is a matrix, whatever its first columns are called
@@ -66,10 +66,8 @@ def name_different_things(one: str, other: str) -> bool:
 def like_nodes(names: Sequence[str], nodes: Sequence[str]) -> bool:
     """Whether a first row is an edge like the rest: node1,node2 is, above node3,node4. Plain words
     for the ends, such as lower and upper, never are."""
-    if all(name.isalpha() and len(name) > 1 for name in names) and named_form(*names):
-        return False
-    shapes = {DIGITS.sub("0", name) for name in names}
-    return any(DIGITS.sub("0", node) in shapes for node in nodes)
+    words = all(name.isalpha() and len(name) > 1 for name in names)
+    return not (words and named_form(*names)) and like_any(names, nodes)
 
 
 def heads_edges(row: list[str], others: list[list[str]]) -> bool:

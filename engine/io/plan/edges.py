@@ -81,10 +81,8 @@ def _value_column(plan: ReadPlan) -> Column | None:
     found = plan.having("")
     named = [c for c in found if VALUE_NAME.fullmatch(c.name)]
     varying = [c for c in found if len(c.distinct) > 1]
-    if (
-        len(found := [c for c in named if c.name.lower() == "weight"] or named or varying or found)
-        > 1
-    ):
+    found = [c for c in named if c.name.lower() == "weight"] or named or varying or found
+    if len(found) > 1:
         raise AmbiguousFileError(
             "The file lists edges. Which column holds their values?",
             *(Answer(f"The values are in {c.name}", {"roles": {c.name: "value"}}) for c in found),

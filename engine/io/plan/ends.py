@@ -25,8 +25,7 @@ def find_ends(grid: Grid, options: Options) -> ReadPlan:
     """Begin a plan for a matrix. If the grid lists edges, it has a source and a target."""
     plan, form = matrix_table(grid, options), options.form or grid.form
     arrows = [c for c in plan.having("")[1:2] if len(c.distinct) == 1 and c.texts[0] in ARROWS]
-    plan.give("unused", "it is an arrow between the ends", *arrows)
-    columns = plan.having("", "source", "target")
+    columns = [column for column in plan.having("", "source", "target") if column not in arrows]
     unlike = grid.header is False or not 2 <= len(columns) <= MAX_EDGE_COLUMNS
     if (plan.only("source") and plan.only("target")) or form == "matrix" or (unlike and not form):
         return plan
@@ -42,25 +41,26 @@ def find_ends(grid: Grid, options: Options) -> ReadPlan:
     guessed = plan.outline.headed and options.header is None and grid.header is None
     if guessed and not index and _header_is_edge(one, other, rest):
         return find_ends(grid, replace(options, header=False, form=form or "edges"))
+    if name_ends(other.name, one.name, SOURCE_AND_TARGET):
+        one, other = other, one
     plan.give("source", NAMED if named else "its labels repeat", one)
     plan.give("target", one.evidence, other)
     plan.give("unused", "it is the index", *index)
+    plan.give("direction", "it is an arrow between the ends", *arrows)
     return plan
 
 
 def _likeliest_ends(plan: ReadPlan, columns: list[Column]) -> tuple[Column, Column, list[Column]]:
     """Return the source, the target, and a column before them that only tells the rows apart."""
     first, second, *rest = columns
-    if not plan.outline.headed:
+    if not plan.outline.headed or not rest or _are_named(first, second, rest):
         return first, second, []
     unnamed = first.name in plan.outline.unnamed or first.name.startswith("Unnamed:")
-    index = [first] if rest and (unnamed or plan.grid.n_index == 1) else []
-    labels = [c for c in columns[len(index) : MAX_EDGE_COLUMNS] if c.whole or c.in_words]
+    index = [first] if unnamed or plan.grid.n_index == 1 else []
+    labels = [c for c in columns[:MAX_EDGE_COLUMNS] if c.whole or c.in_words]
     for one, other in permutations(labels, 2):
         if name_ends(one.name, other.name, SOURCE_AND_TARGET):
-            return one, other, index
-    if not rest or _are_named(first, second, rest):
-        return first, second, []
+            return one, other, [c for c in index if c not in (one, other)]
     words = [c for c in columns if c.in_words and not c.dated]
     if len(words) == 2 and not (index or words[0].all_differ or words[1].all_differ):
         return words[0], words[1], []
@@ -107,8 +107,10 @@ def _look_like_edges(one: Column, other: Column, rest: list[Column], index: list
         return pairs_differ or (fewer > 2 and not any(c.in_words for c in values))
     ordered = chance_repeats(pair) >= TELLING_REPEATS or n_runs(one.codes) == len(one.distinct)
     unlike_ends = not values[0].whole or 2 * values[0].n_values <= fewer
-    if (sure := unlike_ends or (ordered and _mostly_differ(*pair, share=1))) or not pairs_differ:
-        return sure
+    if unlike_ends or (ordered and _mostly_differ(*pair, share=1)):
+        return True
+    if not pairs_differ:
+        return False
     raise AmbiguousFileError(
         "Does each row give the two ends of an edge, and its value?",
         Answer(f"Yes, {counted(one.n_rows, 'edge')}", {"form": "edges"}),

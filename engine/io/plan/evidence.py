@@ -61,7 +61,7 @@ def row_id_evidence(column: Column, hinted: bool, leading: bool) -> str:
     """Say why a column of numbers only tells the rows apart, or return "" if it does not."""
     n = column.n_rows
     if hinted and len(column.distinct) >= 0.9 * n:
-        return "it differs from row to row, and has no name or that of an id"
+        return "it differs from row to row, and its heading suggests an id"
     if not (column.all_differ and column.whole) or column.missing.any():
         return ""
     if column.numbers_rows and n >= (4 if leading else 10):
@@ -99,10 +99,11 @@ def list_mark(column: Column, alone: bool = False) -> str:
     items, less evidence will do.
     """
     texts, named = column.examples, ITEM_NAME.fullmatch(column.name)
+    plural = named and column.name.lower().endswith(PLURAL)
     whole = "".join(texts)  # a mark that is rare in it may be a slip, and is tried late
     marks = [mark for mark in LIST_MARKS if mark in whole and not column.dated]
     for mark in sorted(marks, key=lambda m: m == " " or 10 * whole.count(m) < len(texts)):
-        if mark == LIST_MARK or (named and column.name.lower().endswith(PLURAL) and mark != " "):
+        if mark == LIST_MARK or (plural and not mark.isspace()):
             return mark
         lists = [split_list(text, mark) for text in texts]
         uses = Counter(member for members in lists for member in members)
@@ -112,7 +113,9 @@ def list_mark(column: Column, alone: bool = False) -> str:
         firsts = {members[0] for members in lists if members}
         moves = any(not firsts.isdisjoint(members[1:]) for members in lists)
         recurring = 2 * sum(n for n in uses.values() if n > 1) > uses.total()
-        recurring &= mark != " " or 3 * len(uses) < len(texts)
+        if mark == " ":  # unlike the words of job titles, most choices both open and close cells
+            both = firsts & {members[-1] for members in lists if members}
+            recurring &= len(uses) < min(2 * len(both), len(texts) / 3)
         if moves and (uneven or named) and not column.numeric and (alone or recurring):
             return mark
     return ""

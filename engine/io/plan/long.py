@@ -11,11 +11,12 @@ import numpy as np
 from ...english import counted
 from ...errors import InputError
 from ..column import Column, group_numbers
-from ..formats.words import DIGITS
+from ..formats.words import BLANK, DIGITS
 from ..question import AmbiguousFileError, Answer
 from .evidence import (
     ID_NAME,
     ITEM_NAME,
+    TELLING_REPEATS,
     are_years,
     chance_repeats,
     combinations,
@@ -61,7 +62,7 @@ class _Grouping:
             if self.n_with[c]
             > max(self.n_baskets, (0.5 if _named_item(c) else 0.8) * len(self.rows))
             if _named_item(c) or (numbered if c.whole else c.in_words and not c.dated)
-            if not c.binary and (_named_item(c) or alone or not c.all_differ)
+            if not c.binary and (_named_item(c) or alone or 2 < len(c.distinct) < c.n_rows)
         ]
 
     def goes_with(self, column: Column, item: Column) -> bool:
@@ -89,8 +90,9 @@ def find_long_format(plan: ReadPlan) -> bool:
     if not forced and (unfit or plan.having("count")):
         return False
     told = [_labelling_runs(c) for c in ids if c.evidence == AS_GIVEN and not c.all_differ]
-    guesses = [told] if told else _likely_keys(free, item) or [(ids or free)[:1]] * forced
-    if any(_groups_by(plan, _Grouping(keys, free, item), forced) for keys in guesses if keys):
+    guesses = [] if told else _likely_keys(free, item) or (ids or free)[: int(forced)]
+    choices = [told] if told else [[key] for key in guesses]
+    if any(_groups_by(plan, _Grouping(keys, free, item), forced) for keys in choices):
         return True
     if forced:
         raise InputError("Long format needs an id column and an item column. Choose another.")
@@ -110,6 +112,10 @@ def _groups_by(plan: ReadPlan, coarse: _Grouping, forced: bool) -> bool:
     flag = None if plan.having("presence") else _flag(further, listed)
     if not forced and not _confirmed(grouping, item, further, flag, listed):
         return False
+    # Filling an id down makes runs, which are then no evidence.
+    filled = key is not plan.columns[key.name]
+    if filled and not (forced or told or _repeats_avoided([key, item], TELLING_REPEATS)):
+        raise _baskets_or_rows(grouping, item)
     if grouping is not coarse and not _restarts(*grouping.keys):
         question = f"The rows of one {key.name} differ in {grouping.keys[1].name}."
         answers = grouping.answer(item), coarse.answer(item)
@@ -154,32 +160,40 @@ def _serial(column: Column, length: int = 4) -> bool:
 
 
 def _labelling_runs(column: Column) -> Column:
-    """Fill a column down if it names each basket in its first row only, as reports do."""
-    once = column.n_values + column.n_blanks == column.n_rows and column.distinct[0]
-    return column.filled_down() if once and 5 * column.n_blanks >= column.n_rows else column
+    """Fill a column down if it numbers each basket in its first row only, as reports do."""
+    once = column.n_values + column.n_blanks == column.n_rows and column.distinct[0] != BLANK
+    if not once or 5 * column.n_blanks < column.n_rows:
+        return column
+    rising = sorted(column.examples, key=lambda text: (len(text), text))
+    numbers = _serial(column, 1) and column.examples in (rising, rising[::-1])
+    return column.filled_down() if numbers or _named_id(column) or column.role else column
 
 
-def _likely_keys(free: list[Column], item: Column | None) -> list[list[Column]]:
-    """Return the finest column that may number the baskets, since orders nest inside customers.
-    Unless it holds numbers or is named like an id, one of many names is a second guess."""
+def _likely_keys(free: list[Column], item: Column | None) -> list[Column]:
+    """Return the columns that may tell the baskets apart, the likeliest first. Of each kind it is
+    the finest, since orders nest inside customers."""
     share = 0.9 if len(free) + bool(item) > 2 else 1  # one repeated id makes a survey no till
     repeating = [
         c
         for c in [*map(_labelling_runs, free[:1]), *free[1:]]
-        if c.n_rows / 1_000 <= len(c.distinct) < share * c.n_rows
+        if c.n_rows / 1_000 <= c.n_values < share * (c.n_rows - c.uses @ c.missing)
         if not (c.binary and c.n_rows > 20) and not _named_item(c)
         if c.whole or c.in_words or all(map(POINTED.fullmatch, c.examples))
     ]
-    runs, pair = [c for c in repeating if _in_runs(c)], len(free) == 2
-    numbered = [c for c in repeating if _named_id(c) or (c in runs and _serial(c, 1))]
-    many = [c for c in repeating if c.n_values >= 20 and _serial(c)]
-    many = [c for c in many if not runs or len({DIGITS.sub("0", t) for t in c.examples}) <= 2]
-    names = [c for c in repeating if c.n_values >= 20 and c.in_words and not c.dated]
-    others = repeating if pair and any(map(_named_item, free)) else runs + many
-    found = [c for c in numbered if not c.dated] or [c for c in others if not c.dated] or others
-    guesses = [found] if {*found} & {*numbered} else [found, names]
-    finest = (max(some, key=lambda c: len(c.distinct)) for some in guesses if some)
-    return [[key] for key in dict.fromkeys(finest)]
+    repeating.sort(key=lambda c: -len(c.distinct))
+    runs = [c for c in repeating if _in_runs(c)]
+    ids = [c for c in repeating if not c.dated and (_named_id(c) or (c in runs and _serial(c, 1)))]
+    if ids or (len(free) == 2 and any(map(_named_item, free))):
+        return (ids or [c for c in runs if not c.dated] or repeating)[:1]
+    many = [c for c in repeating if c.n_values >= 20 and not c.dated]
+    codes = [c for c in many if _serial(c) and (not runs or _n_shapes(c) <= 2)]
+    likeliest = [c for c in repeating if (c in runs and not c.dated) or c in codes] or runs
+    return likeliest[:1] + [c for c in many if c.in_words and c not in likeliest[:1]][:1]
+
+
+def _n_shapes(column: Column) -> int:
+    """Count its different texts, digits aside."""
+    return len({DIGITS.sub("0", text) for text in column.examples})
 
 
 def _finer(coarse: _Grouping, item: Column | None) -> _Grouping:
@@ -225,16 +239,26 @@ def _confirmed(
     if len(answers) > 2 and not (_named_id(key) and named and _in_runs(key)):
         return False
     alone, runs, serial = len(grouping.others) == 1, _in_runs(key), _serial(key)
-    repeats = key.n_rows - n_combinations([*grouping.keys, item])
-    avoided = chance_repeats([*grouping.keys, item]) >= 10 + 4 * repeats
+    avoided = _repeats_avoided([*grouping.keys, item], 10)
     named_well = named and (alone or runs or serial or avoided)
     hinted = named_well or _named_id(key) or (runs and _serial(key, 1))
     if not answers and (named or not flag) and (hinted or (alone and runs) or (serial and avoided)):
         return True
     tallied = any(c.numeric for c in further)  # then no pair repeats in any case
-    if not (hinted or serial or (avoided and not tallied)):
+    seldom_repeats = serial and _repeats_avoided([*grouping.keys, item], 0)
+    if not (hinted or seldom_repeats or (avoided and not tallied)):
         return False
-    raise AmbiguousFileError(
+    raise _baskets_or_rows(grouping, item)
+
+
+def _repeats_avoided(columns: list[Column], least: int) -> bool:
+    """Whether rows are alike in these columns far less often than chance would have them."""
+    return chance_repeats(columns) >= least + 4 * (columns[0].n_rows - n_combinations(columns))
+
+
+def _baskets_or_rows(grouping: _Grouping, item: Column) -> AmbiguousFileError:
+    key = grouping.keys[0]
+    return AmbiguousFileError(
         f"{key.name} repeats, each time beside another {item.name}. What is one observation?",
         grouping.answer(item),
         Answer(f"{counted(key.n_rows, 'row')}, each column a variable", {"layout": "table"}),

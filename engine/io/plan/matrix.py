@@ -59,7 +59,7 @@ def _label_evidence(first: Column, others: list[Column], plan: ReadPlan) -> str:
     n, prose = first.n_rows, first.words.prose[first.distinct]
     hinted = ID_NAME.fullmatch(first.name) or PERIOD_NAME.fullmatch(first.name)
     if first.name in plan.outline.unnamed or (hinted and 2 * len(first.distinct) > n):
-        return "it has no name, or that of a label"
+        return "its heading suggests labels"
     if np.isnan(first.numbers).mean() > 0.5 and first.uses[prose].sum() > n / 4:
         elsewhere = np.concatenate([column.distinct for column in others[:50]])
         own = np.isin(first.distinct[prose], elsewhere).mean() < 0.5

@@ -18,7 +18,8 @@ from .table import table_plan
 
 def matrix_table(grid: Grid, options: Options) -> ReadPlan:
     """Begin a plan with the columns of a matrix or an edge list."""
-    table, start = replace(options, layout="table"), options.skip_rows or 0
+    table = replace(options, layout="table")
+    start = 0 if options.item_axis == 0 else options.skip_rows or 0  # turning has skipped them
     rows = start + np.flatnonzero(grid.filled[start:])
     if options.header is None and grid.header is None:
         top = [grid.words.take(grid.row(r)[: MAX_EDGE_COLUMNS + 1]) for r in rows[:MAX_TITLE_ROWS]]
@@ -50,10 +51,9 @@ def _numbers_are_names(grid: Grid, rows: Integers) -> bool:
         return False
     if years and ((values < 1500) | (values > 2200)).mean() > 0.5:
         return True
-    whole_above_fractions = not (first % 1).any() and np.nanmax(values % 1, initial=0) > 0
-    if len(first) > (
-        2 if years and not start else 3 if start or whole_above_fractions else 7
-    ) and _even(first):
+    stands_out = start or (not (first % 1).any() and np.nanmax(values % 1, initial=0) > 0)
+    enough = len(first) > (3 if stands_out else 7) or (years and len(first) > 2)
+    if enough and _even(first):
         return not any(map(_even, below))
     if len(first) < 6 or (first % 1).any():
         return False

@@ -11,7 +11,7 @@ import numpy as np
 from ...english import counted, shortened
 from ...errors import InputError
 from ..formats.grid import Grid
-from ..formats.words import BLANK, DIGITS, MARKS, Words
+from ..formats.words import BLANK, MARKS, Words, like_any
 from ..options import Options
 
 SAMPLE_ROWS, SAMPLE_CELLS = 300, 100_000
@@ -174,8 +174,10 @@ def _heads_baskets(sample: _Sample, stem: str = r"\D+") -> bool:
     names = [name for name in words.take(first) if name]
     headings = [name for name in names if BASKET_HEADING.fullmatch(name.rstrip(NUMBERING))]
     slots = numbered_series(names, stem)
-    if slots and DIGITS.sub("0", slots[0]) in {DIGITS.sub("0", t) for t in words.take(later)}:
-        slots = []  # x1, x2 above x3, x4 is a basket
+    spans = slots[-1:] == names[-1:] and len(first) >= max(map(len, body))
+    telling = len(slots) > 2 or (sample.grid.lengths[sample.at] == len(first)).all()
+    if not (slots and spans and telling) or like_any(slots[:1], words.take(later)):
+        slots = []  # BRCA1, BRCA2 is a basket, and so is x1, x2 above x3, x4
     return max(len(headings), len(slots)) >= max(1, len(names) - 2 - len(slots))
 
 

@@ -82,11 +82,9 @@ def _continues_header(grid: Grid, rows: Integers, n: int) -> bool:
     for j, code in enumerate(grid.row(rows[n])[: 200 if len(rows) >= 20 else 0]):
         cells = grid.column(j, rows[MAX_HEADER_ROWS :: len(rows) // 300 + 1])
         known = [*{*cells[~words.missing[cells]].tolist()}]
-        if (
-            code
-            and len(known) > 1
-            and (words.numerals[known].all() or 8 * len(known) <= len(cells))
-        ):
+        checkbox = len(known) == 1 and not cells.all()  # its word is also its heading
+        regular = words.numerals[known].all() or 8 * len(known) <= len(cells)
+        if code and known and regular and not checkbox:
             if code in known or not words.prose[code]:
                 return False
             n_own += 1

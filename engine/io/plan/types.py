@@ -23,9 +23,10 @@ MAX_MATRIX_CATEGORIES = 100_000
 def take_told_types(plan: ReadPlan) -> None:
     """Give columns the types that the options name."""
     options = plan.options
-    told = dict.fromkeys(options.categorical, "categories") | dict.fromkeys(options.bins, "bins")
     for column, levels in plan.by_column(options.ordered):
-        column.type, column.levels = "ordered", tuple(map(str, levels))
+        column.levels = tuple(map(str, levels))
+    lists = {"categories": options.categorical, "ordered": options.ordered, "bins": options.bins}
+    told = {name: kind for kind, names in lists.items() for name in names}
     for column, kind in plan.by_column({**told, **options.types}):
         column.type = kind
 
