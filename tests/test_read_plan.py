@@ -442,3 +442,48 @@ def test_a_blank_label_of_a_cross_table_repeats_only_if_that_makes_a_new_combina
     full = as_counter(read_text(text.format("m", "f"), layout="cross"))
     assert as_counter(read_text(text.format("", ""), layout="cross")) == full
     assert read_text(text.format("m", "f") + ",,7,8\n", layout="cross").n_incomplete == 15
+
+
+def is_right_or_asked(frame, layout, n_rows):
+    try:
+        readings = [read(frame)]
+    except AmbiguousFileError:
+        readings = answers(frame)[1]
+    return any((p.reading.layout, p.n_rows) == (layout, n_rows) for p in readings)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_shuffled_till_under_unknown_names_is_never_silently_something_else(seed):
+    rng = np.random.default_rng(seed)
+    n = [20, 60, 300][seed % 3]
+    k, x, _ = till(n, seed)
+    ids = [k + 1, 50_000 + 7 * k, "T" + k.astype(str)][seed // 3 % 3]
+    more = {"customer": "C" + (k // 2).astype(str), "Tag": "2024-05-0" + (k % 9 + 1).astype(str)}
+    frame = pd.DataFrame({"Beleg": ids, "Ware": x, "Preis": x.str.len() + 0.5})
+    frame = frame.assign(**{name: column for name, column in more.items() if rng.random() < 0.5})
+    assert is_right_or_asked(frame.sample(frac=1, random_state=seed), "long", n)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_column_named_product_alone_makes_no_baskets(seed):
+    rng = np.random.default_rng(seed)
+    other = [
+        rng.integers(18, 80, 200),
+        rng.choice(["F", "M"], 200),
+        rng.integers(40, size=200) + 1010,
+    ]
+    frame = pd.DataFrame({"z": other[seed % 3], "product": rng.choice(GOODS, 200)})
+    assert is_right_or_asked(frame.sort_values("z") if seed % 2 else frame, "table", 200)
+
+
+def test_a_till_that_lists_items_twice_needs_no_question():
+    k, x, baskets = till()
+    lines = pd.DataFrame({"Bon": k + 500, "Ware": x})
+    assert as_counter(read(pd.concat([lines, lines[::7]]).sort_values("Bon"))) == baskets
+
+
+def test_consecutive_numbers_beside_their_counts_are_asked_about():
+    _, (counted, rows) = answers(
+        pd.DataFrame({"children": range(5), "families": [40, 31, 52, 9, 3]})
+    )
+    assert (counted.n_rows, counted.frequencies["children"], rows.n_rows) == (135, 95, 5)

@@ -36,6 +36,7 @@ def find_counts(plan: ReadPlan) -> None:
     column = plan.only("count") or _candidate(plan)
     factors = [c for c in plan.having("", "variable", "item") if c is not column]
     ids = [c for c in plan.having("id") if c.evidence != AS_GIVEN and not ID_NAME.fullmatch(c.name)]
+    ids = [c for c in ids if c.in_words or c.name not in plan.outline.unnamed]
     if not column or not (factors := factors or ids[-1:]):
         return
     if 2 * factors[0].n_blanks >= column.n_rows and factors[0].distinct[0]:
@@ -112,7 +113,10 @@ def _unnamed_counts(column: Column, factors: list[Column]) -> bool:
         return any(math.isclose(column.numbers @ column.uses, x, rel_tol=0.005) for x in (1, 100))
     numbers = [c for c in factors if not (c.in_words or c.binary)]
     panel = any(ID_NAME.fullmatch(c.name) or len(c.distinct) > MAX_LEVELS for c in factors)
-    if panel or any(c.all_differ for c in numbers) or column.numbers.max() <= 4:
+    # 0, 1, 2, … children beside their families' counts are levels, and no measurement.
+    levels = len(factors) == 1 and np.ptp(factors[0].numbers) == column.n_rows - 1
+    measured = any(c.all_differ for c in numbers) and not levels
+    if panel or measured or column.numbers.max() <= 4:
         return False
     if len(factors) > 1 and chance_repeats(factors) >= 4 * TELLING_REPEATS:
         return True

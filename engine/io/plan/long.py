@@ -4,30 +4,33 @@ The evidence is a column whose values repeat, and another that differs among the
 value, while no further column tells of anything but the basket, the item or an amount.
 """
 
-import re
-
 import numpy as np
 
 from ...english import counted
 from ...errors import InputError
 from ..column import Column, group_numbers
-from ..formats.words import BLANK, DIGITS
 from ..question import AmbiguousFileError, Answer
 from .evidence import (
-    ID_NAME,
-    ITEM_NAME,
+    COUNT_NAME,
     TELLING_REPEATS,
-    are_years,
     chance_repeats,
-    combinations,
     n_combinations,
-    n_runs,
+)
+from .keys import (
+    in_runs,
+    is_serial,
+    likely_keys,
+    named_id,
+    named_item,
+    numbers_runs,
+    restarts,
+    runs_from_one,
+    with_ids_filled_down,
 )
 from .read_plan import AS_GIVEN, ReadPlan
 
 MAX_COLUMNS = 100  # of an export with one item a row
-SAMPLE_BASKETS = 2_000
-POINTED = re.compile(r"\d+(\.\d{3})+")  # a number such as 1.001, with points between its thousands
+MANY_BASKETS, SAMPLE_BASKETS = 100, 2_000
 COMPLETE = 0.9  # of all pairs of a basket and an item; such a table lists what is absent too
 
 
@@ -42,7 +45,9 @@ class _Grouping:
         self.n_with = {c: n_combinations([*keys, c], self.rows) for c in [*self.others, item] if c}
         self.varying = [c for c in self.others if self._varies(c)]
         # Names are better than codes, and products than their categories.
-        ranks = {c: (_named_item(c), not _serial(c, 1), c.n_values) for c in self._possible_items()}
+        ranks = {
+            c: (named_item(c), not is_serial(c, 1), c.n_values) for c in self._possible_items()
+        }
         self.item = item or max(ranks, key=ranks.__getitem__, default=None)
 
     def _varies(self, column: Column) -> bool:
@@ -55,14 +60,15 @@ class _Grouping:
     def _possible_items(self) -> list[Column]:
         """Return the columns that seldom repeat within a basket."""
         alone, key = len(self.others) == 1, self.keys[0]
-        numbered = alone and (_named_id(key) or key.n_values >= 10)
+        recurs = alone and key.n_values >= 10 and self.others[0].n_values < 0.8 * key.n_rows
+        numbered = recurs or (alone and named_id(key))  # then the items may be numbers
         return [
             c
             for c in self.others
-            if self.n_with[c]
-            > max(self.n_baskets, (0.5 if _named_item(c) else 0.8) * len(self.rows))
-            if _named_item(c) or (numbered if c.whole else c.in_words and not c.dated)
-            if not c.binary and (_named_item(c) or alone or 2 < len(c.distinct) < c.n_rows)
+            if self.n_with[c] > self.n_baskets
+            if self.n_with[c] > (0.5 if named_item(c) else 0.8) * len(self.rows)
+            if named_item(c) or (numbered if c.whole else c.in_words and not c.dated)
+            if not c.binary and (named_item(c) or alone or 2 < len(c.distinct) < c.n_rows)
         ]
 
     def goes_with(self, column: Column, item: Column) -> bool:
@@ -89,8 +95,8 @@ def find_long_format(plan: ReadPlan) -> bool:
     unfit = len(free) > MAX_COLUMNS or sum(not c.binary for c in free + ids) < 2 < len(free)
     if not forced and (unfit or plan.having("count")):
         return False
-    told = [_labelling_runs(c) for c in ids if c.evidence == AS_GIVEN and not c.all_differ]
-    guesses = [] if told else _likely_keys(free, item) or (ids or free)[: int(forced)]
+    told = [with_ids_filled_down(c) for c in ids if c.evidence == AS_GIVEN and not c.all_differ]
+    guesses = [] if told else likely_keys(free, item) or (ids or free)[: int(forced)]
     choices = [told] if told else [[key] for key in guesses]
     if any(_groups_by(plan, _Grouping(keys, free, item), forced) for keys in choices):
         return True
@@ -114,9 +120,9 @@ def _groups_by(plan: ReadPlan, coarse: _Grouping, forced: bool) -> bool:
         return False
     # Filling an id down makes runs, which are then no evidence.
     filled = key is not plan.columns[key.name]
-    if filled and not (forced or told or _repeats_avoided([key, item], TELLING_REPEATS)):
+    if filled and not (forced or told or _avoided_repeats([key, item]) >= TELLING_REPEATS):
         raise _baskets_or_rows(grouping, item)
-    if grouping is not coarse and not _restarts(*grouping.keys):
+    if grouping is not coarse and not restarts(*grouping.keys):
         question = f"The rows of one {key.name} differ in {grouping.keys[1].name}."
         answers = grouping.answer(item), coarse.answer(item)
         raise AmbiguousFileError(f"{question} What makes a basket?", *answers)
@@ -137,123 +143,71 @@ def _groups_by(plan: ReadPlan, coarse: _Grouping, forced: bool) -> bool:
     return True
 
 
-def _named_item(column: Column) -> bool:
-    return bool(ITEM_NAME.fullmatch(column.name))
-
-
-def _named_id(column: Column) -> bool:
-    return bool(ID_NAME.fullmatch(column.name)) and not _named_item(column)
-
-
-def _in_runs(column: Column) -> bool:
-    """Whether equal values stand together, in enough runs that chance would not do it."""
-    n, runs = column.n_rows, n_runs(column.codes)
-    if runs == len(column.distinct) >= 3 and (runs >= 5 or _serial(column, 1)):
-        return True
-    return 10 <= runs <= 0.8 * (n - 2 * chance_repeats([column]) / (n - 1))
-
-
-def _serial(column: Column, length: int = 4) -> bool:
-    """Whether its values look like serial numbers: each has a digit, and is no year or date."""
-    digits = all(len(text) >= length and DIGITS.search(text) for text in column.examples[:50])
-    return digits and not column.dated and not are_years(column.numbers)
-
-
-def _labelling_runs(column: Column) -> Column:
-    """Fill a column down if it numbers each basket in its first row only, as reports do."""
-    once = column.n_values + column.n_blanks == column.n_rows and column.distinct[0] != BLANK
-    if not once or 5 * column.n_blanks < column.n_rows:
-        return column
-    rising = sorted(column.examples, key=lambda text: (len(text), text))
-    numbers = _serial(column, 1) and column.examples in (rising, rising[::-1])
-    return column.filled_down() if numbers or _named_id(column) or column.role else column
-
-
-def _likely_keys(free: list[Column], item: Column | None) -> list[Column]:
-    """Return the columns that may tell the baskets apart, the likeliest first. Of each kind it is
-    the finest, since orders nest inside customers."""
-    share = 0.9 if len(free) + bool(item) > 2 else 1  # one repeated id makes a survey no till
-    repeating = [
-        c
-        for c in [*map(_labelling_runs, free[:1]), *free[1:]]
-        if c.n_rows / 1_000 <= c.n_values < share * (c.n_rows - c.uses @ c.missing)
-        if not (c.binary and c.n_rows > 20) and not _named_item(c)
-        if c.whole or c.in_words or all(map(POINTED.fullmatch, c.examples))
-    ]
-    repeating.sort(key=lambda c: -len(c.distinct))
-    runs = [c for c in repeating if _in_runs(c)]
-    ids = [c for c in repeating if not c.dated and (_named_id(c) or (c in runs and _serial(c, 1)))]
-    if ids or (len(free) == 2 and any(map(_named_item, free))):
-        return (ids or [c for c in runs if not c.dated] or repeating)[:1]
-    many = [c for c in repeating if c.n_values >= 20 and not c.dated]
-    codes = [c for c in many if _serial(c) and (not runs or _n_shapes(c) <= 2)]
-    likeliest = [c for c in repeating if (c in runs and not c.dated) or c in codes] or runs
-    return likeliest[:1] + [c for c in many if c.in_words and c not in likeliest[:1]][:1]
-
-
-def _n_shapes(column: Column) -> int:
-    """Count its different texts, digits aside."""
-    return len({DIGITS.sub("0", text) for text in column.examples})
-
-
 def _finer(coarse: _Grouping, item: Column | None) -> _Grouping:
     """Add a second key, such as a date or a shop, if there is one that leaves baskets."""
     for second in coarse.varying:
         parts = coarse.n_with[second] <= 0.9 * len(coarse.rows)
-        if parts and (second.dated or _named_id(second) or _restarts(coarse.keys[0], second)):
+        if parts and (second.dated or named_id(second) or restarts(coarse.keys[0], second)):
             finer = _Grouping([*coarse.keys, second], coarse.others, item)
             if finer.item and not finer.goes_with(second, finer.item):
                 return finer
     return coarse
 
 
-def _restarts(key: Column, second: Column) -> bool:
-    """Whether a key starts again under each value of a second, as receipts do in shops."""
-    again = n_runs(key.codes) > max(n_runs(second.codes), key.n_values) and not second.dated
-    return again and n_runs(combinations([key, second])) == n_combinations([key, second])
-
-
 def _flag(further: list[Column], listed: float) -> Column | None:
     """Return the one further column that may say whether the item is there: it has zeros."""
-    if len(further) != 1 or _named_id(column := further[0]):
+    if len(further) != 1 or named_id(further[0]):
         return None
-    return (
-        column
-        if (column.binary or (listed > 0.5 and column.whole)) and 0 in column.truths
-        else None
-    )
+    (column,) = further
+    amounts = listed > 0.5 and column.whole
+    return column if (column.binary or amounts) and 0 in column.truths else None
 
 
 def _confirmed(
     grouping: _Grouping, item: Column, further: list[Column], flag: Column | None, listed: float
 ) -> bool:
     """Weigh the evidence for long format. Raises a question if a table is as likely."""
-    key, named = grouping.keys[0], _named_item(item)
+    key, named = grouping.keys[0], named_item(item)
     answers = [c for c in further if c is not flag and (c.binary or (c.in_words and not c.dated))]
     if listed > COMPLETE and not flag:  # all baskets would be the same
         return named and not further
     if answers and grouping.n_with[item] < 0.9 * len(grouping.rows):
         return False
-    if len(answers) <= 2 and _named_id(key) and named:
+    if named_id(key) and (len(answers) <= 2 if named else not answers and not flag):
         return True
-    if len(answers) > 2 and not (_named_id(key) and named and _in_runs(key)):
+    if len(answers) > 2 and not (named_id(key) and named and in_runs(key)):
         return False
-    alone, runs, serial = len(grouping.others) == 1, _in_runs(key), _serial(key)
-    avoided = _repeats_avoided([*grouping.keys, item], 10)
-    named_well = named and (alone or runs or serial or avoided)
-    hinted = named_well or _named_id(key) or (runs and _serial(key, 1))
-    if not answers and (named or not flag) and (hinted or (alone and runs) or (serial and avoided)):
+    if not (named or named_id(key) or is_serial(key, 3)) and _tallied(key, further):
+        return False
+
+    avoided, alone = _avoided_repeats([*grouping.keys, item]), len(grouping.others) == 1
+    together = in_runs(key) and (named or alone or numbers_runs(key))
+    numbered = key.n_values >= 5 and (is_serial(key) or runs_from_one(key))
+    # A till may list an item twice, but no answer in a survey has so many codes in runs.
+    unopposed = avoided > -TELLING_REPEATS or key.n_values >= MANY_BASKETS
+    by_order = together and unopposed and (key.in_words or numbers_runs(key))
+    by_repeats = avoided >= (TELLING_REPEATS if named else 10) and (named or numbered or together)
+    if (by_order or by_repeats) and not answers and (named or not flag):
         return True
-    tallied = any(c.numeric for c in further)  # then no pair repeats in any case
-    seldom_repeats = serial and _repeats_avoided([*grouping.keys, item], 0)
-    if not (hinted or seldom_repeats or (avoided and not tallied)):
-        return False
-    raise _baskets_or_rows(grouping, item)
+    possible = avoided >= 0 and (numbered or (named and alone))
+    if named_id(key) or together or possible or avoided >= 10:
+        raise _baskets_or_rows(grouping, item)
+    return False
 
 
-def _repeats_avoided(columns: list[Column], least: int) -> bool:
-    """Whether rows are alike in these columns far less often than chance would have them."""
-    return chance_repeats(columns) >= least + 4 * (columns[0].n_rows - n_combinations(columns))
+def _tallied(key: Column, further: list[Column]) -> bool:
+    """Whether it may be a table of counts, which repeats no pair of labels either."""
+    return any(
+        COUNT_NAME.fullmatch(c.name) or (c.numeric and not is_serial(key, 1)) for c in further
+    )
+
+
+def _avoided_repeats(columns: list[Column]) -> float:
+    """Return the repeated rows that chance would give, less four times those that there are.
+
+    In a basket an item seldom comes twice. In a table it does so as often as chance has it.
+    """
+    return chance_repeats(columns) - 4 * (columns[0].n_rows - n_combinations(columns))
 
 
 def _baskets_or_rows(grouping: _Grouping, item: Column) -> AmbiguousFileError:

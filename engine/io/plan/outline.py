@@ -140,7 +140,7 @@ def _are_baskets(sample: _Sample, n_top: int) -> bool:
     gaps = sum(BLANK in row[1:] for row in rows) > 0.05 * len(rows)
     padded = not gaps and sum(len(row) < slots for row in rows) > 0.2 * len(rows)
     if n_names >= max(widest - 1, 2):
-        heading = _heads_baskets(sample.after(n_top - 1), STOCK_NAME)  # Q1, Q2 head a table
+        heading = _heads_baskets(sample.after(n_top - 1), perhaps_table=n_names >= widest)
         return sum([padded, named and shared > 0.3, heading]) > 1
     if named or padded:
         return padded or (shared > 0.5 and repeating < 0.05)
@@ -161,8 +161,9 @@ def _basket_titles(sample: _Sample, n_top: int) -> int:
     return titles
 
 
-def _heads_baskets(sample: _Sample, stem: str = r"\D+") -> bool:
-    """Whether the first row numbers the places in a basket, or has a name such as Items."""
+def _heads_baskets(sample: _Sample, perhaps_table: bool = False) -> bool:
+    """Whether the first row numbers the places in a basket, or has a name such as Items. Where the
+    rows are `perhaps_table`, neither Q1, Q2 nor one such name among others will do."""
     words, (first, *body) = sample.grid.words, sample.rows
     later = list({code for row in body for code in row[first[0] == BLANK :] if code})
     if later and _numbers_columns(first, words, least=2):
@@ -173,12 +174,12 @@ def _heads_baskets(sample: _Sample, stem: str = r"\D+") -> bool:
         return False
     names = [name for name in words.take(first) if name]
     headings = [name for name in names if BASKET_HEADING.fullmatch(name.rstrip(NUMBERING))]
-    slots = numbered_series(names, stem)
+    slots = numbered_series(names, STOCK_NAME if perhaps_table else r"\D+")
     spans = slots[-1:] == names[-1:] and len(first) >= max(map(len, body))
     telling = len(slots) > 2 or (sample.grid.lengths[sample.at] == len(first)).all()
     if not (slots and spans and telling) or like_any(slots[:1], words.take(later)):
         slots = []  # BRCA1, BRCA2 is a basket, and so is x1, x2 above x3, x4
-    return max(len(headings), len(slots)) >= max(1, len(names) - 2 - len(slots))
+    return max(len(headings), len(slots)) >= max(1 + perhaps_table, len(names) - 2 - len(slots))
 
 
 def numbered_series(names: list[str], stem: str = r"\D+") -> list[str]:
