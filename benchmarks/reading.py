@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -64,15 +63,15 @@ def cases() -> Iterator[Case]:
 
 
 def in_turns(*works: Callable[[], object]) -> list[float]:
-    """Return each work's median time. They take turns, so that a busy moment slows all alike."""
+    """Return each work's best time. They take turns, so that a busy moment slows all alike."""
     rounds: list[list[float]] = []
-    while len(rounds) < 8 or np.sum(rounds) < 0.6:
+    while len(rounds) < 10 or np.sum(rounds) < 0.6:
         rounds.append([])
         for work in works:
             start = time.perf_counter()
             work()
             rounds[-1].append(time.perf_counter() - start)
-    return [median(times) for times in zip(*rounds[1:], strict=True)]
+    return [min(times) for times in zip(*rounds[1:], strict=True)]
 
 
 def main(checkout: Path) -> None:

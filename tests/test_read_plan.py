@@ -487,3 +487,28 @@ def test_consecutive_numbers_beside_their_counts_are_asked_about():
         pd.DataFrame({"children": range(5), "families": [40, 31, 52, 9, 3]})
     )
     assert (counted.n_rows, counted.frequencies["children"], rows.n_rows) == (135, 95, 5)
+
+
+def test_two_columns_of_names_that_are_sorted_by_the_second_are_asked_about_both_ways():
+    k, x, baskets = till()
+    names = k.map(lambda n: f"{'ABCDEFGHIJKL'[n // 10]}. {'MNOPQRSTUV'[n % 10]}ee")
+    frame = pd.DataFrame({"who": names, "what": x}).sort_values("what")
+    assert baskets in map(as_counter, answers(frame)[1])
+
+
+def test_a_factorial_experiment_with_numbered_runs_is_not_taken_for_counts():
+    runs = pd.DataFrame(product(range(1, 6), range(1, 21)), columns=["expt", "run"])
+    speeds = np.random.default_rng(0).normal(85, 8, 100).round() * 10
+    assert answers(runs.assign(speed=speeds))[1][1].n_rows == 100
+
+
+def test_numbers_with_leading_zeros_are_ids():
+    frame = survey(MRN=lambda rng, n: [f"{x:08}" for x in rng.choice(2 * 10**7, n, replace=False)])
+    assert read(frame).variables == ["car", "pet", "gym"]
+
+
+def test_an_answer_takes_back_a_role_that_raised_the_question():
+    frame = survey(q=np.arange(300) % 7 + 0.5)
+    with pytest.raises(AmbiguousFileError) as asked:
+        read(frame, roles={"q": "count"})
+    assert read(frame, **{"roles": {"q": "count"}} | asked.value.answers[1].options).n_rows == 300

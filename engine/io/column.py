@@ -36,8 +36,10 @@ class Column:
 
     @classmethod
     def of(cls, name: str, cells: Integers, rows: Integers, words: Words) -> "Column":
-        codes, distinct = pd.factorize(cells, size_hint=16)
-        return cls(name, codes.astype(np.min_scalar_type(len(distinct))), distinct, rows, words)
+        distinct = pd.unique(cells)
+        place = np.empty(len(words), np.min_scalar_type(len(distinct)))
+        place[distinct] = np.arange(len(distinct))
+        return cls(name, place.take(cells), distinct, rows, words)
 
     def with_missing(self, codes: Sequence[object]) -> "Column":
         """Return the column in which these words, or numbers, are missing too."""
@@ -94,9 +96,10 @@ class Column:
     def n_values(self) -> int:
         return len(self.distinct) - int(np.count_nonzero(self.missing))
 
-    @property
+    @cached_property
     def n_blanks(self) -> int:
-        return int(self.uses[self.distinct == BLANK].sum()) if BLANK in self.distinct else 0
+        blank = np.flatnonzero(self.distinct == BLANK)
+        return int(self.uses[blank[0]]) if len(blank) else 0
 
     @cached_property
     def numbers(self) -> Floats:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +24,7 @@ MARKS, PLUSES, DASHES = ("x", "✓", "✔", "●"), ("+", "++", "+++"), ("-", "�
 SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!")
 MISSING = ("", "?", "na", "n/a", "nan", "null", "<na>", "-", ".", "..", *SHEET_ERRORS)
 WHOLE_FLOAT = re.compile(r"\d{1,15}\.0|\d(\.\d+)?[eE]\+0?\d")  # 7.0 and 7.00e+00
+NUMERAL_LIKE = re.compile(r"[^A-Za-z\d]*\d[^A-Za-z]*([eE].*)?")
 DIGITS = re.compile(r"\d+")
 DAY = r"\d{1,4}([-/.年月]\d{1,4}){2}日?|\d\d?[ -][^\d -]{3,9}[ -]\d{2,4}"
 DATE = re.compile(rf"({DAY})([ T]\d\d?:.*)?$|\d\d?:\d\d")
@@ -39,7 +40,7 @@ class Words:
     @classmethod
     def clean(cls, raw: pa.Array) -> tuple["Words", Integers]:
         """Merge texts that differ only in outer spaces or Unicode form. Also returns new codes."""
-        texts = pa.concat_arrays([pa.array([""], pa.large_string()), raw])
+        texts = pa.concat_arrays([_value_set(("",)), raw])
         if (is_ascii := pc.string_is_ascii(texts)).false_count:
             unusual = pc.invert(is_ascii)
             normal = [unicodedata.normalize("NFKC", t) for t in texts.filter(unusual).to_pylist()]
@@ -60,7 +61,7 @@ class Words:
     def among(self, lowercase: tuple[str, ...]) -> Flags:
         """Say which words are among these, whatever their letter case."""
         if lowercase not in self._found:
-            found = pc.is_in(self._lower, pa.array(lowercase, pa.large_string()))
+            found = pc.is_in(self._lower, _value_set(lowercase))
             self._found[lowercase] = found.to_numpy(zero_copy_only=False)
         return self._found[lowercase]
 
@@ -83,8 +84,8 @@ class Words:
         """Which words are numbers in any way of writing them."""
         flags = ~np.isnan(self.numbers)
         others = self.texts.filter(~flags)
-        # The full pattern is slow to compile, and most files have no word that could match it.
-        if written_as(others, r"[^A-Za-z]*\d[^A-Za-z]*([eE].*)?").any():
+        # The full pattern is slow to compile, and a small file seldom has a word for it.
+        if len(others) > 500 or any(map(NUMERAL_LIKE.fullmatch, others.to_pylist())):
             flags[~flags] = written_as(others, NUMERAL)
         return flags
 
@@ -98,6 +99,11 @@ class Words:
     def prose(self) -> Flags:
         """Neither a number, nor a truth value, nor missing."""
         return ~self.numerals & np.isnan(self.truths) & ~self.missing
+
+
+@lru_cache(maxsize=32)
+def _value_set(texts: tuple[str, ...]) -> pa.Array:
+    return pa.array(texts, pa.large_string())
 
 
 def merge_spellings(

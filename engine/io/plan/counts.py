@@ -2,7 +2,6 @@
 
 import math
 import re
-from itertools import permutations
 
 import numpy as np
 
@@ -68,13 +67,16 @@ def find_counts(plan: ReadPlan) -> None:
 def _set_percentages_aside(plan: ReadPlan) -> None:
     """Frequency tables give their counts again as shares, and as running shares."""
     free = plan.having("", "count")
-    numbers = [c for c in free if len(free) <= MAX_FACTORS and not c.binary and c.numeric]
-    for counts, shares in permutations(numbers if len(plan.rows) <= MAX_SHARES else (), 2):
-        if not shares.role and not shares.type and counts.whole and not shares.whole:
+    if len(free) > MAX_FACTORS or len(plan.rows) > MAX_SHARES:
+        return
+    numbers = [c for c in free if not c.binary and c.numeric and c.n_values == len(c.distinct)]
+    fractions = [c for c in numbers if not (c.whole or c.role or c.type)]
+    for shares in (c for c in fractions if c.numbers.max() <= 100):
+        given = shares.numbers[shares.codes] / (1 if shares.numbers.max() <= 1 else 100)
+        for counts in (c for c in numbers if c.whole):
             exact = counts.numbers[counts.codes] / (counts.numbers @ counts.uses)
-            given = shares.numbers[shares.codes] / (1 if shares.numbers.max() <= 1 else 100)
             error = min(np.abs(given - exact).max(), np.abs(given - exact.cumsum()).max())
-            if error < min(0.0051, exact.max() / 10):  # rounding
+            if error < min(0.0051, exact.max() / 10):  # from rounding
                 plan.give("unused", f"it gives {counts.name} as shares", shares)
 
 
@@ -118,12 +120,10 @@ def _unnamed_counts(column: Column, factors: list[Column]) -> bool:
     measured = any(c.all_differ for c in numbers) and not levels
     if panel or measured or column.numbers.max() <= 4:
         return False
-    if len(factors) > 1 and chance_repeats(factors) >= 4 * TELLING_REPEATS:
-        return True
     # Colours and their counts, or pupils and their marks; codes and counts, or doses and yields.
     if len(factors) == 1 or (numbers and _crossed(factors)):
         raise _are_counts(column)
-    return _crossed(factors)
+    return _crossed(factors) or chance_repeats(factors) >= 4 * TELLING_REPEATS
 
 
 def _crossed(factors: list[Column]) -> bool:
@@ -140,7 +140,8 @@ def _are_counts(column: Column) -> AmbiguousFileError:
 
 def _each_row_once(column: Column) -> Answer:
     outcome = f"{counted(column.n_rows, 'observation')}, with {column.name} as a variable"
-    return Answer(outcome, {"count_column": ""})
+    told = {"roles": {column.name: "variable"}} if column.evidence == AS_GIVEN else {}
+    return Answer(outcome, {"count_column": "", **told})
 
 
 def find_cross_table(plan: ReadPlan) -> bool:

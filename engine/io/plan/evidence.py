@@ -68,6 +68,8 @@ def row_id_evidence(column: Column, hinted: bool, leading: bool) -> str:
         return "it numbers the rows"
     if leading and n >= 20 and (np.diff(column.numbers) > 0).all():
         return "it rises from row to row"
+    if n >= 10 and any(re.fullmatch(r"0\d{3,}", text) for text in column.examples):
+        return "its numbers all differ, and some begin with 0"
     narrow = n * (n - 1) / 2 >= 2 * TELLING_REPEATS * (np.ptp(column.numbers) + 1)
     return "no number repeats, as measurements in so narrow a range would" if narrow else ""
 

@@ -27,14 +27,15 @@ def likely_keys(free: list[Column], item: Column | None) -> list[Column]:
         c
         for c in [*map(with_ids_filled_down, free[:1]), *free[1:]]
         if c.n_rows / 1_000 <= c.n_values < share * (c.n_rows - c.uses @ c.missing)
-        if not (c.binary and c.n_rows > 20) and not named_item(c)
+        if (c.n_values > 2 or c.n_rows <= 20) and c is not item and not named_item(c)
         if c.whole or c.in_words or all(map(POINTED.fullmatch, c.examples))
     ]
     filled = [c for c in repeating if 20 * (c.uses @ c.missing) < c.n_rows]
     ids = [c for c in repeating if named_id(c) or (c in filled and numbers_runs(c))]
     if not ids:
-        filled.sort(key=lambda c: (c.dated, not is_serial(c, 1), not in_runs(c), -c.n_values))
-        return [c for c in filled if not c.missing.any()][:MAX_KEYS]
+        full = [c for c in filled if c.n_values == len(c.distinct)]
+        full.sort(key=lambda c: (c.dated, not is_serial(c, 1), not in_runs(c), -c.n_values))
+        return full[:MAX_KEYS]
     key = max(ids, key=lambda c: c.n_values)
     # Orders nest inside customers.
     finer = [c for c in filled if c.n_values > key.n_values and is_serial(c, 1)]
@@ -55,7 +56,7 @@ def in_runs(column: Column) -> bool:
     n, runs = column.n_rows, n_runs(column.codes)
     if runs == len(column.distinct) >= 3 and (runs >= 5 or is_serial(column, 1)):
         return True
-    return 10 <= runs <= 0.8 * (n - 2 * chance_repeats([column]) / (n - 1))
+    return 10 <= runs <= 0.8 * n and runs <= 0.8 * (n - 2 * chance_repeats([column]) / (n - 1))
 
 
 def is_serial(column: Column, length: int = 4) -> bool:
@@ -66,10 +67,12 @@ def is_serial(column: Column, length: int = 4) -> bool:
 
 def numbers_runs(column: Column) -> bool:
     """Whether equal values stand together, and are codes or count up as receipts do."""
-    steps = np.diff(column.numbers)
-    counts_up = int(np.count_nonzero(np.abs(steps) == 1)) >= 0.9 * len(steps)
-    codes = is_serial(column, 1 if column.in_words else 3)
-    return (codes or (counts_up and is_serial(column, 1))) and in_runs(column)
+    if not in_runs(column):
+        return False
+    counts_up = np.count_nonzero(np.abs(np.diff(column.numbers)) == 1) >= 0.9 * (
+        column.n_values - 1
+    )
+    return is_serial(column, 1 if counts_up or column.in_words else 3)
 
 
 def runs_from_one(column: Column) -> bool:
@@ -90,7 +93,11 @@ def with_ids_filled_down(column: Column) -> Column:
 
 def restarts(key: Column, second: Column) -> bool:
     """Whether a key starts again under each value of a second, as receipts do in shops."""
-    if second.dated or second.missing.any():
+    n_key_runs = n_runs(key.codes)
+    if (
+        n_key_runs == len(key.distinct)
+        or n_key_runs <= n_runs(second.codes)
+        or second.missing.any()
+    ):
         return False
-    again = n_runs(key.codes) > max(n_runs(second.codes), key.n_values)
-    return again and n_runs(combinations([key, second])) == n_combinations([key, second])
+    return n_runs(combinations([key, second])) == n_combinations([key, second])

@@ -4,8 +4,11 @@ The evidence is a column whose values repeat, and another that differs among the
 value, while no further column tells of anything but the basket, the item or an amount.
 """
 
+from functools import cache, partial
+
 import numpy as np
 
+from ...arrays import Integers
 from ...english import counted
 from ...errors import InputError
 from ..column import Column, group_numbers
@@ -15,6 +18,7 @@ from .evidence import (
     TELLING_REPEATS,
     chance_repeats,
     n_combinations,
+    n_runs,
 )
 from .keys import (
     in_runs,
@@ -34,6 +38,11 @@ MANY_BASKETS, SAMPLE_BASKETS = 100, 2_000
 COMPLETE = 0.9  # of all pairs of a basket and an item; such a table lists what is absent too
 
 
+def _n_with(keys: list[Column], rows: Integers, column: Column) -> int:
+    """Count the combinations of a basket and a word of some column."""
+    return n_combinations([*keys, column], rows)
+
+
 class _Grouping:
     """The columns that make a basket, and the others. They are judged on a sample of baskets."""
 
@@ -41,21 +50,21 @@ class _Grouping:
         self.keys, self.others = keys, [c for c in free if c.name not in {k.name for k in keys}]
         step = np.int64(len(keys[0].distinct) // SAMPLE_BASKETS + 1)
         self.rows = np.flatnonzero(keys[0].codes % step == 0)
+        self.key_is_second = free[1:] == keys  # of just two columns
         self.n_baskets = n_combinations(keys, self.rows)
-        self.n_with = {c: n_combinations([*keys, c], self.rows) for c in [*self.others, item] if c}
-        self.varying = [c for c in self.others if self._varies(c)]
+        self.n_with = cache(partial(_n_with, keys, self.rows))
         # Names are better than codes, and products than their categories.
         ranks = {
             c: (named_item(c), not is_serial(c, 1), c.n_values) for c in self._possible_items()
         }
         self.item = item or max(ranks, key=ranks.__getitem__, default=None)
 
-    def _varies(self, column: Column) -> bool:
+    def varies(self, column: Column) -> bool:
         """Whether it differs within baskets. What is about one may be in its first row only."""
         most = 1.02 * self.n_baskets
-        if self.n_with[column] <= most or not column.n_blanks:
-            return self.n_with[column] > most
-        return n_combinations([*self.keys, column.filled_down()], self.rows) > most
+        if self.n_with(column) <= most:
+            return False
+        return not column.n_blanks or self.n_with(column.filled_down()) > most
 
     def _possible_items(self) -> list[Column]:
         """Return the columns that seldom repeat within a basket."""
@@ -65,10 +74,10 @@ class _Grouping:
         return [
             c
             for c in self.others
-            if self.n_with[c] > self.n_baskets
-            if self.n_with[c] > (0.5 if named_item(c) else 0.8) * len(self.rows)
             if named_item(c) or (numbered if c.whole else c.in_words and not c.dated)
             if not c.binary and (named_item(c) or alone or 2 < len(c.distinct) < c.n_rows)
+            if self.n_with(c) > self.n_baskets
+            if self.n_with(c) > (0.5 if named_item(c) else 0.8) * len(self.rows)
         ]
 
     def goes_with(self, column: Column, item: Column) -> bool:
@@ -77,7 +86,7 @@ class _Grouping:
 
     def asks(self, column: Column, item: Column) -> bool:
         """Whether each basket has each of its words once, as questions do beside their answers."""
-        once = self.n_with[column] == len(self.rows) == self.n_baskets * column.n_values
+        once = self.n_with(column) == len(self.rows) == self.n_baskets * column.n_values
         return once and column is not item and column.in_words
 
     def answer(self, item: Column) -> Answer:
@@ -92,11 +101,13 @@ def find_long_format(plan: ReadPlan) -> bool:
     """Give the roles of long format and return True, if the table is in it."""
     free, ids, item = plan.having(""), plan.having("id"), plan.only("item")
     forced = plan.options.layout == "long" or item is not None
-    unfit = len(free) > MAX_COLUMNS or sum(not c.binary for c in free + ids) < 2 < len(free)
-    if not forced and (unfit or plan.having("count")):
+    words = [c for c in free if named_item(c) or (len(c.distinct) > 2 and c.in_words)]
+    fit = len(free) <= MAX_COLUMNS and not plan.having("count") and (len(free) <= 2 or words)
+    if not (forced or fit):
         return False
     told = [with_ids_filled_down(c) for c in ids if c.evidence == AS_GIVEN and not c.all_differ]
-    guesses = [] if told else likely_keys(free, item) or (ids or free)[: int(forced)]
+    only_item = words[0] if len(words) == 1 and len(free) > 2 and not forced else item
+    guesses = [] if told else likely_keys(free, only_item) or (ids or free)[: int(forced)]
     choices = [told] if told else [[key] for key in guesses]
     if any(_groups_by(plan, _Grouping(keys, free, item), forced) for keys in choices):
         return True
@@ -111,10 +122,9 @@ def _groups_by(plan: ReadPlan, coarse: _Grouping, forced: bool) -> bool:
     grouping = coarse if told else _finer(coarse, plan.only("item"))
     if not (item := grouping.item or (coarse.others[-1] if forced and coarse.others else None)):
         return False
-    further = [
-        c for c in grouping.varying if grouping.asks(c, item) or not grouping.goes_with(c, item)
-    ]
-    listed = grouping.n_with[item] / grouping.n_baskets / n_combinations([item], grouping.rows)
+    varying = filter(grouping.varies, grouping.others)
+    further = [c for c in varying if grouping.asks(c, item) or not grouping.goes_with(c, item)]
+    listed = grouping.n_with(item) / grouping.n_baskets / n_combinations([item], grouping.rows)
     flag = None if plan.having("presence") else _flag(further, listed)
     if not forced and not _confirmed(grouping, item, further, flag, listed):
         return False
@@ -145,9 +155,11 @@ def _groups_by(plan: ReadPlan, coarse: _Grouping, forced: bool) -> bool:
 
 def _finer(coarse: _Grouping, item: Column | None) -> _Grouping:
     """Add a second key, such as a date or a shop, if there is one that leaves baskets."""
-    for second in coarse.varying:
-        parts = coarse.n_with[second] <= 0.9 * len(coarse.rows)
-        if parts and (second.dated or named_id(second) or restarts(coarse.keys[0], second)):
+    key = coarse.keys[0]
+    comes_again = len(key.distinct) < n_runs(key.codes) and in_runs(key)
+    for second in coarse.others:
+        hinted = second.dated or named_id(second) or (comes_again and restarts(key, second))
+        if hinted and coarse.varies(second) and coarse.n_with(second) <= 0.9 * len(coarse.rows):
             finer = _Grouping([*coarse.keys, second], coarse.others, item)
             if finer.item and not finer.goes_with(second, finer.item):
                 return finer
@@ -171,7 +183,7 @@ def _confirmed(
     answers = [c for c in further if c is not flag and (c.binary or (c.in_words and not c.dated))]
     if listed > COMPLETE and not flag:  # all baskets would be the same
         return named and not further
-    if answers and grouping.n_with[item] < 0.9 * len(grouping.rows):
+    if answers and grouping.n_with(item) < 0.9 * len(grouping.rows):
         return False
     if named_id(key) and (len(answers) <= 2 if named else not answers and not flag):
         return True
@@ -187,8 +199,12 @@ def _confirmed(
     unopposed = avoided > -TELLING_REPEATS or key.n_values >= MANY_BASKETS
     by_order = together and unopposed and (key.in_words or numbers_runs(key))
     by_repeats = avoided >= (TELLING_REPEATS if named else 10) and (named or numbered or together)
-    if (by_order or by_repeats) and not answers and (named or not flag):
+    # Students and their courses may be sorted by either.
+    turned = not (named or numbered) and grouping.key_is_second and item.n_values > key.n_values
+    if (by_order or by_repeats) and not (answers or turned) and (named or not flag):
         return True
+    if answers and not (named or named_id(key)) and avoided < TELLING_REPEATS:
+        return False
     possible = avoided >= 0 and (numbered or (named and alone))
     if named_id(key) or together or possible or avoided >= 10:
         raise _baskets_or_rows(grouping, item)
@@ -215,5 +231,6 @@ def _baskets_or_rows(grouping: _Grouping, item: Column) -> AmbiguousFileError:
     return AmbiguousFileError(
         f"{key.name} repeats, each time beside another {item.name}. What is one observation?",
         grouping.answer(item),
+        *([_Grouping([item], [key], key).answer(key)] if grouping.key_is_second else []),
         Answer(f"{counted(key.n_rows, 'row')}, each column a variable", {"layout": "table"}),
     )

@@ -140,8 +140,9 @@ def _are_baskets(sample: _Sample, n_top: int) -> bool:
     gaps = sum(BLANK in row[1:] for row in rows) > 0.05 * len(rows)
     padded = not gaps and sum(len(row) < slots for row in rows) > 0.2 * len(rows)
     if n_names >= max(widest - 1, 2):
-        heading = _heads_baskets(sample.after(n_top - 1), perhaps_table=n_names >= widest)
-        return sum([padded, named and shared > 0.3, heading]) > 1
+        if padded == (named and shared > 0.3):
+            return padded
+        return _heads_baskets(sample.after(n_top - 1), perhaps_table=n_names >= widest)
     if named or padded:
         return padded or (shared > 0.5 and repeating < 0.05)
     rising = all(a < b and b % 1 == 0 for row in rows for a, b in pairwise(words.numbers[row]))

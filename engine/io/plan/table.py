@@ -72,9 +72,9 @@ def _skip(plan: ReadPlan, rows: Integers, what: str) -> Integers:
 
 
 def _continues_header(grid: Grid, rows: Integers, n: int) -> bool:
-    """Whether row n holds units, or else blanks and at least two texts of its own in all columns
-    of numbers or of a few categories."""
-    words, n_own = grid.words, 0
+    """Whether row n holds units, or else a text of its own or a blank in each column of numbers or
+    of a few categories. That takes two such texts, or one and a blank where no other row has."""
+    words, n_own, lone_blank = grid.words, 0, False
     if n >= min(MAX_HEADER_ROWS, len(rows) - 1) or words.numerals[grid.row(rows[n])].any():
         return False
     if holds_units(grid, rows[n]):
@@ -84,11 +84,12 @@ def _continues_header(grid: Grid, rows: Integers, n: int) -> bool:
         known = [*{*cells[~words.missing[cells]].tolist()}]
         checkbox = len(known) == 1 and not cells.all()  # its word is also its heading
         regular = words.numerals[known].all() or 8 * len(known) <= len(cells)
+        lone_blank |= not code and bool(cells.all())
         if code and known and regular and not checkbox:
             if code in known or not words.prose[code]:
                 return False
             n_own += 1
-    return n_own > 1
+    return n_own + lone_blank > 1
 
 
 def _is_footer(plan: ReadPlan, rows: Integers) -> bool:
