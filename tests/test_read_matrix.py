@@ -49,6 +49,8 @@ def read(text, **options):
         ("% bip posweighted\n1 1 5\n1 2 3\n2 2 4\n3 1 2\n", RATINGS),
         ("student,question,score\n1,1,5\n1,2,3\n2,2,4\n3,1,2\n", RATINGS),
         ("userId,movieId,rating,timestamp\n1,1,5,90\n1,2,3,91\n2,2,4,92\n3,1,2,93\n", RATINGS),
+        ("rating,movieId,userId\n5,1,1\n3,2,1\n4,2,2\n2,1,3\n", RATINGS),
+        ("ANN,BOB\nAnn,Cyd\nBob,Cyd\nCyd,Ann\n", [[0, 1, 1], [0, 0, 1], [1, 0, 0]]),
         ("Ann Bob 4\nBob Cy 3\nBob Di 5\n", [[0, 4, 0, 0], [0, 0, 3, 5], [0] * 4, [0] * 4]),
         ("Ann,Bob\nBob,Cy\nBob,Di\n", [[0, 1, 0, 0], [0, 0, 1, 1], [0] * 4, [0] * 4]),
     ],

@@ -140,9 +140,9 @@ def _natural(text: str) -> tuple[str, str]:
 
 
 def like_any(texts: Sequence[str], others: Sequence[str]) -> bool:
-    """Whether some text differs from one of the others in its digits at most."""
-    shapes = {DIGITS.sub("0", text) for text in texts}
-    return any(DIGITS.sub("0", other) in shapes for other in others)
+    """Whether some text differs from one of the others in its digits and letter case at most."""
+    shapes = {DIGITS.sub("0", text.lower()) for text in texts}
+    return any(DIGITS.sub("0", other.lower()) in shapes for other in others)
 
 
 def split_list(text: str, mark: str) -> list[str]:

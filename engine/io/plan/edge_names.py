@@ -49,12 +49,16 @@ def name_ends(one: str, other: str, pattern: str | re.Pattern[str] = ENDS) -> bo
     return bool(re.fullmatch(pattern, pair)) or (numbered and any(map(MEMBER.fullmatch, a)))
 
 
+def name_two_kinds(row: str, column: str) -> bool:
+    """Whether they are a well-known pair such as user and item."""
+    return bool(TWO_KINDS.fullmatch(_stems(row, column)))
+
+
 def named_form(one: str, other: str) -> str | None:
     """Return the form of the edges, if the two names are a well-known pair."""
     if name_ends(one, other) or name_ends(other, one):
         return "directed"
-    kinds = TWO_KINDS.fullmatch(_stems(one, other)) or TWO_KINDS.fullmatch(_stems(other, one))
-    return "two-mode" if kinds else None
+    return "two-mode" if name_two_kinds(one, other) or name_two_kinds(other, one) else None
 
 
 def name_different_things(one: str, other: str) -> bool:

@@ -12,7 +12,14 @@ from ..column import Column
 from ..formats.grid import Grid
 from ..options import Options
 from ..question import AmbiguousFileError, Answer
-from .edge_names import MAX_EDGE_COLUMNS, SOURCE_AND_TARGET, like_nodes, name_ends, named_form
+from .edge_names import (
+    MAX_EDGE_COLUMNS,
+    SOURCE_AND_TARGET,
+    like_nodes,
+    name_ends,
+    name_two_kinds,
+    named_form,
+)
 from .evidence import ID_NAME, TELLING_REPEATS, chance_repeats, n_combinations, n_runs
 from .matrix_header import matrix_table
 from .read_plan import ReadPlan
@@ -59,7 +66,8 @@ def _likeliest_ends(plan: ReadPlan, columns: list[Column]) -> tuple[Column, Colu
     index = [first] if unnamed or plan.grid.n_index == 1 else []
     labels = [c for c in columns[:MAX_EDGE_COLUMNS] if c.whole or c.in_words]
     for one, other in permutations(labels, 2):
-        if name_ends(one.name, other.name, SOURCE_AND_TARGET):
+        kinds = len(one.name) > 1 and name_two_kinds(one.name, other.name)
+        if kinds or name_ends(one.name, other.name, SOURCE_AND_TARGET):
             return one, other, [c for c in index if c not in (one, other)]
     words = [c for c in columns if c.in_words and not c.dated]
     if len(words) == 2 and not (index or words[0].all_differ or words[1].all_differ):
