@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +14,8 @@ from ...errors import InputError
 from .words import BLANK, Words
 
 NO_DATA = "The file holds no data. Check that it was saved completely."
+
+Coded = tuple[pa.Array, Integers]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +43,13 @@ class Grid:
     @classmethod
     def from_batches(cls, batches: Iterable[pa.Array]) -> "Grid":
         """From arrays of lists of strings."""
-        lengths, cells = [], []
+        lengths, parts = [], []
         for batch in batches:
             lengths.append(batch.value_lengths().to_numpy())
-            coded = batch.flatten().dictionary_encode()
-            narrow = pa.from_numpy_dtype(np.min_scalar_type(len(coded.dictionary)))
-            cells.append(coded.cast(pa.dictionary(narrow, coded.type.value_type), safe=False))
+            parts.append(coded(batch.flatten()))
             check_size("rows", sum(map(len, lengths)))
-            check_size("cells", sum(map(len, cells)))
-        words, codes = shared_codes(cells)
+            check_size("cells", sum(len(places) for _, places in parts))
+        words, codes = shared_codes(parts)
         return cls(offsets_of(np.concatenate(lengths)), np.concatenate(codes), words)
 
     @classmethod
@@ -96,12 +96,22 @@ class Grid:
         return replace(self, notes=self.notes + notes)
 
 
-def shared_codes(parts: Sequence[pa.DictionaryArray]) -> tuple[Words, list[Integers]]:
-    """Recode several dictionary arrays against one cleaned vocabulary."""
+def coded(cells: pa.Array) -> Coded:
+    """Return the different values of some cells as text, and each cell's place among them."""
+    if not pa.types.is_dictionary(cells.type):
+        cells = cells.dictionary_encode()
+    texts, places = cells.dictionary.cast(pa.large_string()), cells.indices
+    if places.null_count:
+        places = places.cast(pa.int32()).fill_null(len(texts))
+        texts = pa.concat_arrays([texts, pa.nulls(1, texts.type)])
+    return texts, places.to_numpy().astype(np.min_scalar_type(len(texts)))
+
+
+def shared_codes(parts: Sequence[Coded]) -> tuple[Words, list[Integers]]:
+    """Recode several parts against one cleaned vocabulary."""
     if not parts:
         raise InputError(NO_DATA)
-    texts = [part.dictionary.cast(pa.large_string()) for part in parts]
-    words, recode = Words.clean(pa.concat_arrays(texts))
-    starts = offsets_of(np.array([len(text) for text in texts]))
-    indices = (part.indices.to_numpy() for part in parts)
-    return words, [recode[start:].take(at) for at, start in zip(indices, starts, strict=False)]
+    every = pa.concat_arrays([texts for texts, _ in parts])
+    words, recode = Words.clean(every.fill_null("") if every.null_count else every)
+    starts = accumulate((len(texts) for texts, _ in parts), initial=0)
+    return words, [recode[start:].take(at) for (_, at), start in zip(parts, starts, strict=False)]

@@ -16,7 +16,7 @@ from ...arrays import offsets_of
 from ...data.limits import check_size
 from ...errors import InputError
 from .capped import run_capped
-from .grid import Grid, shared_codes
+from .grid import Coded, Grid, coded, shared_codes
 from .parsers import parquet_table
 from .words import LIST_MARK, Words
 
@@ -62,12 +62,12 @@ def parquet_grid(content: bytes) -> Grid:
         or chunk.physical_type == "FIXED_LEN_BYTE_ARRAY"
         or any(encoding.endswith("BYTE_ARRAY") for encoding in chunk.encodings)
     }
-    coded = list({chunk.path_in_schema for chunk in chunks} - unbounded)
+    bounded = list({chunk.path_in_schema for chunk in chunks} - unbounded)
     if unbounded:
-        table = run_capped(parquet_table, content, coded, room=24 * cells + 4 * size)
+        table = run_capped(parquet_table, content, bounded, room=24 * cells + 4 * size)
         check_size("bytes", table.nbytes - 16 * cells)
     else:
-        table = parquet_table(content, coded)
+        table = parquet_table(content, bounded)
     stored = (table.schema.pandas_metadata or {}).get("index_columns", [])
     while any(pa.types.is_struct(kind) for kind in table.schema.types):
         table = table.flatten()
@@ -85,18 +85,14 @@ def _columns_grid(names: list[str], columns: list[pa.ChunkedArray]) -> Grid:
     return Grid.from_matrix(cells, words, header=True)
 
 
-def _encoded(column: pa.Array) -> pa.DictionaryArray:
+def _encoded(column: pa.Array) -> Coded:
     kind = getattr(column.type, "value_type", column.type)
     if pa.types.is_nested(kind) or pa.types.is_binary(kind) or pa.types.is_fixed_size_binary(kind):
         column = pa.array([str(cell or "") for cell in column.to_pylist()], pa.string())
     elif hasattr(column, "value_lengths"):
         joined = pc.binary_join(column.cast(pa.list_(pa.string())), LIST_MARK)
         column = pc.binary_join_element_wise(joined, "", LIST_MARK)
-    if not pa.types.is_dictionary(column.type):
-        column = column.dictionary_encode()
-    texts = pa.concat_arrays([column.dictionary.cast(pa.string()).fill_null(""), pa.array([""])])
-    indices = column.indices.cast(pa.int32()).fill_null(len(texts) - 1)
-    return pa.DictionaryArray.from_arrays(indices, texts)
+    return coded(column)
 
 
 def array_grid(array: NDArray[Any] | sparse.sparray, axis: int | None) -> Grid:
@@ -126,7 +122,7 @@ def _dense_grid(array: NDArray[Any]) -> Grid:
         words, _ = Words.clean(pa.array(map(str, range(127)), pa.large_string()))
         return Grid.from_matrix(cells.astype(np.int8) + 1, words, header=False)
     native = cells.astype(np.float64 if cells.dtype.kind == "f" else cells.dtype.newbyteorder("="))
-    words, (codes,) = shared_codes([pa.array(native.ravel()).dictionary_encode()])
+    words, (codes,) = shared_codes([coded(pa.array(native.ravel()))])
     return Grid.from_matrix(codes.reshape(cells.shape), words, header=False)
 
 
