@@ -512,3 +512,8 @@ def test_an_answer_takes_back_a_role_that_raised_the_question():
     with pytest.raises(AmbiguousFileError) as asked:
         read(frame, roles={"q": "count"})
     assert read(frame, **{"roles": {"q": "count"}} | asked.value.answers[1].options).n_rows == 300
+
+
+def test_counts_of_numbers_under_an_index_without_a_name():
+    patterns = read_text(pd.Series([0, 2, 2, 1, 2, 0, 3]).value_counts().to_csv())
+    assert (patterns.n_rows, patterns.n_empty) == (7, 2)

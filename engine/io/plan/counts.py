@@ -8,6 +8,7 @@ import numpy as np
 from ...english import counted
 from ...errors import InputError
 from ..column import Column
+from ..formats.words import BLANK
 from ..question import AmbiguousFileError, Answer
 from .evidence import (
     COUNT_NAME,
@@ -33,28 +34,18 @@ def find_counts(plan: ReadPlan) -> None:
     """Give a column the role of counts, if it stands beside combinations that are listed once."""
     _set_percentages_aside(plan)
     column = plan.only("count") or _candidate(plan)
-    factors = [c for c in plan.having("", "variable", "item") if c is not column]
-    ids = [c for c in plan.having("id") if c.evidence != AS_GIVEN and not ID_NAME.fullmatch(c.name)]
-    ids = [c for c in ids if c.in_words or c.name not in plan.outline.unnamed]
-    if not column or not (factors := factors or ids[-1:]):
+    if column is None:
         return
-    if 2 * factors[0].n_blanks >= column.n_rows and factors[0].distinct[0]:
-        filled = [factor.filled_down() for factor in factors]  # merged cells are saved so in CSV
-        factors = (
-            filled if _crossed(filled) and n_combinations(filled) == column.n_rows else factors
-        )
     # pandas calls the column of groupby(...).size() 0.
     named = COUNT_NAME.fullmatch(column.name) or (column.name == "0" and "1" not in plan.columns)
-    if column.role or (_named_counts if named else _unnamed_counts)(column, factors):
-        plan.give("count", "the other columns list each combination once", column)
-        plan.columns |= {factor.name: factor for factor in factors}
-        plan.give("variable", "its values are counted", *(c for c in factors if c.role == "id"))
-    if (
-        column.role
-        and plan.options.total is None
-        and not column.whole
-        and column.numbers.min() >= 0
-    ):
+    if not (factors := _factors(plan, column, bool(named))):
+        return
+    if not (column.role or (_named_counts if named else _unnamed_counts)(column, factors)):
+        return
+    plan.give("count", "the other columns list each combination once", column)
+    plan.columns |= {factor.name: factor for factor in factors}
+    plan.give("variable", "its values are counted", *(c for c in factors if c.role == "id"))
+    if plan.options.total is None and not column.whole and column.numbers.min() >= 0:
         shared_out = {"count_column": column.name, "total": ...}
         raise AmbiguousFileError(
             f"The column {column.name} holds shares or weights, not counts, and a test needs to"
@@ -62,6 +53,20 @@ def find_counts(plan: ReadPlan) -> None:
             Answer(f"That many observations, shared out by {column.name}", shared_out),
             _each_row_once(column),
         )
+
+
+def _factors(plan: ReadPlan, counts: Column, named: bool) -> list[Column]:
+    """Return the columns whose combinations would be counted, or else one that passed for ids."""
+    factors = [c for c in plan.having("", "variable", "item") if c is not counts]
+    ids = [c for c in plan.having("id") if c.evidence != AS_GIVEN and not ID_NAME.fullmatch(c.name)]
+    if not factors:  # but row numbers without a name label nothing
+        index = () if named or counts.role else plan.outline.unnamed
+        return [c for c in ids if c.in_words or c.name not in index][-1:]
+    if 2 * factors[0].n_blanks >= counts.n_rows and factors[0].distinct[0] != BLANK:
+        filled = [factor.filled_down() for factor in factors]  # merged cells are saved so in CSV
+        if _crossed(filled) and n_combinations(filled) == counts.n_rows:
+            return filled
+    return factors
 
 
 def _set_percentages_aside(plan: ReadPlan) -> None:

@@ -41,9 +41,8 @@ def find_ends(grid: Grid, options: Options) -> ReadPlan:
     one, other, index = _likeliest_ends(plan, columns)
     rest = [column for column in columns if column not in (one, other, *index)]
     named = plan.outline.headed and _are_named(one, other, rest)
-    if not (
-        form or named or (not options.row_labels and _look_like_edges(one, other, rest, index))
-    ):
+    stated = form or named
+    if not stated and (options.row_labels or not _look_like_edges(one, other, rest, index)):
         return plan
     guessed = plan.outline.headed and options.header is None and grid.header is None
     if guessed and not index and _header_is_edge(one, other, rest):
@@ -102,13 +101,11 @@ def _look_like_edges(one: Column, other: Column, rest: list[Column], index: list
     pair, fewer = [one, other], min(one.n_values, other.n_values)
     values = [c for c in rest if c.n_values > 1 and not holds_times(c)]
     # Beside an index, numbers are a matrix's.
-    if len(values) > 1 or not all(
-        c.in_words or (c.whole and c.n_values > 4 and not index) for c in pair
-    ):
+    labels = all(c.in_words or (c.whole and c.n_values > 4 and not index) for c in pair)
+    if len(values) > 1 or not labels:
         return False
-    if _mostly_differ(one) and (
-        one.numbers_rows or not np.isin(one.distinct, other.distinct).any()
-    ):
+    recur = np.isin(one.distinct, other.distinct).any() and not one.numbers_rows
+    if _mostly_differ(one) and not recur:
         return False
     pairs_differ = _mostly_differ(*pair, share=0.8)
     if not values or one.in_words or other.in_words or values[0].in_words:

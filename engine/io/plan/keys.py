@@ -69,9 +69,8 @@ def numbers_runs(column: Column) -> bool:
     """Whether equal values stand together, and are codes or count up as receipts do."""
     if not in_runs(column):
         return False
-    counts_up = np.count_nonzero(np.abs(np.diff(column.numbers)) == 1) >= 0.9 * (
-        column.n_values - 1
-    )
+    steps = np.abs(np.diff(column.numbers))
+    counts_up = np.count_nonzero(steps == 1) >= 0.9 * len(steps)
     return is_serial(column, 1 if counts_up or column.in_words else 3)
 
 
@@ -92,12 +91,7 @@ def with_ids_filled_down(column: Column) -> Column:
 
 
 def restarts(key: Column, second: Column) -> bool:
-    """Whether a key starts again under each value of a second, as receipts do in shops."""
-    n_key_runs = n_runs(key.codes)
-    if (
-        n_key_runs == len(key.distinct)
-        or n_key_runs <= n_runs(second.codes)
-        or second.missing.any()
-    ):
+    """Whether a key whose values come again does so under each value of a second, as in shops."""
+    if n_runs(key.codes) <= n_runs(second.codes) or second.missing.any():
         return False
     return n_runs(combinations([key, second])) == n_combinations([key, second])
