@@ -13,7 +13,7 @@ from ..io.formats.source import Upload
 from ..io.formats.words import BLANK
 from ..io.options import Options
 from ..io.plan.edge_names import name_ends
-from ..io.plan.ends import NAMED, find_ends
+from ..io.plan.ends import NAMED, find_ends, require_ends
 from ..io.read import patterns_source
 from .drawing import Drawing, Element
 from .graphml import from_graphml
@@ -145,8 +145,7 @@ def _from_edge_list(upload: Upload) -> Drawing:
     (lower,), (upper,) = plan.having("source"), plan.having("target")
     if plan.outline.headed and name_ends(upper.name, lower.name):
         lower, upper = upper, lower
-    for end in (lower, upper):
-        end.require_labels("that edge has one end only")
+    require_ends(lower, upper)
     return Drawing.of([*zip(*map(grid.words.take, (lower.cells, upper.cells)), strict=True)])
 
 

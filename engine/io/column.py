@@ -72,18 +72,21 @@ class Column:
         """Its first different texts that are not missing."""
         return self.words.take(self.distinct[~self.missing][:500])
 
+    @property
+    def signed(self) -> bool:
+        """Whether it holds + or ++, beside which a dash says no, and is not missing."""
+        return self.words.signed and bool(self.among(PLUSES).any())
+
     @cached_property
     def missing(self) -> Flags:
-        """Beside + or ++, a dash says no, and is not missing."""
         missing = self.among(MISSING + self.missing_codes)
-        signed = self.words.signed and self.among(PLUSES).any()
-        return missing & ~self.among(DASHES) if signed else missing
+        return missing & ~self.among(DASHES) if self.signed else missing
 
     @cached_property
     def truths(self) -> Floats:
         """1 for yes, 0 for no, and else NaN."""
         truths = self.words.truths[self.distinct]
-        if self.words.signed and self.among(PLUSES).any():
+        if self.signed:
             truths[self.among(DASHES)] = 0
         truths[self.missing] = np.nan
         return truths
@@ -95,6 +98,11 @@ class Column:
     @cached_property
     def n_values(self) -> int:
         return len(self.distinct) - int(np.count_nonzero(self.missing))
+
+    @cached_property
+    def n_known(self) -> int:
+        """The number of rows whose word is not missing."""
+        return self.n_rows - int(self.uses @ self.missing)
 
     @cached_property
     def n_blanks(self) -> int:

@@ -73,7 +73,7 @@ def plan_points(grid: Grid, options: Options) -> ReadPlan:
 def _mostly_numbers(column: Column) -> bool:
     """Return whether a column is one of numbers, perhaps with a few slips among them."""
     numbers = column.uses[np.isfinite(column.numbers)].sum()
-    return bool(column.numeric or numbers > MOSTLY * column.uses[~column.missing].sum())
+    return bool(column.numeric or numbers > MOSTLY * column.n_known)
 
 
 def build_points(plan: ReadPlan) -> pd.DataFrame:
@@ -88,7 +88,7 @@ def build_points(plan: ReadPlan) -> pd.DataFrame:
 def known_groups(plan: ReadPlan) -> pd.Series | None:
     """Return the first column of words that sorts the rows into a few groups, if there is one."""
     for column in plan.having("unused"):
-        if not column.numeric and 2 <= column.n_values <= min(MAX_GROUPS, len(column.codes) // 2):
+        if not column.numeric and 2 <= column.n_values <= min(MAX_GROUPS, column.n_rows // 2):
             words = np.array(column.texts, object)
             words[column.missing] = None
             return pd.Series(words[column.codes], name=column.name)

@@ -84,7 +84,7 @@ def _of_edges(plan: ReadPlan, notes: list[str]) -> Matrix:
         mirrored = _to_mirror(plan, pairs, reverses, values, notes)
         pairs, values = np.append(pairs, reverses[mirrored]), np.append(values, values[mirrored])
         rule = rule if repeats or plan.values else "once"  # a link that both ends list is one
-    if len(pd.unique(pairs)) < len(pairs):
+    if repeats or (len(pairs) > len(i) and len(pd.unique(pairs)) < len(pairs)):
         pairs, values = _merged(pd.Series(values, pairs), rule, rows, columns)
 
     shape, places = (len(rows), len(columns)), np.divmod(pairs, len(columns))
@@ -109,9 +109,8 @@ def _nodes(
     names, node[used], merged = merge_spellings(words.take(used), uses[used], match_case)
     notes += merged
     places, order = pd.factorize(np.column_stack([node[end.cells] for end in ends]).ravel())
-    return pd.Index([names[at] for at in order.tolist()], "str"), list(
-        places.reshape(-1, len(ends)).T
-    )
+    nodes = pd.Index([names[at] for at in order.tolist()], "str")
+    return nodes, list(places.reshape(-1, len(ends)).T)
 
 
 def _to_mirror(

@@ -28,7 +28,9 @@ from .typed import parquet_grid
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 NETWORKS = (".gml", ".graphml", ".net", ".paj")
-OTHERS = (".parquet", ".pq", ".npy", ".mat", ".json", ".jsonl", ".dta", ".sav", ".zsav", ".mtx")
+FRAMES_AND_MATRICES = (".dta", ".sav", ".zsav", ".mtx")
+PARQUET = (".parquet", ".pq")
+OTHERS = (*FRAMES_AND_MATRICES, *PARQUET, ".npy", ".mat", ".json", ".jsonl")
 
 
 @dataclass(frozen=True)
@@ -131,9 +133,9 @@ def _parsed(content: bytes, suffix: str, options: Options) -> Any:
     if suffix in NETWORKS:
         text = content if suffix == ".graphml" else decoded(content, options.encoding)[0]
         return run_capped(parsers.network, text, suffix, room=60 * size)
-    if suffix in (".dta", ".sav", ".zsav", ".mtx"):
+    if suffix in FRAMES_AND_MATRICES:
         return run_capped(parsers.frame_or_matrix, content, suffix, room=24 * size)
-    if suffix in (".parquet", ".pq"):
+    if suffix in PARQUET:
         return parquet_grid(content)
     if suffix == ".mat":
         return Part(*run_capped(parsers.mat_variable, content, options.sheet, room=4 * size))

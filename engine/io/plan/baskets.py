@@ -14,7 +14,7 @@ from ..formats.words import DIGITS
 from ..options import Options
 from .evidence import COUNT_NAME, ID_NAME
 from .outline import NUMBERING, Outline, numbered_series
-from .read_plan import AS_GIVEN, ReadPlan
+from .read_plan import ReadPlan
 
 
 def plan_baskets(grid: Grid, shape: Outline, options: Options, told: Mapping[str, str]) -> ReadPlan:
@@ -28,8 +28,7 @@ def plan_baskets(grid: Grid, shape: Outline, options: Options, told: Mapping[str
     columns = [Column(name, none, none, none, grid.words) for name in shape.names]
     plan.give("item", "the cells name items", *columns)
     _find_other_columns(plan, filled)
-    for column, role in plan.by_column(told):
-        column.role, column.evidence = role, AS_GIVEN
+    plan.take_told_roles(told)
     for count in plan.having("count"):
         cells = grid.column(shape.names.index(count.name), filled)
         plan.give("count", count.evidence, Column.of(count.name, cells, filled, grid.words))

@@ -185,7 +185,7 @@ def ask_about_weights(plan: ReadPlan) -> None:
     """
     for column in (c for c in plan.having("") if c.n_values > 2 and not c.type and c.numeric):
         name, known = column.name, ~column.missing
-        values, shares = column.numbers[known], column.uses[known] / column.uses[known].sum()
+        values, shares = column.numbers[known], column.uses[known] / column.n_known
         if (column.whole and len(values) <= 12) or not 0 <= values.min() <= values.max() < 1e12:
             continue
         mean = shares @ values

@@ -9,7 +9,7 @@ from ...data.reading import ReadWarning
 from ..column import Column
 from ..question import AmbiguousFileError, Answer
 from .edge_names import RATING_NAME, VALUE_NAME, name_different_things, named_form
-from .ends import NAMED, holds_times
+from .ends import NAMED, holds_times, require_ends
 from .evidence import COUNT_NAME, TELLING_REPEATS, n_combinations
 from .read_plan import ReadPlan
 from .types import typed_values
@@ -21,8 +21,7 @@ MAX_SCALE = 10
 def plan_edges(plan: ReadPlan, one: Column, other: Column, categorical: bool) -> ReadPlan:
     """Decide what the other columns are, and which matrix the edges make."""
     options, grid = plan.options, plan.grid
-    for end in (one, other):
-        end.require_labels("that edge has one end only")
+    require_ends(one, other)
     guessed = plan.outline.headed and not (options.header or grid.header or one.evidence == NAMED)
     if guessed and len(plan.columns) == 2:
         plan.notes.append(

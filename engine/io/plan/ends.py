@@ -56,6 +56,12 @@ def find_ends(grid: Grid, options: Options) -> ReadPlan:
     return plan
 
 
+def require_ends(*ends: Column) -> None:
+    """Refuse an edge with one end."""
+    for end in ends:
+        end.require_labels("that edge has one end only")
+
+
 def _likeliest_ends(plan: ReadPlan, columns: list[Column]) -> tuple[Column, Column, list[Column]]:
     """Return the source, the target, and a column before them that only tells the rows apart."""
     first, second, *rest = columns

@@ -26,11 +26,11 @@ def likely_keys(free: list[Column], item: Column | None) -> list[Column]:
     repeating = [
         c
         for c in [*map(with_ids_filled_down, free[:1]), *free[1:]]
-        if c.n_rows / 1_000 <= c.n_values < share * (c.n_rows - c.uses @ c.missing)
+        if c.n_rows / 1_000 <= c.n_values < share * c.n_known
         if (c.n_values > 2 or c.n_rows <= 20) and c is not item and not named_item(c)
         if c.whole or c.in_words or all(map(POINTED.fullmatch, c.examples))
     ]
-    filled = [c for c in repeating if 20 * (c.uses @ c.missing) < c.n_rows]
+    filled = [c for c in repeating if 20 * (c.n_rows - c.n_known) < c.n_rows]
     ids = [c for c in repeating if named_id(c) or (c in filled and numbers_runs(c))]
     if not ids:
         full = [c for c in filled if c.n_values == len(c.distinct)]

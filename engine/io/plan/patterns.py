@@ -100,7 +100,7 @@ def _no_variable(column: Column) -> str:
         return f"it holds over {MAX_CATEGORIES} different {'dates' if column.dated else 'ids'}"
     if column.n_values <= 9 or np.isfinite(column.numbers).mean() > 0.5:
         return ""
-    rare = column.n_values >= (1 / 3 if many else 0.9) * column.uses[~column.missing].sum()
+    rare = column.n_values >= (1 / 3 if many else 0.9) * column.n_known
     return "its texts seldom repeat" if rare and not list_mark(column) else ""
 
 

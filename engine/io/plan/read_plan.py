@@ -72,11 +72,17 @@ class ReadPlan(Summarised):
                 raise InputError(f"There is no column {str(name)!r}. Choose from: {choices}.")
             yield column, value
 
+    def take_told_roles(self, told: Mapping[str, str]) -> None:
+        """Give columns the roles that the user named, which no later guess replaces."""
+        for column, role in self.by_column(told):
+            column.role, column.evidence = role, AS_GIVEN
+
     def with_layout(self, layout: str) -> "ReadPlan":
         """Finish the plan. A role that the layout lacks is refused."""
         self.layout, allowed = layout, ROLES_OF.get(layout, ROLES_OF["edges"])
-        for column in (c for c in self.columns.values() if c.role not in allowed):
-            raise InputError(f"{column.name} cannot be the {column.role}. Use {listed(allowed)}.")
+        for name, column in self.columns.items():
+            if column.role not in allowed:
+                raise InputError(f"{name} cannot be the {column.role}. Use {listed(allowed)}.")
         return self
 
     @property

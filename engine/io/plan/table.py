@@ -14,7 +14,7 @@ from ..formats.grid import Grid
 from ..options import Options
 from .evidence import TOTAL
 from .outline import Outline, holds_units
-from .read_plan import AS_GIVEN, ReadPlan
+from .read_plan import ReadPlan
 
 MAX_HEADER_ROWS, MAX_FOOTER_ROWS = 4, 10
 REMARK = re.compile(r"# .*|\(\d+ .+\)")  # a database ends with (272 rows)
@@ -29,19 +29,19 @@ def table_plan(grid: Grid, shape: Outline, options: Options, told: Mapping[str, 
         _skip_other_rows(plan)
     if not len(rows := plan.rows):
         raise InputError("The file has a header but no rows of data. Check how it was saved.")
-    for r in (r for r in rows[grid.lengths[rows] > width].tolist() if grid.row(r)[width:].any()):
-        raise InputError(
-            f"Row {r + 1:,} has {grid.lengths[r]:,} cells, but the table has {width:,} columns."
-            " Quote values that hold the separator, or set the layout to baskets."
-        )
+    for r in rows[grid.lengths[rows] > width].tolist():
+        if grid.row(r)[width:].any():
+            raise InputError(
+                f"Row {r + 1:,} has {grid.lengths[r]:,} cells, but the table has {width:,} columns."
+                " Quote values that hold the separator, or set the layout to baskets."
+            )
     cells = zip(shape.names, grid.columns(rows, width), strict=True)
     columns = [Column.of(name, codes, rows, grid.words) for name, codes in cells]
     if not any(column.n_values for column in columns):
         raise InputError("Every cell below the header is empty or missing. Check the file.")
     named = {*shape.names} - shape.unnamed if shape.headed else ()
     plan.columns = {c.name: c for c in columns if c.n_values or c.name in named}
-    for column, role in plan.by_column(told):
-        column.role, column.evidence = role, AS_GIVEN
+    plan.take_told_roles(told)
     return plan
 
 

@@ -39,12 +39,14 @@ def find_types(plan: ReadPlan) -> None:
     if any(used):
         texts = [text or "blanks" for text in plan.grid.words.take(sorted(used))]
         plan.notes.append(f"Missing values are written as: {listed(texts)}.")
-    ticked = _tick_columns(columns) if used and options.missing is None else set()
+    ticked: set[Column] = set()
     if used and options.missing is None:
         ask_about_blanks(columns)
+        ticked = _tick_columns(columns)
     if ticked:
         plan.notes.append("Where a column marks only what is present, a blank is no (missing).")
     all_integers = all(column.binary or column.whole for column in columns)
+    counts = plan.having("count")
     for column in columns:
         if column.type:
             why = AS_GIVEN
@@ -56,7 +58,7 @@ def find_types(plan: ReadPlan) -> None:
             column.type, why = _recognised(column, all_integers, options)
         plan.give("variable", why, column)
         if column.type == "bins":
-            column.cuts = _cuts(column, bins.get(column.name, DEFAULT_BINS), plan.having("count"))
+            column.cuts = _cuts(column, bins.get(column.name, DEFAULT_BINS), counts)
         elif column.type == "ordered":
             column.levels = column.levels or _in_order(column)
         elif column.type == "list":
@@ -128,7 +130,7 @@ def typed_values(
     """Type all of a matrix's values as one column. A little text among numbers is a slip, which
     building names. With `ticks`, blanks are 0 where every value is a tick."""
     (cells,) = marked_missing([cells], options, notes)
-    n_known, n_slips = cells.uses[~cells.missing].sum(), cells.uses[cells.strays].sum()
+    n_known, n_slips = cells.n_known, cells.uses[cells.strays].sum()
     slips = n_slips and not categorical
     mostly_numbers = slips and n_slips < cells.uses[np.isfinite(cells.numbers)].sum()
     ticks = ticks and not categorical and cells.n_blanks > 0 and _only_ticks(cells)
