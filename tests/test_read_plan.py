@@ -183,6 +183,13 @@ def test_a_second_column_that_parts_the_baskets_is_asked_about(second):
     assert "30 baskets" in question
 
 
+def test_members_who_come_back_in_a_file_sorted_by_date_are_asked_about():
+    k, x, baskets = till()
+    frame = pd.DataFrame({"member": k % 30, "day": "2024-05-0" + (k // 30 + 1).astype(str)})
+    _, (visits, members) = answers(frame.assign(item=x))
+    assert (as_counter(visits), members.n_rows) == (baskets, 30)
+
+
 @pytest.mark.parametrize("values", [(1, 0), ("ja", "nein"), (3, 0)])
 def test_long_format_with_every_pair_and_a_flag(values):
     k, x, baskets = till()

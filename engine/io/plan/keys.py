@@ -91,7 +91,10 @@ def with_ids_filled_down(column: Column) -> Column:
 
 
 def restarts(key: Column, second: Column) -> bool:
-    """Whether a key whose values come again does so under each value of a second, as in shops."""
-    if n_runs(key.codes) <= n_runs(second.codes) or second.missing.any():
+    """Whether a key whose values come again does so under each value of a second, as in shops.
+
+    Under each date it may as well be a customer who comes back.
+    """
+    if second.dated or second.missing.any() or n_runs(key.codes) <= n_runs(second.codes):
         return False
     return n_runs(combinations([key, second])) == n_combinations([key, second])
