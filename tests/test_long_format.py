@@ -176,3 +176,11 @@ def test_two_columns_of_names_that_are_sorted_by_the_second_are_asked_about_both
     names = k.map(lambda n: f"{'ABCDEFGHIJKL'[n // 10]}. {'MNOPQRSTUV'[n % 10]}ee")
     frame = pd.DataFrame({"who": names, "what": x}).sort_values("what")
     assert baskets in map(as_counter, answers(frame)[1])
+
+
+def test_a_tie_among_sorted_measurements_makes_no_baskets():
+    population = np.sort(np.random.default_rng(0).choice(80_000, 300, replace=False) + 400)
+    population[7] = population[6]
+    frame = pd.DataFrame({"cases": population // 900 + np.arange(300) % 5, "people": population})
+    patterns = read(frame)
+    assert (patterns.reading.layout, patterns.n_rows) == ("table", 300)

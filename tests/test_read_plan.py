@@ -230,3 +230,10 @@ def test_items_that_resemble_labels_headings_or_lists(text, n_rows, n_items):
 def test_numbers_with_leading_zeros_are_ids():
     frame = survey(MRN=lambda rng, n: [f"{x:08}" for x in rng.choice(2 * 10**7, n, replace=False)])
     assert read(frame).variables == ["car", "pet", "gym"]
+
+
+def test_years_head_a_table_of_other_numbers():
+    rates = np.random.default_rng(0).uniform(1, 7, (40, 6)).round(2)
+    frame = pd.DataFrame(rates, [f"land {k}" for k in range(40)], range(1960, 1966))
+    patterns = read(frame.reset_index(names="country"))
+    assert (patterns.n_rows, patterns.variables) == (40, [*map(str, range(1960, 1966))])

@@ -22,7 +22,9 @@ POINTED = re.compile(r"\d+(\.\d{3})+")  # a number such as 1.001, with points be
 
 def likely_keys(free: list[Column], item: Column | None) -> list[Column]:
     """Return the columns that may tell the baskets apart, the likeliest first."""
-    share = 0.9 if len(free) + bool(item) > 2 else 1  # one repeated id makes a survey no till
+    # One repeated id makes a survey no till, and neither does a tie among sorted measurements.
+    named = item is not None or any(named_id(c) or named_item(c) for c in free)
+    share = 1 if named and len(free) + bool(item) <= 2 else 0.9
     repeating = [
         c
         for c in [*map(with_ids_filled_down, free[:1]), *free[1:]]

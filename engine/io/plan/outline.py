@@ -13,6 +13,7 @@ from ...errors import InputError
 from ..formats.grid import Grid
 from ..formats.words import BLANK, MARKS, Words, like_any
 from ..options import Options
+from .evidence import are_years
 
 SAMPLE_ROWS, SAMPLE_CELLS = 300, 100_000
 MAX_TITLE_ROWS = 20
@@ -242,8 +243,10 @@ def _heads_table(sample: _Sample) -> bool:
             word = words.prose[code] or not binary
             votes += 1.5 if words.numerals[below].all() else 1 if word else -1
         else:
-            beyond_binary = binary and words.numbers[code] > 1 and len(below) > 10
-            votes += 1 if beyond_binary or words.prose[below].all() else -1
+            number, numbers = words.numbers[code], words.numbers[below]
+            year = are_years(words.numbers[[code]]) and not (np.abs(numbers - number) < 500).any()
+            unlike = len(below) > 10 and (year or (binary and number > 1))
+            votes += 1 if unlike or words.prose[below].all() else -1
     return votes > 0 or (all_binary and _numbers_columns(first, words))
 
 
